@@ -19,12 +19,13 @@ import { Router } from "./server/router.js";
 import { Traffic } from "./server/traffic.js";
 import * as services from "./services/index.js";
 import { cacheSize, openStore, redisUrl } from "./store/open.js";
-import { networkTransport, upstreamUrl, userAgent } from "./upstream/network.js";
+import { networkTransport, upstreamUrl } from "./upstream/network.js";
 import { commercial, disabledProviders, enabledProviders } from "./upstream/provider.js";
 import { Secrets } from "./upstream/secrets.js";
 import { networkSockets } from "./upstream/socket.js";
 import type { Transport } from "./upstream/transport.js";
 import { Upstream } from "./upstream/upstream.js";
+import { contact, userAgent } from "./upstream/user-agent.js";
 
 export const allDomains: readonly Domain[] = Object.values(services);
 
@@ -35,6 +36,7 @@ export const serverSettings: readonly Setting[] = [
   cacheSize,
   logLevel,
   upstreamUrl,
+  contact,
   userAgent,
   disabledProviders,
   enabledProviders,

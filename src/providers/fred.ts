@@ -27,6 +27,7 @@ export const fred = defineProvider({
   commercialUse: "unclear",
   settings: [apiKey],
   quotas: () => [{ calls: 120, perMs: MINUTE_MS }],
+  needsContact: true,
 });
 
 const api: Endpoint = { id: "api", baseUrl: "https://api.stlouisfed.org/fred/series", timeoutMs: 30 * SECOND_MS };

@@ -22,6 +22,7 @@ export const hdxHapi = defineProvider({
   licence: "ACLED's terms of use and attribution policy",
   commercialUse: "unclear",
   settings: [identifier],
+  blocksCloudAddresses: { endpoint: "api" },
 });
 
 const api: Endpoint = {

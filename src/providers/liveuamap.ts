@@ -30,6 +30,7 @@ export const liveuamap = defineProvider({
   commercialUse: "with-credential",
   settings: [apiKey, region],
   quotas: () => [{ calls: 200, perMs: DAY_MS }],
+  blocksCloudAddresses: true,
 });
 
 const api: Endpoint = { id: "api", baseUrl: "https://a.liveuamap.com/api", retry: false };

@@ -26,6 +26,7 @@ export const opensky = defineProvider({
   commercialUse: "forbidden",
   settings: [clientId, clientSecret],
   quotas: (settings) => [{ calls: tokenRequest(settings) ? 4000 : 400, perMs: DAY_MS }],
+  blocksCloudAddresses: true,
 });
 
 const states: Endpoint = {

@@ -14,6 +14,7 @@ export const wikidata = defineProvider({
   attribution: "Wikidata",
   licence: "CC0",
   commercialUse: "allowed",
+  needsContact: true,
 });
 
 const sparql: Endpoint = {

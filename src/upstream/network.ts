@@ -1,7 +1,6 @@
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
-import { z } from "zod";
 import { httpUrlSchema, type Setting, type Settings } from "../runtime/settings.js";
 import type { Transport } from "./transport.js";
 
@@ -9,15 +8,6 @@ export const upstreamUrl: Setting<string | undefined> = {
   name: "WORLDMON_UPSTREAM_URL",
   about: "A gateway for every provider: https://host/path is fetched from GATEWAY/host/path.",
   schema: httpUrlSchema.optional(),
-};
-
-export const userAgent: Setting<string> = {
-  name: "WORLDMON_USER_AGENT",
-  about: "The User-Agent sent to providers. Some ask that it gives a way to contact you.",
-  schema: z
-    .string()
-    .regex(/^[ -~]+$/, "must be one line of ASCII")
-    .default("worldmon/0.1 (self-hosted open data API)"),
 };
 
 const DECODERS = new Map<string, () => Transform>([

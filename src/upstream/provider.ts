@@ -24,6 +24,10 @@ export interface Provider {
   readonly quotas?: (settings: Settings) => readonly Quota[];
   /** Its terms must be accepted by the operator: WORLDMON_ENABLED_PROVIDERS switches it on. */
   readonly offByDefault?: boolean;
+  /** It stalls or refuses a User-Agent that gives no way to contact the operator. */
+  readonly needsContact?: boolean;
+  /** Its users report that it blocks cloud addresses: everywhere, or only at the endpoint with this id. */
+  readonly blocksCloudAddresses?: true | { endpoint: string };
 }
 
 export function defineProvider(facts: Omit<Provider, "kind">): Provider {

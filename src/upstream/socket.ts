@@ -5,7 +5,8 @@ import type { Settings } from "../runtime/settings.js";
 import { DAY_MS, SECOND_MS } from "../runtime/time.js";
 import type { Timing } from "../runtime/timing.js";
 import { Failure } from "./failure.js";
-import { isLoopback, throughGateway, userAgent } from "./network.js";
+import { isLoopback, throughGateway } from "./network.js";
+import { userAgentOf } from "./user-agent.js";
 
 export interface SocketRequest {
   url: URL;
@@ -32,7 +33,7 @@ export function networkSockets(settings: Settings, clock: Clock, timing: Timing)
     const [{ WebSocket }, agent] = await Promise.all([import("ws"), proxyFor(target, settings)]);
     const socket = new WebSocket(target, {
       agent,
-      headers: { "user-agent": settings.get(userAgent) },
+      headers: { "user-agent": userAgentOf(settings) },
       maxPayload: MAX_FRAME_BYTES,
     });
     let hasEnded = false;

@@ -10,13 +10,13 @@ import type { Store } from "../store/store.js";
 import { Breaker } from "./breaker.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure } from "./failure.js";
-import { userAgent } from "./network.js";
 import { quotaCounters, type Spender, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
 import { Tokens } from "./tokens.js";
 import type { Transport } from "./transport.js";
 import { Turns } from "./turns.js";
+import { userAgentOf } from "./user-agent.js";
 
 export interface UpstreamParts {
   clock: Clock;
@@ -128,7 +128,7 @@ export class Upstream {
       secrets,
       closing,
       maxDeadlineMs,
-      userAgent: settings.get(userAgent),
+      userAgent: userAgentOf(settings),
       nowMs: clock.now(),
     };
     try {

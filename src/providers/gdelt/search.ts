@@ -18,7 +18,8 @@ export const MAX_DOCUMENTS = 250;
 const doc: Endpoint = {
   id: "search",
   baseUrl: "https://api.gdeltproject.org/api/v2/doc/doc",
-  timeoutMs: 30 * SECOND_MS,
+  // Its TLS handshake alone often takes 11 s, and a broad search then queues.
+  timeoutMs: 60 * SECOND_MS,
   // It asks for 5 s, and quick retries only prolong its throttle.
   minIntervalMs: 5.5 * SECOND_MS,
   concurrency: 1,

@@ -17,6 +17,7 @@ export const usni = defineProvider({
   attribution: "USNI News, U.S. Naval Institute",
   licence: "Copyright U.S. Naval Institute; only facts are taken from it",
   commercialUse: "unclear",
+  blocksCloudAddresses: true,
 });
 
 const site = { baseUrl: "https://news.usni.org", maxBytes: 4 * 2 ** 20, retry: false };
