@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Setting, Settings } from "../runtime/settings.js";
 import type { Spender } from "../upstream/quota.js";
 import type { ReadReply, UpstreamRequest } from "../upstream/request.js";
+import type { Plausible } from "./plausible.js";
 
 /** All that an adapter may touch. */
 export interface FeedIo<Value = unknown> {
@@ -49,6 +50,8 @@ export interface Feed<Key, Value> extends Spender {
   freshForMs(key: Key, fetchedAtMs: number, settings: Settings): number;
   /** Names the key in a note, when a reply reads several and one fails. */
   label?(key: Key): string;
+  /** The doctor reports a reply to the probe that is outside this. */
+  readonly plausible?: Plausible<Value>;
   /** A typical key that has records. The doctor, `--warm` and the fault suite load it. */
   probe(nowMs: number): Key;
   load(key: Key, io: FeedIo<Value>): Promise<Loaded<Value>>;
