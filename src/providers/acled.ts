@@ -130,6 +130,7 @@ export const acledEvents = defineFeed<AcledWindow, AcledEvents>({
   // ACLED publishes weekly, and seldom revises old events.
   freshForMs: ({ endMs }, fetchedAtMs) => (fetchedAtMs - endMs > 60 * DAY_MS ? 7 * DAY_MS : 6 * HOUR_MS),
   label: ({ startMs, endMs }) => `${isoDate(startMs)} to ${isoDate(endMs - 1)}`,
+  plausible: { read: [1000, 50_000] },
   probe: (nowMs) => windowAt(nowMs - 20 * DAY_MS, 8 * DAY_MS, nowMs),
   async load(window, io) {
     const rows: unknown[] = [];

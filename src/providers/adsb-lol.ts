@@ -111,6 +111,7 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
   retryAfterMs: MINUTE_MS,
   // Refreshed at nine tenths of this, it takes 384 of its 400 daily calls.
   freshForMs: (_key, _fetchedAtMs, settings) => (settings.text(apiKey) ? 125 : 250) * SECOND_MS,
+  plausible: { read: [20, 2000] },
   probe: () => null,
   async load(_key, io) {
     const contacts = neverEmpty(await fetchContacts("/mil", io), "aircraft in the whole world");
@@ -129,6 +130,7 @@ export const adsbLolCircle = defineFeed<Point, Traffic>({
   retryAfterMs: MINUTE_MS,
   // One view that is polled all day takes 96 of its 100 daily calls.
   freshForMs: (_key, _fetchedAtMs, settings) => (settings.text(apiKey) ? 7.5 : 15) * MINUTE_MS,
+  plausible: { read: [10, 5000] },
   probe: () => ({ latitude: 51, longitude: 0 }),
   async load(centre, io) {
     const contacts = await fetchContacts(`/point/${centre.latitude}/${centre.longitude}/250`, io);

@@ -39,6 +39,7 @@ export const fearAndGreed = defineFeed<null, Sentiment[]>({
   id: "alternative-me/fear-greed",
   provider: alternativeMe,
   freshForMs: () => HOUR_MS,
+  plausible: { read: [25, 30], figure: { name: "the index", within: [1, 100], of: (days) => days.at(-1)?.value } },
   probe: () => null,
   async load(_, io) {
     const { data } = await io.json({ endpoint: index, query: { limit: 30, format: "json" } }, Envelope);

@@ -28,6 +28,14 @@ const POLICY_RATES: Dataset = { flow: "WS_CBPOL", area: "REF_AREA", key: { FREQ:
 
 export const bisPolicyRates = defineFeed<null, BankPolicyRate[]>({
   id: "bis/policy-rates",
+  plausible: {
+    read: [10, 2000],
+    figure: {
+      name: "the US policy rate in percent",
+      within: [-1, 25],
+      of: (banks) => banks.find(({ countryCode }) => countryCode === "US")?.rate,
+    },
+  },
   ...common,
   load: (_, io) =>
     loadAreas(io, POLICY_RATES, (area, points) => {
@@ -51,6 +59,14 @@ const EXCHANGE_RATES: Dataset = {
 
 export const bisExchangeRates = defineFeed<null, BankExchangeRate[]>({
   id: "bis/exchange-rates",
+  plausible: {
+    read: [20, 5000],
+    figure: {
+      name: "the real dollar index",
+      within: [50, 200],
+      of: (banks) => banks.find(({ countryCode }) => countryCode === "US")?.realEer,
+    },
+  },
   ...common,
   load: (_, io) =>
     loadAreas(io, EXCHANGE_RATES, (area, points) => {
@@ -86,6 +102,14 @@ const CREDIT: Dataset = {
 
 export const bisCredit = defineFeed<null, BankCreditToGdp[]>({
   id: "bis/credit",
+  plausible: {
+    read: [10, 2000],
+    figure: {
+      name: "US credit in percent of GDP",
+      within: [80, 400],
+      of: (banks) => banks.find(({ countryCode }) => countryCode === "US")?.creditGdpRatio,
+    },
+  },
   ...common,
   load: (_, io) =>
     loadAreas(io, CREDIT, (area, points) => {

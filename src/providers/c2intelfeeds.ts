@@ -27,6 +27,7 @@ export const c2Servers: ThreatFeed = defineFeed({
   id: "c2intelfeeds/servers",
   provider: c2IntelFeeds,
   freshForMs: () => HOUR_MS,
+  plausible: { read: [20, 10_000] },
   probe: () => null,
   async load(_, io) {
     const lines = linesOf(await io.fetch({ endpoint: addresses }, (reply) => reply.text()));

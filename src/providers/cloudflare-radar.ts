@@ -109,6 +109,7 @@ export const radarOutages = defineFeed<null, InternetOutage[]>({
   provider: cloudflareRadar,
   needs: [token],
   freshForMs: () => 30 * MINUTE_MS,
+  plausible: { read: [1, 2000] },
   probe: () => null,
   async load(_, io) {
     const headers = { authorization: `Bearer ${io.settings.get(token)}` };

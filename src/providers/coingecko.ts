@@ -113,6 +113,10 @@ const common = {
 export const coingeckoTracked = defineFeed<null, Coins>({
   id: "coingecko/tracked",
   ...common,
+  plausible: {
+    read: [10, 100],
+    figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },
+  },
   probe: () => null,
   load: async (_, io) => withTrackedCoins(await loadCoins([...TRACKED_COINS.keys()], io)),
 });
@@ -124,6 +128,10 @@ export const coingeckoLookup = defineFeed<readonly string[], Coins>({
   lookup: true,
   quotaShare: 0.5,
   label: (ids) => ids.join(", "),
+  plausible: {
+    read: [3, 3],
+    figure: { name: "litecoin in USD", within: [1, 10_000], of: (coins) => coins.get("litecoin")?.quote.price },
+  },
   probe: () => ["litecoin", "monero", "stellar"],
   async load(ids, io) {
     const loaded = await loadCoins(ids, io);

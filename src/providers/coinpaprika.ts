@@ -68,6 +68,10 @@ export const coinpaprikaTracked = defineFeed<null, Coins>({
   provider: coinpaprika,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 5 * MINUTE_MS,
+  plausible: {
+    read: [10, 100],
+    figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },
+  },
   probe: () => null,
   async load(_, io) {
     const rows = await io.fetch({ endpoint: tickers, query: { quotes: "USD" }, accept: [402] }, async (reply) => {

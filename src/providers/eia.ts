@@ -58,6 +58,10 @@ export const eiaPrices = defineFeed<EnergyCommodity["eia"], Observation[]>({
   needs: [apiKey],
   freshForMs: () => HOUR_MS,
   label: ({ series }) => series,
+  plausible: {
+    read: [5, 10],
+    figure: { name: "WTI in USD a barrel", within: [5, 500], of: (prices) => prices.at(-1)?.value },
+  },
   probe: () => ({ route: "petroleum/pri/spt", series: "RWTC" }),
   async load({ route, series }, io) {
     const rows = await newestRows(io, route, {
@@ -91,6 +95,7 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
   needs: [apiKey],
   keepForMs: 365 * DAY_MS,
   freshForMs: () => DAY_MS,
+  plausible: { read: [20, 5000] },
   probe: () => null,
   async load(_, io) {
     const sources = new Map([...ENERGY_SOURCES.keys()].map((source) => [eiaCodeOf(source), source]));

@@ -53,7 +53,7 @@ export function loadedWindow(
   };
 }
 
-export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "label" | "probe"> = {
+export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "label" | "plausible" | "probe"> = {
   // Events are added and revised for days, and seldom after a month.
   freshForMs({ endMs }, fetchedAtMs) {
     const ageMs = fetchedAtMs - endMs;
@@ -63,6 +63,7 @@ export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "label" | "probe"> = {
   },
   label: ({ startMs, endMs }) =>
     endMs - startMs > DAY_MS ? `${isoDate(startMs)} to ${isoDate(endMs - 1)}` : isoDate(startMs),
+  plausible: { read: [3, 10_000] },
   probe(nowMs) {
     const startMs = floorTo(nowMs - 2 * HOUR_MS, DAY_MS);
     return { startMs, endMs: startMs + DAY_MS, minMagnitude: undefined };

@@ -38,6 +38,7 @@ export const feodoServers: ThreatFeed = defineFeed({
   id: "feodo-tracker/servers",
   provider: feodoTracker,
   freshForMs: () => HOUR_MS,
+  plausible: { read: [0, 5000] },
   probe: () => null,
   async load(_, io) {
     const headers = { "auth-key": io.settings.get(abuseChKey) };

@@ -61,6 +61,7 @@ export const finnhubQuote = defineFeed<string, MarketQuote | null>({
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 2 * MINUTE_MS,
   label: (symbol) => symbol,
+  plausible: { read: [1, 1], figure: { name: "Apple in USD", within: [10, 5000], of: (quote) => quote?.price } },
   probe: () => "AAPL",
   async load(symbol, io) {
     const headers = { "x-finnhub-token": io.settings.get(apiKey) };

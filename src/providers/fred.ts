@@ -159,6 +159,10 @@ const common = { provider: fred, compact: true, freshForMs: () => HOUR_MS, label
 export const fredSeries = defineFeed<string, FredSeries>({
   id: "fred/series",
   ...common,
+  plausible: {
+    read: [40, 1000],
+    figure: { name: "US GDP in billions of USD", within: [20_000, 100_000], of: ({ values }) => values.at(-1) },
+  },
   probe: () => "GDP",
   async load(id, io) {
     const loaded = await loadSeries(id, io);
@@ -173,6 +177,7 @@ export const fredLookup = defineFeed<string, FredSeries | null>({
   ...common,
   lookup: true,
   quotaShare: 0.8,
+  plausible: { read: [40, 1000] },
   probe: () => "GDPC1",
   load: async (id, io) => (await loadSeries(id, io)) ?? unknownKey(io),
 });

@@ -27,6 +27,7 @@ export const hackerNewsRanking = defineFeed<string, number[]>({
   provider: hackerNews,
   keepForMs: DAY_MS,
   freshForMs: () => 5 * MINUTE_MS,
+  plausible: { read: [100, 500] },
   probe: () => "top",
   async load(name, io) {
     const ids = await io.json({ endpoint: lists, path: `/${name}stories.json` }, z.array(z.unknown()));
@@ -56,6 +57,7 @@ export const hackerNewsItem = defineFeed<number, HackernewsItem | null>({
   keepForMs: DAY_MS,
   freshForMs: () => 10 * MINUTE_MS,
   label: (id) => `item ${id}`,
+  plausible: { read: [1, 1] },
   probe: () => 8863,
   async load(id, io) {
     const item = await io.json({ endpoint: items, path: `/${id}.json` }, Item.nullable());

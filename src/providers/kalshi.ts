@@ -79,6 +79,7 @@ export const kalshiMarkets = defineFeed<string | null, Listing[]>({
   keepForMs: DAY_MS,
   freshForMs: () => 5 * MINUTE_MS,
   label: (series) => series ?? "first page",
+  plausible: { read: [20, 50_000] },
   probe: () => null,
   async load(series, io) {
     const query = { status: "open", with_nested_markets: true, limit: PAGE_EVENTS, series_ticker: series ?? undefined };

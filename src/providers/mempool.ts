@@ -37,6 +37,10 @@ export const mempoolMining = defineFeed<null, Mining>({
   id: "mempool/mining",
   provider: mempool,
   freshForMs: () => HOUR_MS,
+  plausible: {
+    read: [60, 200],
+    figure: { name: "hashes a second", within: [1e20, 1e23], of: ({ hashRates }) => hashRates.at(-1)?.hashesPerSecond },
+  },
   probe: () => null,
   async load(_, io) {
     const { hashrates, difficulty } = await io.json({ endpoint: mining }, Envelope);

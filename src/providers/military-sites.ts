@@ -30,6 +30,7 @@ export const worldOfBases = {
   retryAfterMs: 10 * MINUTE_MS,
   freshForMs: (): number => 7 * DAY_MS,
   probe: (): null => null,
+  plausible: { read: [500, 200_000] as const },
 };
 
 // In order: a "Marine Corps Air Station" is the marines', and an "Army Air Corps" the army's.

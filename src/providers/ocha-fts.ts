@@ -49,6 +49,10 @@ export const ftsTotals = defineFeed<number, { fundingUsd: bigint; pledgedUsd: bi
   provider: ochaFts,
   freshForMs: freshFor,
   label: (year) => `total of ${year}`,
+  plausible: {
+    read: [1, 1],
+    figure: { name: "last year's funding in USD", within: [5e9, 2e11], of: ({ fundingUsd }) => fundingUsd },
+  },
   probe: (nowMs) => yearOf(nowMs) - 1,
   async load(year, io) {
     // The totals cover every page, so one flow is enough.
@@ -79,6 +83,7 @@ export const ftsRanking = defineFeed<{ year: number; of: keyof typeof RANKINGS }
   provider: ochaFts,
   freshForMs: ({ year }, fetchedAtMs) => freshFor(year, fetchedAtMs),
   label: ({ of }) => of,
+  plausible: { read: [5, 5000] },
   probe: (nowMs) => ({ year: yearOf(nowMs) - 1, of: "recipients" }),
   async load({ year, of }, io) {
     const { groupby, report, direction } = RANKINGS[of];

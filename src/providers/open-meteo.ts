@@ -110,6 +110,14 @@ export const recentWeather: Feed<null, WeatherSpan> = defineFeed({
   provider: openMeteo,
   quotaShare: 0.5,
   freshForMs: () => 6 * HOUR_MS,
+  plausible: {
+    read: [20, 100],
+    figure: {
+      name: "the first zone's hottest day in °C",
+      within: [-40, 50],
+      of: ({ zones }) => zones[0] && Math.max(...zones[0].temperatureC.values()),
+    },
+  },
   probe: () => null,
   load(_, io) {
     const todayMs = floorTo(io.nowMs, DAY_MS);
@@ -131,6 +139,7 @@ export const pastWeather: Feed<Month, WeatherSpan> = defineFeed({
   freshForMs: () => 14 * DAY_MS,
   keepForMs: 400 * DAY_MS,
   label: ({ year }) => `the baseline year ${year}`,
+  plausible: { read: [20, 100] },
   probe: (nowMs) => ({ year: yearOf(nowMs) - 1, month: new Date(nowMs).getUTCMonth() }),
   load: ({ year, month }, io) => loadSpan(Date.UTC(year, month, 1) - 31 * DAY_MS, Date.UTC(year, month + 1, 0), io),
 });

@@ -24,6 +24,7 @@ export const phishingUrls: ThreatFeed = defineFeed({
   id: "openphish/urls",
   provider: openPhish,
   freshForMs: () => 6 * HOUR_MS,
+  plausible: { read: [50, 5000] },
   probe: () => null,
   async load(_, io) {
     const lines = linesOf(await io.fetch({ endpoint: feed }, (reply) => reply.text()));

@@ -112,6 +112,7 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
   retryAfterMs: MINUTE_MS,
   // Refreshed at nine tenths of this, it takes 380 of 400 daily credits, or 3,840 of an account's 4,000.
   freshForMs: (_key, _fetchedAtMs, settings) => (tokenRequest(settings) ? 100 * SECOND_MS : 17 * MINUTE_MS),
+  plausible: { read: [2000, 40_000] },
   probe: () => null,
   async load(_key, io) {
     const request = {

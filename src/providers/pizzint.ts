@@ -74,6 +74,7 @@ export const pizzintIndex = defineFeed<null, IndexStatus>({
   freshForMs: () => 10 * MINUTE_MS,
   keepForMs: DAY_MS,
   label: () => "the index",
+  plausible: { read: [3, 100], figure: { name: "the level", within: [1, 5], of: ({ defconLevel }) => defconLevel } },
   probe: () => null,
   async load(_, io) {
     const reply = await io.json({ endpoint: dashboard, headers }, Dashboard);
@@ -132,6 +133,7 @@ export const pizzintTension = defineFeed<null, TensionPair[]>({
   freshForMs: () => HOUR_MS,
   keepForMs: 7 * DAY_MS,
   label: () => "the tension pairs",
+  plausible: { read: [1, 50] },
   probe: () => null,
   async load(_, io) {
     const ids = Object.keys(PAIRS);

@@ -111,6 +111,7 @@ async function loadBusiest(tag: string | null, io: FeedIo<Listing[]>): Promise<L
 export const polymarketBusiest = defineFeed<string | null, Listing[]>({
   id: "polymarket/busiest",
   ...common,
+  plausible: { read: [50, 20_000] },
   probe: () => null,
   load: loadBusiest,
 });
@@ -121,6 +122,7 @@ export const polymarketTagged = defineFeed<string, Listing[]>({
   ...common,
   lookup: true,
   quotaShare: 0.25,
+  plausible: { read: [1, 20_000] },
   probe: () => "fed",
   load: loadBusiest,
 });
@@ -132,6 +134,7 @@ export const polymarketSearch = defineFeed<{ text: string; tag: string | null },
   lookup: true,
   quotaShare: 0.5,
   label: () => "search",
+  plausible: { read: [1, 20_000] },
   probe: () => ({ text: "will", tag: null }),
   async load({ text, tag }, io) {
     const query = { q: text, events_status: "active", limit_per_type: SEARCH_EVENTS, events_tag: tag ?? undefined };

@@ -43,6 +43,7 @@ export const cableRoutes = defineFeed<null, Cable[]>({
   compact: true,
   freshForMs: () => 7 * DAY_MS,
   keepForMs: 365 * DAY_MS,
+  plausible: { read: [300, 3000] },
   probe: () => null,
   async load(_, io) {
     const { features } = await io.json({ endpoint: routes }, Collection);
@@ -66,6 +67,7 @@ export const cableIsPlanned = defineFeed<string, boolean>({
   provider: submarineCableMap,
   freshForMs: () => 7 * DAY_MS,
   label: (id) => id,
+  plausible: { read: [1, 1] },
   probe: () => "c-lion1",
   async load(id, io) {
     const cable = await io.json(

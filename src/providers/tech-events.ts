@@ -82,6 +82,7 @@ export const conferences = defineFeed<null, TechEvent[]>({
   id: "tech-events/conferences",
   provider: techEvents,
   freshForMs: () => DAY_MS,
+  plausible: { read: [50, 5000] },
   probe: () => null,
   async load(_, io) {
     const year = yearOf(io.nowMs);

@@ -61,6 +61,14 @@ export const comtradeYear = defineFeed<
   keepForMs: 365 * DAY_MS,
   freshForMs: ({ year }, fetchedAtMs) => (yearOf(fetchedAtMs) - year > 2 ? 90 : 7) * DAY_MS,
   label: ({ year }) => String(year),
+  plausible: {
+    read: [2, 500],
+    figure: {
+      name: "a year of US exports in USD",
+      within: [1e12, 1e13],
+      of: (flows) => flows.find(({ flow }) => flow === "X")?.value,
+    },
+  },
   probe: (nowMs) => ({ reporter: 842, partner: 0, product: "TOTAL", year: yearOf(nowMs) - 2 }),
   async load({ reporter, partner, product, year }, io) {
     const query = {

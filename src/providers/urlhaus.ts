@@ -66,6 +66,7 @@ export const malwareUrls: ThreatFeed = defineFeed({
   needs: [abuseChKey],
   freshForMs: () => 15 * MINUTE_MS,
   retryAfterMs: 5 * MINUTE_MS,
+  plausible: { read: [20, 1000] },
   probe: () => null,
   async load(_, io) {
     const headers = { "auth-key": io.settings.get(abuseChKey) };

@@ -106,6 +106,7 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
   keepForMs: 365 * DAY_MS,
   freshForMs: () => 7 * DAY_MS,
   label: ({ topic }) => topic,
+  plausible: { read: [5, 2000] },
   probe: () => ({ topic: "trade", reporter: "usa", partner: "wld", product: "Total" }),
   async load(key, io) {
     const { topic, reporter, partner, product } = key;

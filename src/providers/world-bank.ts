@@ -120,6 +120,14 @@ export const worldBankLatest = defineFeed<string, IndicatorValue[]>({
   id: "world-bank/latest",
   ...common,
   label: (indicator) => indicator,
+  plausible: {
+    read: [150, 400],
+    figure: {
+      name: "the US population",
+      within: [3e8, 5e8],
+      of: (rows) => rows?.findLast(({ countryCode }) => countryCode === "US")?.value,
+    },
+  },
   probe: () => "SP.POP.TOTL",
   async load(indicator, io) {
     const loaded = await loadEconomies(io, indicator);
@@ -133,6 +141,14 @@ export const worldBankLookup = defineFeed<{ indicator: string; year?: number }, 
   id: "world-bank/lookup",
   ...common,
   lookup: true,
+  plausible: {
+    read: [150, 400],
+    figure: {
+      name: "US GDP in USD",
+      within: [2e13, 1e14],
+      of: (rows) => rows?.findLast(({ countryCode }) => countryCode === "US")?.value,
+    },
+  },
   probe: () => ({ indicator: "NY.GDP.MKTP.CD" }),
   load: async ({ indicator, year }, io) => (await loadEconomies(io, indicator, year)) ?? unknownKey(io),
 });
@@ -146,6 +162,14 @@ export const worldBankHistory = defineFeed<{ indicator: string; country: string 
   ...common,
   lookup: true,
   label: ({ indicator }) => indicator,
+  plausible: {
+    read: [20, 150],
+    figure: {
+      name: "the US population",
+      within: [1.5e8, 5e8],
+      of: (rows) => rows?.findLast(({ countryCode }) => countryCode === "US")?.value,
+    },
+  },
   probe: () => ({ indicator: "SP.POP.TOTL", country: "US" }),
   async load({ indicator, country }, io) {
     const loaded = await loadValues(io, country, indicator, {});

@@ -76,6 +76,7 @@ const quotes: Omit<QuoteFeed, "kind" | "id"> = {
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 2 * MINUTE_MS,
   label: (symbol) => symbol,
+  plausible: { read: [1, 500], figure: { name: "the S&P 500", within: [1000, 50_000], of: (quote) => quote?.price } },
   probe: () => "^GSPC",
   async load(symbol, io) {
     const loaded = await loadChart(symbol, { range: "1d", interval: "5m" }, io);
@@ -100,6 +101,7 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 15 * MINUTE_MS,
   label: ({ symbol }) => symbol,
+  plausible: { read: [15, 30], figure: { name: "QQQ in USD", within: [50, 5000], of: ({ price }) => price } },
   probe: () => ({ symbol: "QQQ", range: "1mo" }),
   async load({ symbol, range }, io) {
     const loaded = await loadChart(symbol, { range, interval: "1d" }, io);

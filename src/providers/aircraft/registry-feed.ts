@@ -15,6 +15,7 @@ export const registryLookups = {
   freshForMs: (): number => DAY_MS,
   label: (icao24: string): string => icao24,
   probe: (): string => KNOWN_AIRFRAME,
+  plausible: { read: [1, 1] as const },
 };
 
 export function registryEntry(

@@ -55,6 +55,7 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
   provider: arxiv,
   lookup: true,
   freshForMs: () => 2 * HOUR_MS,
+  plausible: { read: [100, 200] },
   probe: () => ({ search: "cat:cs.AI", untilMs: undefined }),
   async load(key, io) {
     const order = { sortBy: "submittedDate", sortOrder: "descending", start: 0, max_results: BATCH_SIZE };

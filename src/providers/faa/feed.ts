@@ -127,6 +127,7 @@ export const faaAlerts = defineFeed<null, AirportAlert[]>({
   provider: faa,
   keepForMs: 6 * HOUR_MS,
   freshForMs: () => 2 * MINUTE_MS,
+  plausible: { read: [0, 500] },
   probe: () => null,
   async load(_key, io) {
     const document = await io.fetch({ endpoint: status }, async (reply) =>

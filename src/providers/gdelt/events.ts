@@ -53,6 +53,7 @@ export const gdeltEvents = defineFeed<number, Block>({
   freshForMs: (startMs, fetchedAtMs) =>
     fetchedAtMs >= startMs + BLOCK_MS + LATE_MS ? KEPT_MS + DAY_MS : 5 * MINUTE_MS,
   label: (startMs) => `the files from ${isoSecond(startMs)}`,
+  plausible: { read: [100, 200_000] },
   probe: (nowMs) => floorTo(nowMs - LATE_MS / 4, BLOCK_MS),
   async load(startMs, io) {
     const { endpoint, latestMs } = await latestAt(main, io).catch((error: unknown) => {

@@ -91,6 +91,7 @@ export const gdeltSearch = defineFeed<Search, NewsDocument[]>({
   freshForMs: ({ endMs }, fetchedAtMs) =>
     endMs !== undefined && fetchedAtMs - endMs > HOUR_MS ? DAY_MS : 15 * MINUTE_MS,
   label: () => "article search",
+  plausible: { read: [5, 250] },
   probe: () => ({ query: "earthquake" }),
   async load({ query, startMs, endMs }, io) {
     const parameters = {

@@ -98,6 +98,7 @@ export const iodaOutages = defineFeed<null, InternetOutage[]>({
   id: "ioda/outages",
   provider: ioda,
   freshForMs: () => 10 * MINUTE_MS,
+  plausible: { read: [1, 10_000] },
   probe: () => null,
   async load(_, io) {
     const untilMs = floorTo(io.nowMs, SECOND_MS);
@@ -114,6 +115,7 @@ export const iodaPastOutages = defineFeed<number, InternetOutage[]>({
   lookup: true,
   freshForMs: () => 30 * DAY_MS,
   label: (startMs) => `the 16 days from ${isoDate(startMs)}`,
+  plausible: { read: [1, 10_000] },
   probe: (nowMs) => iodaRecentFromMs(nowMs) - IODA_WINDOW_MS,
   load: (startMs, io) => loadOutages(startMs, { untilMs: startMs + IODA_WINDOW_MS + FOLLOW_MS, isNow: false }, io),
 });

@@ -83,6 +83,7 @@ function chatFeed(server: ModelServer): Feed<Question, Completion> {
     keepForMs: 0,
     waitMs: server.timeoutMs + QUEUE_WAIT_MS,
     freshForMs: (question) => question.cacheForMs,
+    plausible: { read: [1, 1] },
     probe: () => ({
       instructions: "Repeat the word that you are given.",
       data: { word: "ready" },

@@ -77,6 +77,7 @@ function fileFeed({ id, name, file }: Sensor): Feed<FileSpan, FireTable> {
     // The week's file is read only for days before yesterday, which hardly change.
     freshForMs: (span) => (span === "24h" ? 30 * MINUTE_MS : 12 * HOUR_MS),
     label: (span) => `${name} ${span} file`,
+    plausible: { read: [1000, 1_000_000] },
     probe: (): FileSpan => "24h",
     async load(span, io) {
       const loaded = await io.fetch({ endpoint, path: `_Global_${span}.csv`, cost: 0 }, readFires);
@@ -118,6 +119,7 @@ export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
   compact: true,
   freshForMs: () => 30 * DAY_MS,
   label: dayLabel,
+  plausible: { read: [1000, 200_000] },
   probe: (nowMs) => ({ sensor: MODIS.id, dayMs: floorTo(nowMs, DAY_MS) - 10 * DAY_MS }),
   async load(key, io) {
     const mapKey = encodeURIComponent(io.settings.get(firmsKey) ?? "");

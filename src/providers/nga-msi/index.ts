@@ -79,6 +79,7 @@ export const ngaWarnings = defineFeed<null, Notice[]>({
   id: "nga-msi/warnings",
   provider: ngaMsi,
   freshForMs: () => HOUR_MS,
+  plausible: { read: [100, 3000] },
   probe: () => null,
   async load(_, io) {
     const loads = await Promise.all(ALL_SERIES.map((series) => loadSeries(series, io)));

@@ -23,6 +23,7 @@ export const pageStatus = defineFeed<StatusPage, ServiceStatus>({
   // A status page often fails with its service, so an old "operational" is soon worse than no status.
   keepForMs: 30 * MINUTE_MS,
   label: ({ id }) => id,
+  plausible: { read: [1, 1] },
   probe: () => builtInPages.find(({ id }) => id === "github") as StatusPage,
   load: ({ id, name, homepage, format, address }, io) =>
     io.fetch({ endpoint: { id, baseUrl: address, timeoutMs: 8 * SECOND_MS, maxBytes: 8 * 2 ** 20 } }, async (reply) => {

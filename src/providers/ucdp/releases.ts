@@ -64,6 +64,7 @@ export const ucdpMonthly = defineFeed<number, GeorefViolenceEvent[] | null>({
   keepForMs: 120 * DAY_MS,
   freshForMs: (month, fetchedAtMs) => (monthAt(fetchedAtMs) - month > 3 ? 14 * DAY_MS : DAY_MS),
   label: (month) => `release ${monthlyVersion(month)}`,
+  plausible: { read: [0, 20_000] },
   probe: (nowMs) => monthAt(nowMs) - 2,
   load(month, io) {
     const version = monthlyVersion(month);
@@ -95,6 +96,7 @@ export const ucdpFinal = defineFeed<FinalWindow, WindowRecords<GeorefViolenceEve
   lookup: true,
   freshForMs: () => 30 * DAY_MS,
   label: ({ startMs, endMs }) => `${isoDate(startMs)} to ${isoDate(endMs - 1)}`,
+  plausible: { read: [50, 20_000] },
   probe(nowMs) {
     const { version, endMs } = finalRelease(nowMs);
     return { ...windowAt(endMs - 30 * DAY_MS, 8 * DAY_MS, nowMs), version, states: [] };

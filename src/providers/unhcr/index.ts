@@ -64,6 +64,10 @@ export const unhcrDisplacement = defineFeed<number | null, DisplacementSummary |
   provider: unhcr,
   keepForMs: 365 * DAY_MS,
   freshForMs: () => DAY_MS,
+  plausible: {
+    read: [2000, 20_000],
+    figure: { name: "the world's displaced", within: [3e7, 4e8], of: (summary) => summary?.globalTotals?.total },
+  },
   probe: () => null,
   async load(asked, io) {
     const thisYear = yearOf(io.nowMs);

@@ -85,6 +85,7 @@ export const usniFleetReport = defineFeed<null, FleetReport>({
   keepForMs: 90 * DAY_MS,
   retryAfterMs: 10 * MINUTE_MS,
   freshForMs: () => 6 * HOUR_MS,
+  plausible: { read: [3, 200] },
   probe: () => null,
   async load(_key, io) {
     const report = await fetchReport(io);

@@ -65,6 +65,7 @@ export const wtoNotices = defineFeed<{ member: string; area: string }, TradeBarr
   lookup: true,
   freshForMs: () => 6 * HOUR_MS,
   label: ({ member }) => member,
+  plausible: { read: [10, 1000] },
   probe: () => ({ member: "", area: "" }),
   async load({ member, area }, io) {
     const query = {

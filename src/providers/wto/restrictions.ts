@@ -90,6 +90,7 @@ export const wtoRestrictions = defineFeed<string, TradeRestriction[]>({
   quotaShare: 0.6,
   freshForMs: () => DAY_MS,
   label: (member) => member,
+  plausible: { read: [1, 3000] },
   probe: () => "840",
   async load(member, io) {
     const { data: rows, meta } = await readPage(member, 1, io);

@@ -62,6 +62,10 @@ export const wtoSeries = defineFeed<
   id: "wto/series",
   ...common,
   label: ({ indicator }) => indicator,
+  plausible: {
+    read: [3, 200],
+    figure: { name: "the US mean tariff in percent", within: [1, 60], of: (years) => years[0]?.value },
+  },
   probe: () => ({ indicator: "TP_A_0010", reporter: "840" }),
   async load({ indicator, reporter, chapter }, io) {
     const { unit, query } = INDICATORS[indicator];
@@ -85,6 +89,10 @@ export const wtoBoundRate = defineFeed<string, number | undefined>({
   id: "wto/bound-rate",
   ...common,
   label: () => "bound rate",
+  plausible: {
+    read: [1, 200],
+    figure: { name: "the US mean bound tariff in percent", within: [1, 60], of: (rate) => rate },
+  },
   probe: () => "840",
   async load(reporter, io) {
     const points = await readPoints(io, { i: "TP_B_0090", r: reporter }, TARIFF.unit);
