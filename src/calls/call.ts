@@ -1,3 +1,4 @@
+import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
 import type { Feeds, ReadOptions } from "../feeds/feeds.js";
 import type { Cursor } from "../query/cursor.js";
@@ -85,6 +86,7 @@ export class Call {
     this.ledger.add(feed.provider, {
       fetchedAtMs: copy?.fetchedAtMs,
       dataAtMs: copy?.dataAtMs,
+      outdated: copy && whyOutdated(feed, key, copy),
       partial: copy?.partial,
       note: copy?.note,
       failure,

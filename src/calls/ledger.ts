@@ -9,6 +9,8 @@ export interface Contribution {
   /** The data ships with the server, so it was served although it has no fetch time. */
   bundled?: boolean;
   dataAtMs?: number | undefined;
+  /** How old the content is, when the provider answers but has stopped updating it. */
+  outdated?: string | undefined;
   failure?: Failure | undefined;
   /** Which part of the provider's data failed. */
   label?: string | undefined;
@@ -35,16 +37,18 @@ export class Ledger {
   absorb(attempt: Ledger, used: boolean): void {
     for (const [provider, contributions] of attempt.#byProvider) {
       for (const contribution of contributions) {
-        const { failure, label, partial } = contribution;
+        const { failure, label, outdated, partial } = contribution;
         if (used) this.add(provider, contribution);
-        else if (failure || partial) this.add(provider, { failure, label, partial });
+        else if (failure || outdated || partial) this.add(provider, { failure, label, outdated, partial });
       }
     }
   }
 
   /** True when data is old or missing. A provider that merely has no key does not count. */
   get degraded(): boolean {
-    return this.#all.some(({ failure, partial }) => partial || (failure && failure.kind !== "not_configured"));
+    return this.#all.some(
+      ({ failure, outdated, partial }) => outdated || partial || (failure && failure.kind !== "not_configured"),
+    );
   }
 
   /** True when providers were asked and none gave anything. */
@@ -104,14 +108,14 @@ function extreme(
 function stateOf(contributions: Contribution[]): State {
   const served = contributions.filter(isServed);
   const missing = contributions.filter(({ fetchedAtMs, failure }) => failure && fetchedAtMs === undefined);
-  const lacking = contributions.some(({ partial }) => partial);
+  const lacking = contributions.some(({ outdated, partial }) => outdated || partial);
   if (served.length === 0 && (missing.length > 0 || lacking)) {
     return !lacking && missing.every(({ failure }) => failure?.kind === "not_configured")
       ? State.NOT_CONFIGURED
       : State.UNAVAILABLE;
   }
   // Old data is the graver news; the note still names what is missing.
-  if (served.some(({ failure }) => failure)) return State.STALE;
+  if (served.some(({ failure, outdated }) => failure || outdated)) return State.STALE;
   return lacking || missing.some(({ failure }) => failure?.kind !== "not_configured") ? State.PARTIAL : State.FRESH;
 }
 
@@ -130,9 +134,9 @@ function causesOf(contributions: Contribution[]): string[] {
 }
 
 function noteOf(contributions: Contribution[]): string {
-  if (!contributions.some(({ failure, partial, note }) => failure || partial || note)) return "";
-  const remarks = contributions.flatMap(({ partial, note }) =>
-    [partial, note].filter((text): text is string => !!text),
+  if (!contributions.some(({ failure, outdated, partial, note }) => failure || outdated || partial || note)) return "";
+  const remarks = contributions.flatMap(({ outdated, partial, note }) =>
+    [outdated, partial, note].filter((text): text is string => !!text),
   );
   return [...new Set([...causesOf(contributions), ...remarks])]
     .map((text) => (text.endsWith(".") ? text : `${text}.`))

@@ -48,6 +48,11 @@ export interface Feed<Key, Value> extends Spender {
   readonly waitMs?: number;
   /** How long a copy fetched at `fetchedAtMs` is FRESH. A feed in use is refreshed after nine tenths of this. */
   freshForMs(key: Key, fetchedAtMs: number, settings: Settings): number;
+  /**
+   * The greatest age that `dataAtMs` can have at a fetch while the provider is working, closed markets and holidays
+   * included. Past it the source is STALE, and the feed FROZEN. Undefined for a key that may be any age, such as a past period.
+   */
+  maxContentAgeMs?(key: Key, fetchedAtMs: number, value: Value): number | undefined;
   /** Names the key in a note, when a reply reads several and one fails. */
   label?(key: Key): string;
   /** The doctor reports a reply to the probe that is outside this. */

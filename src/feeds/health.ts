@@ -5,6 +5,7 @@ import { Tally } from "../runtime/tally.js";
 import { DAY_MS, HOUR_MS } from "../runtime/time.js";
 import type { Store } from "../store/store.js";
 import type { Failure } from "../upstream/failure.js";
+import { whyOutdated } from "./content-age.js";
 import type { Copy } from "./copy.js";
 import { type Entry, expiresAtMs, freshForMs } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
@@ -15,6 +16,8 @@ export interface FeedRecord {
   good?: { atMs: number; freshUntilMs: number; keptUntilMs: number; dataAtMs?: number; partial?: string };
   /** The keys whose last load failed, latest last. */
   failing: { key: string; atMs: number; cause: string }[];
+  /** The keys whose last load gave content that is too old, latest last. */
+  outdated?: { key: string; freshUntilMs: number; note: string }[];
 }
 
 const MAX_FAILING = 12;
@@ -44,12 +47,17 @@ export class Health {
     const { fetchedAtMs: atMs, partial } = copy;
     this.loads.add(feed.id, "ok");
     this.droppedRecords.add(feed.id, "", copy.dropped ?? 0);
-    return this.#update(entry, ({ good, failing }) => {
+    const key = keyOf(entry);
+    const freshUntilMs = atMs + freshForMs(entry, copy, settings);
+    // Callers choose a look-up's keys, so its old content says nothing of the provider.
+    const note = feed.lookup ? undefined : whyOutdated(feed, entry.key, copy);
+    return this.#update(entry, ({ good, failing, outdated = [] }) => {
+      const others = outdated.filter((other) => other.key !== key && atMs - other.freshUntilMs < HOUR_MS);
       const times = [good?.dataAtMs, copy.dataAtMs].filter((ms) => ms !== undefined);
       return {
         good: {
           atMs,
-          freshUntilMs: atMs + freshForMs(entry, copy, settings),
+          freshUntilMs,
           keptUntilMs: expiresAtMs(entry, copy, settings),
           // A date in the future, which would be the newest for good, gives way to the next load's.
           dataAtMs: times.length > 0 && (good?.dataAtMs ?? 0) <= atMs ? Math.max(...times) : copy.dataAtMs,
@@ -57,6 +65,7 @@ export class Health {
         },
         // A key that nobody has tried for an hour says nothing of a feed that works.
         failing: failing.filter((failed) => atMs - failed.atMs < HOUR_MS),
+        outdated: note ? [...others, { key, freshUntilMs, note }].slice(-MAX_FAILING) : others,
       };
     });
   }
@@ -71,7 +80,7 @@ export class Health {
       ? `${kind.replace("_", " ")}${details.status ? ` (${details.status})` : ""}`
       : `${label ? `${label}: ` : ""}${message}`;
     const failed = { key: keyOf(entry), atMs: this.parts.clock.now(), cause };
-    return this.#update(entry, ({ good, failing }) => ({ good, failing: [...failing, failed].slice(-MAX_FAILING) }));
+    return this.#update(entry, (record) => ({ ...record, failing: [...record.failing, failed].slice(-MAX_FAILING) }));
   }
 
   /** `change` gets the record without this key's earlier failure. */
@@ -79,9 +88,9 @@ export class Health {
     const { store, clock } = this.parts;
     const { feed } = entry;
     const write = async (): Promise<void> => {
-      const { good, failing } = await this.recordOf(feed);
+      const before = await this.recordOf(feed);
       const own = keyOf(entry);
-      const record = change({ good, failing: failing.filter(({ key }) => key !== own) });
+      const record = change({ ...before, failing: before.failing.filter(({ key }) => key !== own) });
       await store.writeCache(
         `health:1:${feed.id}`,
         Buffer.from(JSON.stringify(record)),

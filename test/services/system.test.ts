@@ -50,12 +50,18 @@ describe("list-sources", () => {
   test("a feed that answers 200 with records two years old is frozen", async () => {
     const api = await startApi();
     const dataAtMs = Date.UTC(2024, 9, 14);
-    const stuck = { ...usgsEarthquakes, freshForMs: () => HOUR, load: async () => ({ value: [], read: 1, dataAtMs }) };
+    const stuck = {
+      ...usgsEarthquakes,
+      freshForMs: () => HOUR,
+      maxContentAgeMs: () => HOUR,
+      label: undefined,
+      load: async () => ({ value: [], read: 1, dataAtMs }),
+    };
     await api.app.feeds.read(stuck, null);
     expect(await statusOf(api, "usgs")).toMatchObject({
       state: "FROZEN",
       data_at: dataAtMs,
-      note: "its newest record is from 2024-10-14.",
+      note: "Its newest data is 2 years old: it stopped being updated on 2024-10-14.",
     });
   });
 

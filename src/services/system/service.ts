@@ -32,7 +32,7 @@ async function feedStatus(
   const unconfigured = whyNotConfigured(feed, settings);
   if (unconfigured) return { id, state: State.NOT_CONFIGURED, note: sentences([unconfigured]) };
   const record = await ("recordOf" in feed ? feed.recordOf(store) : feeds.health.recordOf(feed));
-  const { state, note } = feedVerdict(record, "lookup" in feed && feed.lookup === true, nowMs);
+  const { state, note } = feedVerdict(record, nowMs);
   return {
     id,
     state: settings.sandbox && record.good ? State.SAMPLE : state,

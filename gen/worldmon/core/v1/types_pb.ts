@@ -150,7 +150,7 @@ export enum Source_State {
   FRESH = 1,
 
   /**
-   * The last good copy, served because a newer one could not be had.
+   * Old data: the last good copy, as a newer one could not be had, or content that the provider has stopped updating.
    *
    * @generated from enum value: STALE = 2;
    */

@@ -222,7 +222,7 @@ export enum ProviderStatus_State {
   IDLE = 7,
 
   /**
-   * It answers, and is refreshed at least hourly, but its newest record is more than 90 days old.
+   * It answers, but its newest record is older than it can be while the provider is working. The note says how old.
    *
    * @generated from enum value: FROZEN = 8;
    */

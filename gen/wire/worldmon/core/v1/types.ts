@@ -50,7 +50,7 @@ export const Source_State = {
   STATE_UNSPECIFIED: "STATE_UNSPECIFIED",
   /** FRESH - Fetched within its refresh interval. */
   FRESH: "FRESH",
-  /** STALE - The last good copy, served because a newer one could not be had. */
+  /** STALE - Old data: the last good copy, as a newer one could not be had, or content that the provider has stopped updating. */
   STALE: "STALE",
   /** PARTIAL - Some of the provider's data is missing. The note says which. */
   PARTIAL: "PARTIAL",

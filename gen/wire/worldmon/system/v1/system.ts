@@ -70,7 +70,7 @@ export const ProviderStatus_State = {
   SAMPLE: "SAMPLE",
   /** IDLE - Nothing is known to be wrong, but nobody has asked for it lately, or its data is installed with the server. */
   IDLE: "IDLE",
-  /** FROZEN - It answers, and is refreshed at least hourly, but its newest record is more than 90 days old. */
+  /** FROZEN - It answers, but its newest record is older than it can be while the provider is working. The note says how old. */
   FROZEN: "FROZEN",
 } as const;
 
