@@ -63,6 +63,7 @@ export const abusiveAddresses: ThreatFeed = defineFeed({
   // With the early refresh, that is a call every 6.3 hours, which leaves one of the day's five spare.
   freshForMs: () => 7 * HOUR_MS,
   retryAfterMs: 2 * HOUR_MS,
+  maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [100, 500] },
   probe: () => null,
   async load(_, io) {

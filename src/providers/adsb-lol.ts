@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { defineFeed, type FeedIo } from "../feeds/feed.js";
-import { notingFrozen } from "../feeds/frozen.js";
 import {
   latitude,
   longitude,
@@ -111,12 +110,13 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
   retryAfterMs: MINUTE_MS,
   // Refreshed at nine tenths of this, it takes 384 of its 400 daily calls.
   freshForMs: (_key, _fetchedAtMs, settings) => (settings.text(apiKey) ? 125 : 250) * SECOND_MS,
+  maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [20, 2000] },
   probe: () => null,
   async load(_key, io) {
     const contacts = neverEmpty(await fetchContacts("/mil", io), "aircraft in the whole world");
     const value = militarySnapshot(contacts.value, contacts.dataAtMs, io.previous);
-    return notingFrozen({ ...contacts, value, note: unlocatedNote(contacts.value) }, io.nowMs);
+    return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },
 });
 
@@ -130,11 +130,12 @@ export const adsbLolCircle = defineFeed<Point, Traffic>({
   retryAfterMs: MINUTE_MS,
   // One view that is polled all day takes 96 of its 100 daily calls.
   freshForMs: (_key, _fetchedAtMs, settings) => (settings.text(apiKey) ? 7.5 : 15) * MINUTE_MS,
+  maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [10, 5000] },
   probe: () => ({ latitude: 51, longitude: 0 }),
   async load(centre, io) {
     const contacts = await fetchContacts(`/point/${centre.latitude}/${centre.longitude}/250`, io);
     const value = packTraffic(contacts.value, contacts.dataAtMs);
-    return notingFrozen({ ...contacts, value, note: unlocatedNote(contacts.value) }, io.nowMs);
+    return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineFeed } from "../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords } from "../feeds/records.js";
 import { sortedBy } from "../query/order.js";
-import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 
@@ -39,6 +39,7 @@ export const fearAndGreed = defineFeed<null, Sentiment[]>({
   id: "alternative-me/fear-greed",
   provider: alternativeMe,
   freshForMs: () => HOUR_MS,
+  maxContentAgeMs: () => 4 * DAY_MS,
   plausible: { read: [25, 30], figure: { name: "the index", within: [1, 100], of: (days) => days.at(-1)?.value } },
   probe: () => null,
   async load(_, io) {

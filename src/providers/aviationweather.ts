@@ -96,6 +96,7 @@ export const aviationweatherAlerts = defineFeed<null, AirportAlert[]>({
   provider: aviationweather,
   keepForMs: 6 * HOUR_MS,
   freshForMs: () => 10 * MINUTE_MS,
+  maxContentAgeMs: () => 3 * HOUR_MS,
   plausible: { read: [50, 1000] },
   probe: () => null,
   async load(_key, io) {

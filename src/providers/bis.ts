@@ -28,6 +28,7 @@ const POLICY_RATES: Dataset = { flow: "WS_CBPOL", area: "REF_AREA", key: { FREQ:
 
 export const bisPolicyRates = defineFeed<null, BankPolicyRate[]>({
   id: "bis/policy-rates",
+  maxContentAgeMs: () => 150 * DAY_MS,
   plausible: {
     read: [10, 2000],
     figure: {
@@ -59,6 +60,7 @@ const EXCHANGE_RATES: Dataset = {
 
 export const bisExchangeRates = defineFeed<null, BankExchangeRate[]>({
   id: "bis/exchange-rates",
+  maxContentAgeMs: () => 150 * DAY_MS,
   plausible: {
     read: [20, 5000],
     figure: {
@@ -102,6 +104,8 @@ const CREDIT: Dataset = {
 
 export const bisCredit = defineFeed<null, BankCreditToGdp[]>({
   id: "bis/credit",
+  // A quarter is published about six months after it ends.
+  maxContentAgeMs: () => 460 * DAY_MS,
   plausible: {
     read: [10, 2000],
     figure: {

@@ -12,7 +12,7 @@ import { representativePoint } from "../reference/borders.js";
 import { countryByCode } from "../reference/countries.js";
 import { quoted } from "../runtime/errors.js";
 import { credential } from "../runtime/settings.js";
-import { MINUTE_MS } from "../runtime/time.js";
+import { DAY_MS, MINUTE_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import { outagePosition } from "./outages.js";
@@ -109,6 +109,8 @@ export const radarOutages = defineFeed<null, InternetOutage[]>({
   provider: cloudflareRadar,
   needs: [token],
   freshForMs: () => 30 * MINUTE_MS,
+  // Outages are entered by hand, a few in a month.
+  maxContentAgeMs: () => 90 * DAY_MS,
   plausible: { read: [1, 2000] },
   probe: () => null,
   async load(_, io) {

@@ -5,7 +5,7 @@ import { defineFeed, type FeedIo, type Loaded } from "../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords, utcTime } from "../feeds/records.js";
 import { TRACKED_COINS } from "../reference/coins.js";
 import { credential, type Settings } from "../runtime/settings.js";
-import { DAY_MS, MINUTE_MS } from "../runtime/time.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint, type Quota } from "../upstream/provider.js";
 import { type Coin, type Coins, loadedCoins, withTrackedCoins } from "./coin.js";
@@ -113,6 +113,7 @@ const common = {
 export const coingeckoTracked = defineFeed<null, Coins>({
   id: "coingecko/tracked",
   ...common,
+  maxContentAgeMs: () => 3 * HOUR_MS,
   plausible: {
     read: [10, 100],
     figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },
@@ -127,6 +128,8 @@ export const coingeckoLookup = defineFeed<readonly string[], Coins>({
   ...common,
   lookup: true,
   quotaShare: 0.5,
+  // A small coin can go days without a trade.
+  maxContentAgeMs: () => 7 * DAY_MS,
   label: (ids) => ids.join(", "),
   plausible: {
     read: [3, 3],

@@ -68,6 +68,7 @@ export const coinpaprikaTracked = defineFeed<null, Coins>({
   provider: coinpaprika,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 5 * MINUTE_MS,
+  maxContentAgeMs: () => 3 * HOUR_MS,
   plausible: {
     read: [10, 100],
     figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },

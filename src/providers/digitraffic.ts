@@ -46,6 +46,7 @@ export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: Usual }
   id: "digitraffic/traffic",
   provider: digitraffic,
   freshForMs: () => 2 * MINUTE_MS,
+  maxContentAgeMs: () => DAY_MS,
   plausible: { read: [200, 50_000] },
   probe: () => null,
   async load(_, io) {

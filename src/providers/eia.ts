@@ -57,6 +57,8 @@ export const eiaPrices = defineFeed<EnergyCommodity["eia"], Observation[]>({
   provider: eia,
   needs: [apiKey],
   freshForMs: () => HOUR_MS,
+  // Daily prices are published once a week.
+  maxContentAgeMs: () => 21 * DAY_MS,
   label: ({ series }) => series,
   plausible: {
     read: [5, 10],
@@ -95,6 +97,8 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
   needs: [apiKey],
   keepForMs: 365 * DAY_MS,
   freshForMs: () => DAY_MS,
+  // A year counts from its first day, and is published late in the next.
+  maxContentAgeMs: () => 4 * 365 * DAY_MS,
   plausible: { read: [20, 5000] },
   probe: () => null,
   async load(_, io) {

@@ -38,6 +38,8 @@ export const feodoServers: ThreatFeed = defineFeed({
   id: "feodo-tracker/servers",
   provider: feodoTracker,
   freshForMs: () => HOUR_MS,
+  // The botnets that it follows can be quiet for months.
+  maxContentAgeMs: () => 365 * DAY_MS,
   plausible: { read: [0, 5000] },
   probe: () => null,
   async load(_, io) {

@@ -60,6 +60,7 @@ export const finnhubQuote = defineFeed<string, MarketQuote | null>({
   lookup: true,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 2 * MINUTE_MS,
+  maxContentAgeMs: () => 14 * DAY_MS,
   label: (symbol) => symbol,
   plausible: { read: [1, 1], figure: { name: "Apple in USD", within: [10, 5000], of: (quote) => quote?.price } },
   probe: () => "AAPL",

@@ -84,6 +84,7 @@ export const githubNewRepositories = defineFeed<{ language: string; days: number
   lookup: true,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => HOUR_MS,
+  maxContentAgeMs: ({ days }) => (days + 7) * DAY_MS,
   plausible: { read: [30, 100] },
   probe: () => ({ language: "", days: 7 }),
   async load({ language: asked, days }, io) {

@@ -98,6 +98,7 @@ export const hapiCountry = defineFeed<string, MonthsByCountry>({
   provider: hdxHapi,
   needs: [identifier],
   freshForMs: () => 12 * HOUR_MS,
+  maxContentAgeMs: () => 150 * DAY_MS,
   plausible: { read: [100, 20_000] },
   probe: () => "UKR",
   async load(alpha3, io) {
@@ -147,6 +148,7 @@ export const hapiFile = defineFeed<null, MonthsByCountry>({
   provider: hdxHapi,
   freshForMs: () => DAY_MS,
   keepForMs: 90 * DAY_MS,
+  maxContentAgeMs: () => 150 * DAY_MS,
   plausible: { read: [1000, 5_000_000] },
   probe: () => null,
   async load(_, io): Promise<Loaded<MonthsByCountry>> {

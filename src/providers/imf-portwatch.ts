@@ -65,6 +65,7 @@ export const portwatchTransits = defineFeed<null, Map<string, DailyTransits>>({
   id: "imf-portwatch/transits",
   provider: imfPortwatch,
   freshForMs: () => 12 * HOUR_MS,
+  maxContentAgeMs: () => 30 * DAY_MS,
   plausible: { read: [500, 30_000] },
   probe: () => null,
   async load(_, io) {

@@ -70,6 +70,7 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
   // At most 160 of the smallest plan's 200 calls a day.
   freshForMs: () => 10 * MINUTE_MS,
   retryAfterMs: 10 * MINUTE_MS,
+  maxContentAgeMs: () => 14 * DAY_MS,
   plausible: { read: [5, 500] },
   probe: () => null,
   async load(_, io) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineFeed } from "../feeds/feed.js";
 import { readRecords } from "../feeds/records.js";
 import { sortedBy } from "../query/order.js";
-import { HOUR_MS, SECOND_MS } from "../runtime/time.js";
+import { DAY_MS, HOUR_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 
@@ -37,6 +37,7 @@ export const mempoolMining = defineFeed<null, Mining>({
   id: "mempool/mining",
   provider: mempool,
   freshForMs: () => HOUR_MS,
+  maxContentAgeMs: () => 7 * DAY_MS,
   plausible: {
     read: [60, 200],
     figure: { name: "hashes a second", within: [1e20, 1e23], of: ({ hashRates }) => hashRates.at(-1)?.hashesPerSecond },

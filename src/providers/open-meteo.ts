@@ -110,6 +110,7 @@ export const recentWeather: Feed<null, WeatherSpan> = defineFeed({
   provider: openMeteo,
   quotaShare: 0.5,
   freshForMs: () => 6 * HOUR_MS,
+  maxContentAgeMs: () => 14 * DAY_MS,
   plausible: {
     read: [20, 100],
     figure: {

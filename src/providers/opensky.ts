@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { defineFeed } from "../feeds/feed.js";
-import { notingFrozen } from "../feeds/frozen.js";
 import { latitude, longitude, maybeNumber, maybeText, readRecords } from "../feeds/records.js";
 import { pointAt } from "../reference/geometry.js";
 import { round } from "../runtime/numbers.js";
@@ -112,6 +111,7 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
   retryAfterMs: MINUTE_MS,
   // Refreshed at nine tenths of this, it takes 380 of 400 daily credits, or 3,840 of an account's 4,000.
   freshForMs: (_key, _fetchedAtMs, settings) => (tokenRequest(settings) ? 100 * SECOND_MS : 17 * MINUTE_MS),
+  maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [2000, 40_000] },
   probe: () => null,
   async load(_key, io) {
@@ -130,6 +130,6 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
       return contact;
     });
     const value = { ...militarySnapshot(military, time, io.previous), traffic: packTraffic(contacts.value, time) };
-    return notingFrozen({ ...contacts, value, dataAtMs: time, note: unlocatedNote(contacts.value) }, io.nowMs);
+    return { ...contacts, value, dataAtMs: time, note: unlocatedNote(contacts.value) };
   },
 });

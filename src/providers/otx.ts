@@ -94,6 +94,7 @@ export const otxIndicators: ThreatFeed = defineFeed({
   provider: otx,
   needs: [apiKey],
   freshForMs: () => HOUR_MS,
+  maxContentAgeMs: () => 90 * DAY_MS,
   plausible: { read: [0, 1_000_000] },
   probe: () => null,
   async load(_, io) {

@@ -81,6 +81,7 @@ export const overpassBases: BasesFeed = defineFeed({
   provider: overpass,
   ...worldOfBases,
   retryAfterMs: HOUR_MS,
+  maxContentAgeMs: () => 90 * DAY_MS,
   async load(_key, io) {
     const { osm3s, elements, remark } = await io.json({ endpoint: interpreter, form: { data: QUERY } }, Answer);
     // Running out of time or memory comes with status 200, and whatever was found until then.

@@ -73,6 +73,8 @@ export const pizzintIndex = defineFeed<null, IndexStatus>({
   provider: pizzint,
   freshForMs: () => 10 * MINUTE_MS,
   keepForMs: DAY_MS,
+  // Places report only while they are open.
+  maxContentAgeMs: () => 2 * DAY_MS,
   label: () => "the index",
   plausible: { read: [3, 100], figure: { name: "the level", within: [1, 5], of: ({ defconLevel }) => defconLevel } },
   probe: () => null,

@@ -111,6 +111,7 @@ async function loadBusiest(tag: string | null, io: FeedIo<Listing[]>): Promise<L
 export const polymarketBusiest = defineFeed<string | null, Listing[]>({
   id: "polymarket/busiest",
   ...common,
+  maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [50, 20_000] },
   probe: () => null,
   load: loadBusiest,
@@ -122,6 +123,7 @@ export const polymarketTagged = defineFeed<string, Listing[]>({
   ...common,
   lookup: true,
   quotaShare: 0.25,
+  maxContentAgeMs: () => 30 * DAY_MS,
   plausible: { read: [1, 20_000] },
   probe: () => "fed",
   load: loadBusiest,

@@ -9,7 +9,7 @@ import { defineFeed } from "../feeds/feed.js";
 import { maybeText, neverEmpty, readRecords, utcTime } from "../feeds/records.js";
 import { quoted } from "../runtime/errors.js";
 import { credential } from "../runtime/settings.js";
-import { MINUTE_MS } from "../runtime/time.js";
+import { DAY_MS, MINUTE_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import { loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "./threats.js";
@@ -66,6 +66,7 @@ export const malwareUrls: ThreatFeed = defineFeed({
   needs: [abuseChKey],
   freshForMs: () => 15 * MINUTE_MS,
   retryAfterMs: 5 * MINUTE_MS,
+  maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [20, 1000] },
   probe: () => null,
   async load(_, io) {

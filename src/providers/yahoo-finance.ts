@@ -71,10 +71,14 @@ function toQuote(symbol: string, chart: Chart): MarketQuote {
 /** By upper-case symbol. Null when the provider has no price for it. */
 export type QuoteFeed = Feed<string, MarketQuote | null>;
 
+/** Some exchanges close for up to twelve days at the lunar new year. */
+const LONGEST_CLOSURE_MS = 14 * DAY_MS;
+
 const quotes: Omit<QuoteFeed, "kind" | "id"> = {
   provider: yahooFinance,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 2 * MINUTE_MS,
+  maxContentAgeMs: () => LONGEST_CLOSURE_MS,
   label: (symbol) => symbol,
   plausible: { read: [1, 500], figure: { name: "the S&P 500", within: [1000, 50_000], of: (quote) => quote?.price } },
   probe: () => "^GSPC",
@@ -100,6 +104,7 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
   provider: yahooFinance,
   keepForMs: 7 * DAY_MS,
   freshForMs: () => 15 * MINUTE_MS,
+  maxContentAgeMs: () => LONGEST_CLOSURE_MS,
   label: ({ symbol }) => symbol,
   plausible: { read: [15, 30], figure: { name: "QQQ in USD", within: [50, 5000], of: ({ price }) => price } },
   probe: () => ({ symbol: "QQQ", range: "1mo" }),

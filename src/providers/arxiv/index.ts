@@ -2,7 +2,7 @@ import type { ArxivPaper } from "../../../gen/worldmon/research/v1/research_pb.j
 import { defineFeed } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
 import { newestFirst, type Position, sortedBy } from "../../query/order.js";
-import { floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { readAtom } from "./atom.js";
@@ -55,6 +55,9 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
   provider: arxiv,
   lookup: true,
   freshForMs: () => 2 * HOUR_MS,
+  // A search for words can rightly find only old papers, but every category gets new ones.
+  maxContentAgeMs: ({ search, untilMs }) =>
+    untilMs === undefined && /^cat:\S+$/.test(search) ? 365 * DAY_MS : undefined,
   plausible: { read: [100, 200] },
   probe: () => ({ search: "cat:cs.AI", untilMs: undefined }),
   async load(key, io) {

@@ -5,7 +5,6 @@ import {
   AirportAlert_Severity as Severity,
 } from "../../../gen/worldmon/aviation/v1/aviation_pb.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { notingFrozen } from "../../feeds/frozen.js";
 import { maybeText, readRecords } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
 import { airportByCode } from "../../reference/airports.js";
@@ -127,6 +126,7 @@ export const faaAlerts = defineFeed<null, AirportAlert[]>({
   provider: faa,
   keepForMs: 6 * HOUR_MS,
   freshForMs: () => 2 * MINUTE_MS,
+  maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [0, 500] },
   probe: () => null,
   async load(_key, io) {
@@ -140,6 +140,6 @@ export const faaAlerts = defineFeed<null, AirportAlert[]>({
       return factsOf(row, atMs).map((facts) => alertAt(faa, code, airportByCode(code), { ...common, ...facts }));
     });
     const note = "Covers the United States, and at times Canada";
-    return notingFrozen({ ...records, value: withUniqueIds(records.value.flat()), dataAtMs: atMs, note }, io.nowMs);
+    return { ...records, value: withUniqueIds(records.value.flat()), dataAtMs: atMs, note };
   },
 });

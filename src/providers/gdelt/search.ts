@@ -90,6 +90,8 @@ export const gdeltSearch = defineFeed<Search, NewsDocument[]>({
   keepForMs: 2 * DAY_MS,
   freshForMs: ({ endMs }, fetchedAtMs) =>
     endMs !== undefined && fetchedAtMs - endMs > HOUR_MS ? DAY_MS : 15 * MINUTE_MS,
+  // A search with no range covers three months at most.
+  maxContentAgeMs: ({ startMs, endMs }) => ((startMs ?? endMs) === undefined ? 100 * DAY_MS : undefined),
   label: () => "article search",
   plausible: { read: [5, 250] },
   probe: () => ({ query: "earthquake" }),

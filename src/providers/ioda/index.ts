@@ -98,6 +98,7 @@ export const iodaOutages = defineFeed<null, InternetOutage[]>({
   id: "ioda/outages",
   provider: ioda,
   freshForMs: () => 10 * MINUTE_MS,
+  maxContentAgeMs: () => 14 * DAY_MS,
   plausible: { read: [1, 10_000] },
   probe: () => null,
   async load(_, io) {

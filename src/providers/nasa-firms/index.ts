@@ -76,6 +76,7 @@ function fileFeed({ id, name, file }: Sensor): Feed<FileSpan, FireTable> {
     compact: true,
     // The week's file is read only for days before yesterday, which hardly change.
     freshForMs: (span) => (span === "24h" ? 30 * MINUTE_MS : 12 * HOUR_MS),
+    maxContentAgeMs: () => 7 * DAY_MS,
     label: (span) => `${name} ${span} file`,
     plausible: { read: [1000, 1_000_000] },
     probe: (): FileSpan => "24h",

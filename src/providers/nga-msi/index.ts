@@ -79,6 +79,7 @@ export const ngaWarnings = defineFeed<null, Notice[]>({
   id: "nga-msi/warnings",
   provider: ngaMsi,
   freshForMs: () => HOUR_MS,
+  maxContentAgeMs: () => 14 * DAY_MS,
   plausible: { read: [100, 3000] },
   probe: () => null,
   async load(_, io) {

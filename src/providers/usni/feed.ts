@@ -85,6 +85,8 @@ export const usniFleetReport = defineFeed<null, FleetReport>({
   keepForMs: 90 * DAY_MS,
   retryAfterMs: 10 * MINUTE_MS,
   freshForMs: () => 6 * HOUR_MS,
+  // It is weekly, with a break over the new year.
+  maxContentAgeMs: () => 28 * DAY_MS,
   plausible: { read: [3, 200] },
   probe: () => null,
   async load(_key, io) {
