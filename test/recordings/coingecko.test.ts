@@ -7,7 +7,7 @@ const LIST = "market/list-crypto-quotes";
 describeRecordings("coingecko", () => {
   test("gives the published values in the order asked", async () => {
     const reply = recording("coingecko", "markets-sparkline.json");
-    const { ok, upstream } = await startApi();
+    const { ok, upstream } = await startApi({ now: "2021-07-09T18:45Z" });
     upstream.answer("coingecko", reply);
 
     const { quotes } = await ok(LIST, { ids: ["ethereum", "bitcoin"] });
@@ -32,7 +32,7 @@ describeRecordings("coingecko", () => {
   });
 
   test("gives stablecoins, without the change that the reply lacks", async () => {
-    const { ok, upstream } = await startApi();
+    const { ok, upstream } = await startApi({ now: "2023-01-02T17:10Z" });
     upstream.answer("coingecko", recording("coingecko", "markets-with-stablecoins.json"));
     const { markets } = await ok("market/list-stablecoin-markets");
     expect(markets[0]).toEqual({
@@ -58,7 +58,7 @@ describeRecordings("coingecko", () => {
       [["x-cg-pro-api-key", "my-pro-key"]],
     ],
   ])("with %j it calls %s", async (env, host, keys) => {
-    const { ok, upstream } = await startApi({ env });
+    const { ok, upstream } = await startApi({ env, now: "2026-05-18T12:50Z" });
     upstream.answer("coingecko", recording("coingecko", "markets-doc-2026.json"));
     expect((await ok(LIST, { ids: "bitcoin" })).quotes).toMatchObject([{ price: 77671, change: -0.95302 }]);
     const [{ url, headers }] = upstream.requests;

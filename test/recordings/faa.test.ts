@@ -41,7 +41,7 @@ describeRecordings("faa", () => {
   });
 
   test("a quiet day is an empty list", async () => {
-    const { ok, upstream } = await startApi({ now });
+    const { ok, upstream } = await startApi({ now: "2026-10-12T05:01Z" });
     upstream.answer("faa.gov", recording("faa", "status-quiet.xml"));
     const reply = await ok(LIST, { country: "US" });
     expect([reply.alerts, sourceOf(reply, "faa").state]).toEqual([[], "FRESH"]);

@@ -57,7 +57,7 @@ describeRecordings("polymarket", () => {
     expect(markets.map(({ id }) => id).sort()).toEqual([...open, upDown].map(({ id }) => id).sort());
     expect([markets.find(({ id }) => id === upDown.id).title, sourceOf(reply, "polymarket").note]).toEqual([
       `${upDown.question} (Up)`,
-      "",
+      expect.stringMatching(/^Its newest data is \d+ days old: it stopped being updated at 2026-03-11T[\d:]+Z\.$/),
     ]);
   });
 

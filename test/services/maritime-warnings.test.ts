@@ -82,7 +82,7 @@ test("memoranda that have stood still for a week say so", async () => {
   const { ok, clock } = await startWarnings();
   clock.advance({ days: 100 });
   expect(sourceOf(await ok(LIST), "nga-msi")).toMatchObject({
-    state: "PARTIAL",
+    state: "STALE",
     data_at: Date.UTC(2026, 9, 13, 12),
     note: expect.stringContaining("not been updated since 2026-10-14"),
   });

@@ -253,7 +253,7 @@ describe("a country's index", () => {
     expect([quote.quoted_at, sources[0].data_at, sources[0].note]).toEqual([
       at,
       at,
-      "At least one price is more than seven days old.",
+      expect.stringContaining("IMOEX.ME: its newest data is 2 years old"),
     ]);
   });
 });
