@@ -7,6 +7,7 @@ import { type Setting, Settings } from "../src/runtime/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../src/runtime/time.js";
 import { feedsOf, operationsFedBy } from "../src/services/system/service.js";
 import type { Provider } from "../src/upstream/provider.js";
+import { contact } from "../src/upstream/user-agent.js";
 
 const UNITS = Object.entries({ day: DAY_MS, hour: HOUR_MS, minute: MINUTE_MS, second: SECOND_MS });
 const COMMERCIAL_USE = { allowed: "yes", "with-credential": "with a key", unclear: "unclear", forbidden: "no" };
@@ -42,6 +43,15 @@ function quotasOf(provider: Provider, settings: Settings): string {
   return texts?.join(", ") ?? "";
 }
 
+function obstaclesOf({ needsContact, blocksCloudAddresses: blocks }: Provider): string {
+  return [
+    needsContact && `needs ${code(contact.name)}`,
+    blocks && `blocks cloud addresses${blocks === true ? "" : ` (${code(blocks.endpoint)} endpoint only)`}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
 function useRow(provider: Provider): string[] {
   const feeds = feedsOf(provider, allDomains);
   const usable = feeds.filter((feed) => !whyNotConfigured(feed, unset));
@@ -51,6 +61,7 @@ function useRow(provider: Provider): string[] {
   return [
     code(provider.id),
     provider.offByDefault ? "off until switched on" : works,
+    obstaclesOf(provider),
     credentials.join(", "),
     keyless === keyed
       ? keyless
@@ -80,7 +91,10 @@ const example = (setting: Setting): string =>
 fill("docs/configuration.md", { server: settingsTable(ownSettings), providers: settingsTable(providerSettings) });
 fill("docs/providers.md", {
   terms: table(["Id", "Provider", "Licence or terms", "Commercial use", "Credit"], providers.map(termsRow)),
-  use: table(["Id", "Works with no settings", "Credentials", "Quota kept to", "Feeds"], providers.map(useRow)),
+  use: table(
+    ["Id", "Works with no settings", "Reported by its users", "Credentials", "Quota kept to", "Feeds"],
+    providers.map(useRow),
+  ),
 });
 writeFileSync(
   ".env.example",

@@ -37,7 +37,7 @@ export async function exchange<Result>(
   try {
     const startedAt = performance.now();
     const { status, headers, body } = await send(
-      outgoing(request, options.userAgent, controller.signal),
+      outgoing(request, options.userAgent, deadlineMs, controller.signal),
       options.transport,
     );
     const maxBytes = endpoint.maxBytes ?? 16 * 2 ** 20;
@@ -54,14 +54,23 @@ export async function exchange<Result>(
   }
 }
 
-function outgoing(request: UpstreamRequest, userAgent: string, signal: AbortSignal): Outgoing {
+function outgoing(request: UpstreamRequest, userAgent: string, deadlineMs: number, signal: AbortSignal): Outgoing {
   const content = contentOf(request);
-  const headers: Record<string, string> = { "user-agent": userAgent };
+  // arXiv and Overpass are reported to answer 406 to a request with no Accept.
+  const headers: Record<string, string> = { accept: "*/*", "user-agent": userAgent };
   for (const [name, value] of Object.entries({ "content-type": content?.type, ...request.headers })) {
     if (value !== undefined) headers[name] = value;
   }
   const direct = request.endpoint.direct ?? false;
-  return { url: urlOf(request), method: content ? "POST" : "GET", headers, body: content?.body, direct, signal };
+  return {
+    url: urlOf(request),
+    method: content ? "POST" : "GET",
+    headers,
+    body: content?.body,
+    direct,
+    deadlineMs,
+    signal,
+  };
 }
 
 async function send(first: Outgoing, transport: Transport): Promise<Incoming> {

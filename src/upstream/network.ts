@@ -1,7 +1,8 @@
+import { once } from "node:events";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import type { Dispatcher } from "undici";
 import { httpUrlSchema, type Setting, type Settings } from "../runtime/settings.js";
+import { Agents } from "./agents.js";
 import type { Transport } from "./transport.js";
 
 export const upstreamUrl: Setting<string | undefined> = {
@@ -22,22 +23,13 @@ export function throughGateway(url: URL, settings: Settings): URL {
   return gateway ? new URL(`${gateway.replace(/\/+$/, "")}/${url.host}${url.pathname}${url.search}`) : url;
 }
 
-/** Such an address is never reached through a proxy. */
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-}
-
 export function networkTransport(settings: Settings): Transport {
-  // undici is slow to load, and a server that answers from its store does not need it yet.
-  let agents: Promise<{ proxied: Dispatcher; plain: Dispatcher }> | undefined;
+  const agents = new Agents(settings);
   return {
-    async send({ url, method, headers, body, direct, signal }) {
-      agents ??= import("undici").then((undici) => ({
-        proxied: new undici.EnvHttpProxyAgent(),
-        plain: new undici.Agent(),
-      }));
+    async send({ url, method, headers, body, direct, deadlineMs, signal }) {
       const target = direct ? url : throughGateway(url, settings);
-      const response = await (await agents)[isLoopback(target) ? "plain" : "proxied"].request({
+      const agent = await agents.for(target, deadlineMs);
+      const sent = agent.request({
         origin: target.origin,
         path: target.pathname + target.search,
         method,
@@ -45,6 +37,8 @@ export function networkTransport(settings: Settings): Transport {
         body,
         signal,
       });
+      // undici does not notice an abort until it has connected.
+      const response = await Promise.race([sent, rejectOnAbort(signal)]);
       // An abort after the reader has left would otherwise be an unhandled error.
       response.body.on("error", () => undefined);
       const received = Object.fromEntries(
@@ -55,8 +49,11 @@ export function networkTransport(settings: Settings): Transport {
       return { status: response.statusCode, headers: received, body: decoded };
     },
 
-    async close() {
-      await Promise.all(Object.values((await agents) ?? {}).map((agent) => agent.destroy()));
-    },
+    close: () => agents.close(),
   };
+}
+
+async function rejectOnAbort(signal: AbortSignal): Promise<never> {
+  if (!signal.aborted) await once(signal, "abort");
+  throw signal.reason;
 }

@@ -9,7 +9,7 @@ export interface UpstreamRequest {
   path?: string;
   /** Undefined values are left out; a list repeats the name. */
   query?: Record<string, QueryValue>;
-  /** Names in lower case. Undefined values are left out. */
+  /** Names in lower case. Undefined values are left out. Without `accept`, any type is accepted. */
   headers?: Record<string, string | undefined>;
   /** Either of these makes it a POST. */
   json?: unknown;

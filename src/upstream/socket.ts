@@ -1,11 +1,10 @@
-import type { Agent } from "node:http";
-import { z } from "zod";
 import type { Clock } from "../runtime/clock.js";
 import type { Settings } from "../runtime/settings.js";
 import { DAY_MS, SECOND_MS } from "../runtime/time.js";
 import type { Timing } from "../runtime/timing.js";
+import { CONNECT_OPTIONS, socketProxyAgent } from "./agents.js";
 import { Failure } from "./failure.js";
-import { isLoopback, throughGateway } from "./network.js";
+import { throughGateway } from "./network.js";
 import { userAgentOf } from "./user-agent.js";
 
 export interface SocketRequest {
@@ -30,10 +29,11 @@ const MAX_FRAME_BYTES = 2 ** 20;
 export function networkSockets(settings: Settings, clock: Clock, timing: Timing): OpenSocket {
   return async ({ url, greeting, onMessage, onEnd }) => {
     const target = throughGateway(url, settings);
-    const [{ WebSocket }, agent] = await Promise.all([import("ws"), proxyFor(target, settings)]);
+    const [{ WebSocket }, agent] = await Promise.all([import("ws"), socketProxyAgent(target, settings)]);
     const socket = new WebSocket(target, {
+      ...CONNECT_OPTIONS,
       agent,
-      headers: { "user-agent": userAgentOf(settings) },
+      headers: { accept: "*/*", "user-agent": userAgentOf(settings) },
       maxPayload: MAX_FRAME_BYTES,
     });
     let hasEnded = false;
@@ -69,27 +69,4 @@ export function networkSockets(settings: Settings, clock: Clock, timing: Timing)
     socket.on("close", (code) => end(new Failure("unreachable", `closed the connection (${code})`)));
     return { close: () => end() };
   };
-}
-
-/** The proxy that HTTP calls to the same address would take. */
-async function proxyFor(target: URL, settings: Settings): Promise<Agent | undefined> {
-  const variable = (name: string): string | undefined =>
-    [name.toLowerCase(), name]
-      .map((spelling) => settings.text({ name: spelling, about: "", schema: z.unknown() }))
-      .find(Boolean);
-  const isSecure = ["https:", "wss:"].includes(target.protocol);
-  const proxy = (isSecure && variable("HTTPS_PROXY")) || variable("HTTP_PROXY");
-  const port = target.port || (isSecure ? "443" : "80");
-  const isExempt = (variable("NO_PROXY") ?? "")
-    .toLowerCase()
-    .split(/[,\s]+/)
-    .some((entry) => {
-      const domain = entry.replace(/^\*?\./, "");
-      return (
-        entry === "*" ||
-        [`.${target.hostname}`, `.${target.hostname}:${port}`].some((name) => name.endsWith(`.${domain}`))
-      );
-    });
-  if (!proxy || isExempt || isLoopback(target)) return undefined;
-  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy);
 }

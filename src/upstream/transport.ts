@@ -4,6 +4,8 @@ export interface Outgoing {
   headers: Record<string, string>;
   body: string | undefined;
   direct: boolean;
+  /** The time allowed for the whole exchange, after which the signal is aborted. */
+  deadlineMs: number;
   signal: AbortSignal;
 }
 

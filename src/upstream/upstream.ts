@@ -10,6 +10,7 @@ import type { Store } from "../store/store.js";
 import { Breaker } from "./breaker.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure } from "./failure.js";
+import { withHint } from "./hints.js";
 import { quotaCounters, type Spender, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
@@ -136,8 +137,9 @@ export class Upstream {
       this.calls.add(spender.provider.id, "ok");
       return result;
     } catch (error) {
-      this.calls.add(spender.provider.id, asFailure(error).kind);
-      throw error;
+      const failure = asFailure(error);
+      this.calls.add(spender.provider.id, failure.kind);
+      throw withHint(failure, spender.provider, request.endpoint, settings);
     }
   }
 

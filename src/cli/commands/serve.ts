@@ -4,6 +4,8 @@ import { allFeeds, allProviders } from "../../providers/registry.js";
 import { UsageError } from "../../runtime/errors.js";
 import type { Environment } from "../../runtime/settings.js";
 import { DAY_MS } from "../../runtime/time.js";
+import { whySwitchedOff } from "../../upstream/provider.js";
+import { contactAdvice } from "../../upstream/user-agent.js";
 import { readFlags, storeFlags } from "../command.js";
 
 const USAGE = `Usage: worldmon serve [--host 127.0.0.1] [--port 8787] [--data-dir .worldmon] [--sandbox] [--warm] [--allow-anonymous]
@@ -59,6 +61,10 @@ function banner({ clock, settings, gate }: App, url: string): string {
   const wanting = allProviders.filter((provider) =>
     provider.settings?.some((setting) => setting.signupUrl && !settings.text(setting)),
   );
+  const advice = settings.sandbox ? undefined : contactAdvice(settings);
+  const needingContact = allProviders.filter(
+    (provider) => provider.needsContact && !whySwitchedOff(provider, settings),
+  );
   return [
     `Worldmon is listening on ${url}`,
     settings.sandbox && "Sandbox: all data is invented, and no provider is called.",
@@ -66,6 +72,9 @@ function banner({ clock, settings, gate }: App, url: string): string {
     `Try: curl ${gate.anonymousScopes().length > 0 ? "" : '-H "X-API-Key: $KEY" '}'${url}/api/seismology/v1/list-earthquakes?start=${nowMs - DAY_MS}&end=${nowMs}&page_size=3'`,
     wanting.length > 0 &&
       `No key is needed, but one would add to: ${wanting.map(({ id }) => id).join(", ")}. \`worldmon doctor\` names each.`,
+    advice &&
+      needingContact.length > 0 &&
+      `${new Intl.ListFormat("en").format(needingContact.map(({ name }) => name))} may not answer without a contact: ${advice}.`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,0 +1,85 @@
+import { setMaxListeners } from "node:events";
+import type { Agent } from "node:http";
+import type { Dispatcher } from "undici";
+import { z } from "zod";
+import type { Settings } from "../runtime/settings.js";
+import { SECOND_MS } from "../runtime/time.js";
+
+/** Node's own 250 ms for each of a host's addresses drops a distant IPv4 one, and then fails where there is no IPv6. */
+export const CONNECT_OPTIONS = { autoSelectFamilyAttemptTimeout: 2 * SECOND_MS };
+
+/** undici's timers are coarse. This keeps them from firing before the deadline, which gives the clearer failure. */
+const TIMER_MARGIN_MS = 2 * SECOND_MS;
+
+/** The connection pools of HTTP calls. undici fixes its connect timeout by pool, so each deadline has its own. */
+export class Agents {
+  readonly #agents = new Map<string, Dispatcher>();
+  readonly #closing = new AbortController();
+
+  constructor(private readonly settings: Settings) {
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  async for(target: URL, deadlineMs: number): Promise<Dispatcher> {
+    // undici is slow to load, and a server that answers from its store does not need it yet.
+    const undici = await import("undici");
+    const key = `${isLoopback(target)} ${deadlineMs}`;
+    const known = this.#agents.get(key);
+    if (known) return known;
+
+    const timeout = deadlineMs + TIMER_MARGIN_MS;
+    // Destroying an agent leaves a socket that is still connecting, which would keep the process alive.
+    const connect = { ...CONNECT_OPTIONS, timeout, signal: this.#closing.signal };
+    const options = { connect, headersTimeout: timeout, bodyTimeout: timeout };
+    const agent = isLoopback(target)
+      ? new undici.Agent(options)
+      : new undici.EnvHttpProxyAgent({
+          ...options,
+          ...proxiesOf(this.settings),
+          // The three steps through a proxy: reaching it, its answer to CONNECT, and the provider's TLS handshake.
+          proxyTls: connect,
+          clientFactory: (origin, given) => new undici.Pool(origin, { ...given, headersTimeout: timeout }),
+          requestTls: connect,
+        });
+    this.#agents.set(key, agent);
+    return agent;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
+    this.#closing.abort();
+  }
+}
+
+/** The proxy that HTTP calls to the same address would take. undici does not export its rule, so this repeats it. */
+export async function socketProxyAgent(target: URL, settings: Settings): Promise<Agent | undefined> {
+  const { httpProxy, httpsProxy, noProxy = "" } = proxiesOf(settings);
+  const isSecure = ["https:", "wss:"].includes(target.protocol);
+  const proxy = (isSecure && httpsProxy) || httpProxy;
+  const port = target.port || (isSecure ? "443" : "80");
+  const isExempt = noProxy
+    .toLowerCase()
+    .split(/[,\s]+/)
+    .some((entry) => {
+      const domain = entry.replace(/^\*?\./, "");
+      return (
+        entry === "*" ||
+        [`.${target.hostname}`, `.${target.hostname}:${port}`].some((name) => name.endsWith(`.${domain}`))
+      );
+    });
+  if (!proxy || isExempt || isLoopback(target)) return undefined;
+  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, CONNECT_OPTIONS);
+}
+
+function proxiesOf(settings: Settings): { httpProxy?: string; httpsProxy?: string; noProxy?: string } {
+  const variable = (name: string): string | undefined =>
+    [name.toLowerCase(), name]
+      .map((spelling) => settings.text({ name: spelling, about: "", schema: z.unknown() }))
+      .find(Boolean);
+  return { httpProxy: variable("HTTP_PROXY"), httpsProxy: variable("HTTPS_PROXY"), noProxy: variable("NO_PROXY") };
+}
+
+/** Such an address is never reached through a proxy. */
+function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
