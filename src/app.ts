@@ -81,7 +81,8 @@ export async function createApp(options: AppOptions): Promise<App> {
   for (const setting of allSettings) {
     // The keyring adds API keys one by one.
     const secret = setting.secret && setting !== apiKeys && settings.text(setting);
-    if (secret) secrets.add(secret);
+    const sentTo = allProviders.filter((provider) => provider.settings?.includes(setting)).map(({ id }) => id);
+    if (secret) secrets.add(secret, sentTo);
   }
   const store = await openStore({ settings, dataDir, clock, log, timing });
   const wire = sandbox ? (await import("./sandbox/transport.js")).sandboxTransport(clock) : networkTransport(settings);

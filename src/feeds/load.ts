@@ -34,13 +34,14 @@ export async function loadFeed<Key, Value>(
     fetch: (request, read) => upstream.fetch(feed, request, read),
     json: (request, schema) => upstream.fetch(feed, request, (reply) => reply.json(schema)),
   };
+  const redact = (text: string): string => secrets.redact(text, feed.provider.id);
   try {
     const loaded = await feed.load(key, io);
     const { read, dropped = 0, note, partial } = loaded;
     if (dropped > read) throw new Failure("unreadable", `${dropped} of ${read + dropped} records were unreadable`);
-    return { ...loaded, note: note && secrets.redact(note), partial: partial && secrets.redact(partial) };
+    return { ...loaded, note: note && redact(note), partial: partial && redact(partial) };
   } catch (error) {
     const { kind, message, details } = asFailure(error);
-    throw new Failure(kind, secrets.redact(message), details);
+    throw new Failure(kind, redact(message), details);
   }
 }

@@ -3,7 +3,6 @@ import { DAY_MS, SECOND_MS } from "../runtime/time.js";
 import { asFailure, Failure } from "./failure.js";
 import { Reply } from "./reply.js";
 import { contentOf, type ReadReply, type UpstreamRequest, urlOf } from "./request.js";
-import type { Secrets } from "./secrets.js";
 import type { Incoming, Outgoing, Transport } from "./transport.js";
 
 const MAX_REDIRECTS = 4;
@@ -12,7 +11,7 @@ const HEADERS_SAFE_ELSEWHERE = ["accept", "user-agent"];
 
 export interface ExchangeOptions {
   transport: Transport;
-  secrets: Secrets;
+  redact(text: string): string;
   userAgent: string;
   maxDeadlineMs: number;
   nowMs: number;
@@ -130,7 +129,7 @@ async function statusFailure(reply: Reply, { endpoint }: UpstreamRequest, option
   const waitMs = /^\d+$/.test(wait) ? Number(wait) * SECOND_MS : Date.parse(wait) - options.nowMs;
   const retryAfterMs = waitMs > 0 ? Math.min(waitMs, 7 * DAY_MS) : undefined;
   // Redact before cutting, or half a secret could survive.
-  const text = endpoint.privateErrors ? "" : options.secrets.redact(await reply.text().catch(() => ""));
+  const text = endpoint.privateErrors ? "" : options.redact(await reply.text().catch(() => ""));
   const excerpt = /^\s*</.test(text) ? "" : text.slice(0, 1000).replace(/\s+/g, " ").trim().slice(0, 160);
   const kind = status === 429 ? "rate_limited" : status >= 500 ? "unreachable" : "refused";
   return new Failure(kind, `answered ${status}${excerpt && ` (${excerpt})`}`, { status, retryAfterMs });

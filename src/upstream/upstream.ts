@@ -126,7 +126,7 @@ export class Upstream {
     const { maxDeadlineMs } = timing;
     const options = {
       transport,
-      secrets,
+      redact: (text: string) => secrets.redact(text, spender.provider.id),
       closing,
       maxDeadlineMs,
       userAgent: userAgentOf(settings),

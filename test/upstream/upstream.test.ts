@@ -1,9 +1,12 @@
 import { gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
+import manifest from "../../package.json";
 import { defineFeed } from "../../src/feeds/feed.js";
+import { Settings } from "../../src/runtime/settings.js";
 import { json } from "../../src/sandbox/sample.js";
 import { defineProvider } from "../../src/upstream/provider.js";
+import { contact } from "../../src/upstream/user-agent.js";
 import { DAY, MINUTE, startApi, temporaryDirectory } from "../support/api.js";
 import { HANDLED } from "../support/gateway.js";
 
@@ -152,4 +155,67 @@ test("a copy that is too old to be of use is not served", async () => {
   upstream.failAllWith(500);
   clock.advance({ days: 1 });
   expect((await read(feed)).copy).toBeUndefined();
+});
+
+test("a one-letter key leaves other providers' notes and errors alone, and goes from its own provider's", async () => {
+  const { read, upstream } = await start({ env: { WORLDMON_LLM_LOCAL_KEY: "a" } });
+  const note = "Complete for NAVAREA IV and XII; a selection elsewhere.";
+  expect((await read(feedOf({ load: async () => ({ value: 7, read: 1, note }) }))).copy.note).toBe(note);
+
+  upstream.answer("", { status: 401, body: "bad token: a" });
+  expect((await read(feedOf(), "b")).failure.message).toBe("answered 401 (bad token: a)");
+  const own = feedOf({ id: "llm/numbers", provider: { id: "llm" } });
+  expect((await read(own)).failure.message).toBe("answered 401 (bad token: KEY)");
+});
+
+test.each([
+  [{}, `worldmon/${manifest.version} (self-hosted open data API)`],
+  [{ WORLDMON_CONTACT: " ops@example.com " }, `worldmon/${manifest.version} (+ops@example.com)`],
+  [{ WORLDMON_CONTACT: "https://example.com/about" }, `worldmon/${manifest.version} (+https://example.com/about)`],
+  [{ WORLDMON_CONTACT: "ops@example.com", WORLDMON_USER_AGENT: "mine/2" }, "mine/2"],
+])("with %j a request has an Accept and the User-Agent %s", async (env, userAgent) => {
+  const { read, upstream } = await start({ env });
+  await read(feedOf());
+  expect(upstream.requests[0].headers).toMatchObject({ accept: "*/*", "user-agent": userAgent });
+});
+
+test.each([
+  ["example.com", "must be an email address, or a URL"],
+  ["Ops <ops@example.com>", "must be an email address, or a URL"],
+  ["https://example.com/a\r\nx-key: 1", "must be"],
+  ["https://example.com/a)", "must be ASCII, without"],
+  ["https://me:pw@example.com", "must not hold a user name or password"],
+])("the contact %j is refused", (text, cause) => {
+  expect(() => new Settings({ WORLDMON_CONTACT: text }, false).get(contact)).toThrow(`WORLDMON_CONTACT: ${cause}`);
+});
+
+const NEEDS_CONTACT = { needsContact: true };
+const CLOUD = "block cloud addresses";
+
+test.each([
+  [NEEDS_CONTACT, {}, 403, "set WORLDMON_CONTACT"],
+  [NEEDS_CONTACT, {}, "stall", "set WORLDMON_CONTACT"],
+  [
+    NEEDS_CONTACT,
+    { WORLDMON_CONTACT: "ops@example.com", WORLDMON_USER_AGENT: "mine/2" },
+    403,
+    "to WORLDMON_USER_AGENT",
+  ],
+  [NEEDS_CONTACT, { WORLDMON_CONTACT: "ops@example.com" }, 403, undefined],
+  [NEEDS_CONTACT, { WORLDMON_USER_AGENT: "mine/2 (ops@example.com)" }, 403, undefined],
+  [NEEDS_CONTACT, {}, 404, undefined],
+  [{ blocksCloudAddresses: true }, {}, 403, CLOUD],
+  [{ blocksCloudAddresses: { endpoint: "api" } }, {}, "stall", CLOUD],
+  [{ blocksCloudAddresses: { endpoint: "files" } }, {}, 403, undefined],
+  [{ blocksCloudAddresses: true }, {}, 401, undefined],
+  [{}, {}, 403, undefined],
+])("a provider that is %j, with %j, fails with %s and the hint %s", async (provider, env, status, hint) => {
+  const { read, upstream } = await start({ env });
+  const stalls = status === "stall";
+  upstream.answer("", stalls ? () => HANDLED : { status, body: "" });
+  const { failure } = await read(feedOf({ provider, endpoint: stalls ? { timeoutMs: 20 } : {} }));
+  expect(failure.message.split("; ")).toEqual([
+    stalls ? "timed out after 0.02 s" : `answered ${status}`,
+    ...(hint ? [expect.stringContaining(hint)] : []),
+  ]);
 });
