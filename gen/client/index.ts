@@ -45,7 +45,7 @@ export interface Client {
     readonly getMacroSeries: GetOperation<types.economic.GetMacroSeriesRequest, types.economic.GetMacroSeriesResponse>;
     /** Lists one World Bank indicator for each economy, by country code. Regions and income groups are left out. */
     readonly listDevelopmentIndicators: PagedOperation<types.economic.ListDevelopmentIndicatorsRequest, types.economic.ListDevelopmentIndicatorsResponse>;
-    /** Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late. */
+    /** Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late. While neither EIA nor FRED gives them, futures quotes stand in, marked `stand_in`. */
     readonly getEnergyPrices: GetOperation<types.economic.GetEnergyPricesRequest, types.economic.GetEnergyPricesResponse>;
     /** Computes seven signals about bitcoin and the appetite for risk, and counts them into a verdict. It is not advice. */
     readonly getMacroSignals: GetOperation<types.economic.GetMacroSignalsRequest, types.economic.GetMacroSignalsResponse>;

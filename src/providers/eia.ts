@@ -73,7 +73,7 @@ export const eiaPrices = defineFeed<EnergyCommodity["eia"], Observation[]>({
       length: 10,
     });
     const records = await readRecords(rows, Price, ({ period, value, ...row }) =>
-      row.series === series && value !== undefined ? { atMs: period, value } : undefined,
+      row.series === series && value !== undefined && period <= io.nowMs ? { atMs: period, value } : undefined,
     );
     const value = sortedBy(records.value, ({ atMs }) => [atMs, ""]);
     if (value.length === 0) throw new Failure("unreadable", "answered without any price");

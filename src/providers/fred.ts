@@ -46,6 +46,12 @@ export interface Observation {
   value: number;
 }
 
+/** How many observations lie between two times, both inclusive. */
+export function countBetween({ timesMs }: FredSeries, startMs: number, endMs: number): number {
+  const to = firstIndex(timesMs.length, (index) => (timesMs[index] as number) > endMs);
+  return to - firstIndex(to, (index) => (timesMs[index] as number) >= startMs);
+}
+
 /** The latest `limit` observations between two times, both inclusive, oldest first. */
 export function observationsOf(
   series: FredSeries,
@@ -55,10 +61,7 @@ export function observationsOf(
 ): Observation[] {
   const { timesMs, values } = series;
   const to = firstIndex(timesMs.length, (index) => (timesMs[index] as number) > endMs);
-  const from = Math.max(
-    to - limit,
-    firstIndex(to, (index) => (timesMs[index] as number) >= startMs),
-  );
+  const from = to - Math.min(limit, countBetween(series, startMs, endMs));
   return Array.from(timesMs.subarray(from, to), (atMs, index) => ({ atMs, value: values[from + index] as number }));
 }
 
@@ -94,7 +97,12 @@ function frequencyOf(observations: readonly Observation[]): Frequency | "" {
   return FREQUENCIES.find(([, , least, most]) => gapDays >= least && gapDays <= most)?.[1] ?? "";
 }
 
-function loadedSeries(id: string, records: Records<Observation>, facts: SeriesFacts | undefined): Loaded<FredSeries> {
+function loadedSeries(
+  id: string,
+  records: Records<Observation>,
+  facts: SeriesFacts | undefined,
+  nowMs: number,
+): Loaded<FredSeries> {
   const observations = records.value.sort((a, b) => a.atMs - b.atMs);
   if (observations.length === 0) throw new Failure("unreadable", "answered without any observation");
   const value = {
@@ -104,7 +112,8 @@ function loadedSeries(id: string, records: Records<Observation>, facts: SeriesFa
     values: Float64Array.from(observations, (observation) => observation.value),
   };
   const note = facts ? undefined : `The title and unit of ${id} need ${apiKey.name}`;
-  return { ...records, value, dataAtMs: observations.at(-1)?.atMs, note };
+  // Some series hold projections years ahead.
+  return { ...records, value, dataAtMs: observations.findLast(({ atMs }) => atMs <= nowMs)?.atMs, note };
 }
 
 async function fromApi(id: string, key: string, io: FeedIo): Promise<Loaded<FredSeries> | undefined> {
@@ -121,7 +130,7 @@ async function fromApi(id: string, key: string, io: FeedIo): Promise<Loaded<Fred
   const { observations } = await io.json({ endpoint: api, path: "/observations", query }, Observed);
   const frequency = FREQUENCIES.find(([code]) => code === metadata.frequency_short)?.[1] ?? "";
   const facts: SeriesFacts = { title: metadata.title, units: metadata.units, frequency };
-  return loadedSeries(id, await readRecords(observations, Row, toObservation), facts);
+  return loadedSeries(id, await readRecords(observations, Row, toObservation), facts, io.nowMs);
 }
 
 function fromDownload(id: string, io: FeedIo): Promise<Loaded<FredSeries> | undefined> {
@@ -135,6 +144,7 @@ function fromDownload(id: string, io: FeedIo): Promise<Loaded<FredSeries> | unde
       id,
       await readRecords(csvRows(reply.chunks, [id]), DownloadRow, toObservation),
       FRED_SERIES.get(id),
+      io.nowMs,
     );
   });
 }

@@ -28,7 +28,8 @@ const flows: Endpoint = {
 };
 
 export const FTS_FIRST_YEAR = 2000;
-const MOST_RANKED = 100;
+/** One more than a caller can ask for, so that a cut shows. */
+const MOST_RANKED = 101;
 
 const freshFor = (year: number, fetchedAtMs: number): number => (year < yearOf(fetchedAtMs) ? DAY_MS : 6 * HOUR_MS);
 const dollars = z.number().transform((amount) => BigInt(Math.round(amount)));

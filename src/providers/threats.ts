@@ -15,6 +15,7 @@ import type { Feed, Loaded } from "../feeds/feed.js";
 import { newest, type Records } from "../feeds/records.js";
 import { countryByCode } from "../reference/countries.js";
 import type { Provider } from "../upstream/provider.js";
+import { isReservedHost } from "./reserved-hosts.js";
 
 export type ThreatFeed = Feed<null, CyberThreat[]>;
 
@@ -81,8 +82,17 @@ export function threatOf(provider: Provider, source: CyberThreatSource, report: 
   });
 }
 
-export function loadedThreats(records: Records<CyberThreat>, note?: string): Loaded<CyberThreat[]> {
-  return { ...records, dataAtMs: newest(records.value, ({ lastSeenAt }) => lastSeenAt), note };
+function hostOf({ indicator, indicatorType }: CyberThreat): string {
+  return indicatorType === Form.URL ? new URL(indicator).hostname.toLowerCase() : indicator;
+}
+
+/** Private and reserved addresses are left out: a user who blocked one would block their own network. */
+export function loadedThreats(records: Records<CyberThreat>, coverage?: string): Loaded<CyberThreat[]> {
+  const value = records.value.filter((threat) => !isReservedHost(hostOf(threat)));
+  const reserved = records.value.length - value.length;
+  const notes = [coverage, reserved > 0 && `Left out as private or reserved addresses: ${reserved}`];
+  const note = notes.filter(Boolean).join(". ") || undefined;
+  return { ...records, value, dataAtMs: newest(value, ({ lastSeenAt }) => lastSeenAt), note };
 }
 
 export function linesOf(text: string): string[] {

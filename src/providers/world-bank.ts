@@ -3,8 +3,8 @@ import { defineFeed, type FeedIo, type Loaded } from "../feeds/feed.js";
 import { maybeText, newest, readRecords } from "../feeds/records.js";
 import { unknownKey } from "../feeds/unknown-key.js";
 import { type Position, sortedBy } from "../query/order.js";
-import { countryByCode } from "../reference/countries.js";
-import { DAY_MS, SECOND_MS } from "../runtime/time.js";
+import { countryByCode, countryByName } from "../reference/countries.js";
+import { DAY_MS, SECOND_MS, yearOf } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 
@@ -25,7 +25,7 @@ const indicators: Endpoint = {
 
 /** One year's value for one country. Years without a value have no record. */
 export interface IndicatorValue {
-  /** Alpha-2. */
+  /** Alpha-2, or JG for the Channel Islands. */
   countryCode: string;
   countryName: string;
   indicatorCode: string;
@@ -49,6 +49,15 @@ const Answer = z.union([
 const UNKNOWN_MESSAGES = ["120", "175"];
 const RECENT_YEARS = 5;
 
+/** The one economy of the Bank's that has no ISO code, as it joins two territories that do. */
+export const CHANNEL_ISLANDS = { alpha2: "JG", name: "Channel Islands", members: ["JE", "GG"] };
+
+/** Undefined for a region or an income group. Some of the Bank's databases have codes of their own, so names count too. */
+function economyOf({ id, value: name }: z.infer<typeof Named>): { alpha2: string; name: string } | undefined {
+  if (id === CHANNEL_ISLANDS.alpha2 || name === CHANNEL_ISLANDS.name) return CHANNEL_ISLANDS;
+  return countryByCode(id) ?? countryByName(name);
+}
+
 type Values = Loaded<IndicatorValue[]>;
 
 /** Undefined when the Bank does not know the indicator or the country. */
@@ -70,7 +79,7 @@ async function loadValues(
   let note: string | undefined;
   const records = await readRecords(rows ?? [], Row, ({ indicator, country, date, value }) => {
     // `all` mixes in regions and income groups, with ids that look like country codes.
-    const known = countryByCode(country.id);
+    const known = economyOf(country);
     if (date.length > 4) note = "Quarterly and monthly values are left out";
     if (value === null || date.length > 4 || (!known && area === "all")) return undefined;
     const names = { countryName: known?.name ?? country.value, indicatorName: indicator.value };
@@ -91,8 +100,12 @@ async function loadValues(
 
 export const economyPosition = ({ countryCode }: IndicatorValue): Position => [countryCode, ""];
 
-function withValues(loaded: Values, value: IndicatorValue[]): Values {
-  return { ...loaded, value, dataAtMs: newest(value, ({ year }) => Date.UTC(year, 0, 1)) };
+function withValues(loaded: Values, value: IndicatorValue[], nowMs: number): Values {
+  const thisYear = yearOf(nowMs);
+  const past = value.filter(({ year }) => year <= thisYear);
+  const notes = [loaded.note, past.length < value.length && `Values for years after ${thisYear} are projections`];
+  const note = notes.filter(Boolean).join(". ") || undefined;
+  return { ...loaded, value, note, dataAtMs: newest(past, ({ year }) => Date.UTC(year, 0, 1)) };
 }
 
 async function loadEconomies(io: FeedIo, indicator: string, year?: number): Promise<Values | undefined> {
@@ -110,6 +123,7 @@ async function loadEconomies(io: FeedIo, indicator: string, year?: number): Prom
       wanted.sort((a, b) => b.year - a.year),
       economyPosition,
     ),
+    io.nowMs,
   );
 }
 
@@ -177,6 +191,7 @@ export const worldBankHistory = defineFeed<{ indicator: string; country: string 
       ? withValues(
           loaded,
           sortedBy(loaded.value, ({ year }) => [year, ""]),
+          io.nowMs,
         )
       : unknownKey(io);
   },

@@ -5,6 +5,8 @@ export interface EnergyCommodity {
   /** FRED republishes EIA's numbers. */
   readonly fredSeries: string;
   readonly eia: { readonly route: string; readonly series: string };
+  /** Yahoo's symbol of the nearest futures contract, which is quoted in the same unit. */
+  readonly futuresSymbol: string;
 }
 
 export const ENERGY_COMMODITIES: readonly EnergyCommodity[] = [
@@ -14,6 +16,7 @@ export const ENERGY_COMMODITIES: readonly EnergyCommodity[] = [
     unit: "$/barrel",
     fredSeries: "DCOILWTICO",
     eia: { route: "petroleum/pri/spt", series: "RWTC" },
+    futuresSymbol: "CL=F",
   },
   {
     id: "brent",
@@ -21,6 +24,7 @@ export const ENERGY_COMMODITIES: readonly EnergyCommodity[] = [
     unit: "$/barrel",
     fredSeries: "DCOILBRENTEU",
     eia: { route: "petroleum/pri/spt", series: "RBRTE" },
+    futuresSymbol: "BZ=F",
   },
   {
     id: "natural_gas",
@@ -28,6 +32,7 @@ export const ENERGY_COMMODITIES: readonly EnergyCommodity[] = [
     unit: "$/MMBtu",
     fredSeries: "DHHNGSP",
     eia: { route: "natural-gas/pri/fut", series: "RNGWHHD" },
+    futuresSymbol: "NG=F",
   },
 ];
 

@@ -17,7 +17,7 @@ describeRecordings("world-bank", () => {
     const rows = reply
       .json()[1]
       .slice(49 * 3)
-      .filter((row) => row.value !== null && row.country.id !== "JG");
+      .filter((row) => row.value !== null);
     const latest = Object.fromEntries(rows.reverse().map((row) => [row.country.id, [Number(row.date), row.value]]));
     expect(Object.fromEntries(value.map((row) => [row.countryCode, [row.year, row.value]]))).toEqual(latest);
     expect(value.map((row) => row.countryCode)).toEqual(expect.arrayContaining(["NA", "XK"]));

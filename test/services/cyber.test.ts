@@ -254,3 +254,25 @@ test("URLhaus running dry does not erase its last list", async () => {
   clock.advance({ hours: 1 });
   expect(await ok(LIST, filter)).toMatchObject({ threats, sources: [{ provider: "urlhaus", state: "STALE" }] });
 });
+
+test("private and reserved addresses are left out of every list, and counted", async () => {
+  const reserved = [
+    ...["0.0.0.0", "127.0.0.1", "192.168.1.10", "10.0.0.1", "172.31.0.1", "100.64.0.1", "169.254.0.1", "198.18.0.1"],
+    ...["224.0.0.1", "240.0.0.1", "255.255.255.255", "::", "::1", "fe80::1", "fd00::1", "::ffff:10.0.0.1", "4000::1"],
+  ];
+  const kept = ["172.32.0.1", "192.0.2.1", "198.51.100.1", "2001:db8::1", "203.0.113.1"];
+  const { indicators, ok } = await start({
+    c2: [...reserved, ...kept],
+    feodo: [server("10.1.1.1")],
+    abuse: [{ ipAddress: "10.2.2.2", abuseConfidenceScore: 100 }],
+    pulses: [
+      pulse([
+        ["hostname", "printer.local"],
+        ["domain", "10.3.3.3"],
+      ]),
+    ],
+    phish: ["http://192.168.0.1/a", "http://0x7f.1/", "http://[::1]:80/", "http://LOCALHOST/", "http://local.example/"],
+  });
+  expect((await indicators()).sort()).toEqual([...kept, "http://local.example/"]);
+  expect(sourceOf(await ok(LIST), "c2intelfeeds").note).toContain("Left out as private or reserved addresses: 17.");
+});

@@ -78,3 +78,21 @@ test("the latest year is found, and dated, when it is later than usual", async (
   const reply = await ok(SUMMARY);
   expect([reply.summary.year, sourceOf(reply, "unhcr").data_at]).toEqual([2025, Date.UTC(2025, 11, 31)]);
 });
+
+test.each([
+  ["2025-12-31T12:00Z", "Interim figures for 2025, as of 30 June", Date.UTC(2025, 5, 30)],
+  ["2026-01-01T00:00Z", "Interim figures for 2025, as of 30 June", Date.UTC(2025, 5, 30)],
+  ["2026-06-30T23:59Z", "Interim figures for 2025, as of 30 June", Date.UTC(2025, 5, 30)],
+  ["2026-07-01T00:00Z", "Year-end figures for 2025", Date.UTC(2025, 11, 31)],
+])("at %s the label is %j", async (now, label, dataAt) => {
+  const { ok, upstream } = await startApi({ now });
+  upstream.answer("year=2025", json({ maxPages: 1, items: PAIRS }));
+  const { sources } = await ok(SUMMARY, { year: 2025 });
+  expect(sources).toMatchObject([{ note: expect.stringContaining(label), data_at: dataAt }]);
+});
+
+test("an origin that has no ISO code is counted, and named in the note", async () => {
+  const { ok } = await withPages([...PAIRS, pair("TIB", "IND", { refugees: 2 })]);
+  const { summary, sources } = await ok(SUMMARY);
+  expect([summary.global_totals.refugees, sources[0].note]).toEqual([360, expect.stringMatching(/code: TIB\.$/)]);
+});

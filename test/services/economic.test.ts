@@ -7,6 +7,7 @@ import { ENERGY_COMMODITIES, ENERGY_SOURCES } from "../../src/reference/energy.j
 import { json, text } from "../../src/sandbox/sample.js";
 import { ruleOf } from "../../src/server/fields.js";
 import { sourceOf, startApi } from "../support/api.js";
+import { dailyChart } from "../support/charts.js";
 
 const csv = (...lines) => text(`${lines.join("\r\n")}\r\n`, "text/csv");
 
@@ -25,6 +26,20 @@ describe("macro series", () => {
     const { series } = await ok(GET, { series_id: "gdp", ...fields });
     expect(series).toMatchObject({ series_id: "GDP", units: "Billions of Dollars", frequency: "quarterly" });
     expect(series.observations).toEqual(dates.map((date) => ({ date, value: Number(date.at(-1)) })));
+  });
+
+  test.each([
+    [{ limit: 1 }, ["2026-Q4"], "are projections; set end to get them."],
+    [{ start: Date.UTC(2026, 6) }, ["2026-Q3", "2026-Q4"], "are projections; set end to get them."],
+    [{ limit: 1, end: Date.UTC(2040, 0) }, ["2036-Q4"], "are projections."],
+    [{ start: Date.UTC(2027, 0) }, ["2027-Q1", "2036-Q4"], "are projections."],
+  ])("of a series with projections, %j gives %j", async (fields, dates, note) => {
+    const { ok, upstream } = await startApi();
+    upstream.answer("fredgraph", csv("DATE,GDPPOT", "2026-07-01,1", "2026-10-01,2", "2027-01-01,3", "2036-10-01,4"));
+    const { series, sources } = await ok(GET, { series_id: "GDPPOT", ...fields });
+    expect(series.observations.map(({ date }) => date)).toEqual(dates);
+    expect(sources[0].note).toContain(`Values from 2027-Q1 to 2036-Q4 ${note}`);
+    expect(sources[0].data_at).toBe(Date.UTC(2026, 9, 1));
   });
 
   test("a range outside the series says what it covers", async () => {
@@ -82,6 +97,7 @@ describe("macro series", () => {
   test.each([{}, { FRED_API_KEY: "my-fred-key" }])("with %j, an unknown series is absent and named", async (env) => {
     const { ok } = await startApi({ env });
     expect(await ok(GET, { series_id: "NOPE" })).toEqual({
+      truncated: false,
       sources: [expect.objectContaining({ state: "FRESH", note: "No series is known by the id NOPE." })],
     });
   });
@@ -125,6 +141,27 @@ describe("development indicators", () => {
     expect(await walk(LIST, { indicator_code: "a.b", page_size: 1 }, "data")).toEqual([
       { country_code: "NA", country_name: "Namibia", ...names, year: 2025, value: 0 },
       { country_code: "US", country_name: "United States", ...names, year: 2024, value: 2 },
+    ]);
+  });
+
+  test("the Channel Islands are listed, as is an economy under one of the Bank's own codes", async () => {
+    const { ok, upstream } = await startApi();
+    const kosovo = { ...row("KSV", "2024", 3e9), country: { id: "KSV", value: "Kosovo" } };
+    upstream.answer("worldbank", answer(row("JG", "2024", 1e9), row("IM", "2024", 2e9), kosovo));
+    expect((await ok(LIST, { indicator_code: "A.B" })).data).toMatchObject([
+      { country_code: "IM", value: 2e9 },
+      { country_code: "JG", country_name: "Channel Islands", value: 1e9 },
+      { country_code: "XK", value: 3e9 },
+    ]);
+    const jersey = await ok(LIST, { indicator_code: "A.B", country_code: "JE" });
+    expect(jersey.sources[0].note).toContain("Jersey and Guernsey together, as JG");
+  });
+
+  test("a year still to come is called a projection, and does not date the data", async () => {
+    const { ok, upstream } = await startApi();
+    upstream.answer("worldbank", answer(row("US", "2028", 2), row("FR", "2025", 1)));
+    expect((await ok(LIST, { indicator_code: "A.B" })).sources).toMatchObject([
+      { note: "Values for years after 2026 are projections.", data_at: Date.UTC(2025, 0) },
     ]);
   });
 
@@ -217,6 +254,35 @@ describe("energy", () => {
     clock.advance({ hours: 2 });
     const reply = await ok("economic/get-energy-prices", { commodities: "brent" });
     expect([sourceOf(reply, "eia").state, sourceOf(reply, "fred").state]).toEqual(["UNAVAILABLE", "FRESH"]);
+  });
+
+  test("futures stand in, and say so, only while EIA and FRED both fail", async () => {
+    const PRICES = "economic/get-energy-prices";
+    const { ok, call, upstream } = await startApi(keyed);
+    expect((await ok(PRICES, { commodities: "wti" })).prices).toMatchObject([{ stand_in: false }]);
+    expect(upstream.requestsTo("yahoo")).toEqual([]);
+
+    upstream.failAllWith(404);
+    upstream.answer("chart/BZ", dailyChart([80, 76], { previousClose: 80 }));
+    upstream.answer("chart/NG", dailyChart([3, 3], { currency: "EUR" }));
+    const reply = await ok(PRICES, { commodities: "brent" });
+    expect(reply.prices).toEqual([
+      {
+        ...{ commodity: "brent", name: "Brent crude oil futures", unit: "$/barrel" },
+        ...{ price: 76, change: -5, price_at: Date.UTC(2026, 9, 14), stand_in: true },
+      },
+    ]);
+    expect(reply.sources.map(({ state }) => state)).toEqual(["UNAVAILABLE", "UNAVAILABLE", "FRESH"]);
+    expect(sourceOf(reply, "yahoo-finance").note).toContain("A stand-in");
+    expect((await call(PRICES, { commodities: "natural_gas" })).status).toBe(503);
+  });
+
+  test("a price dated in the future is not the latest", async () => {
+    const { ok, upstream } = await startApi(keyed);
+    const price = (period, value) => ({ period, series: "RWTC", value });
+    upstream.answer("eia.gov", rowsOf(price("2036-10-09", 1), price("2026-10-09", 70)));
+    const reply = await ok("economic/get-energy-prices", { commodities: "wti" });
+    expect([reply.prices[0].price, sourceOf(reply, "eia").data_at]).toEqual([70, Date.UTC(2026, 9, 9)]);
   });
 
   test("capacity is the US total, counted back from the latest published year", async () => {

@@ -8,7 +8,7 @@ export type GetMacroSeriesRequest = {
   limit?: number | undefined;
   /** Earliest date, inclusive, in Unix epoch milliseconds. An observation counts as at 00:00 UTC of its FRED date, which for a month, quarter or year is the first day. */
   start?: number | undefined;
-  /** Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. */
+  /** Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. Unset is now, unless the range starts later. Some series, such as `GDPPOT`, run years ahead: a later `end` gives those projections. */
   end?: number | undefined;
 };
 export type { GetMacroSeriesResponse } from "../../wire/worldmon/economic/v1/economic.js";

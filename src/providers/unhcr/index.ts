@@ -5,7 +5,7 @@ import { type Records, readRecords } from "../../feeds/records.js";
 import { DAY_MS, SECOND_MS, yearOf } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
-import { Pair, summarise } from "./pairs.js";
+import { Pair, summarise, unlistedCodes } from "./pairs.js";
 
 export const unhcr = defineProvider({
   id: "unhcr",
@@ -48,12 +48,16 @@ async function pairsOf(year: number, io: FeedIo): Promise<Records<Pair>> {
 }
 
 async function loaded(year: number, pairs: Records<Pair>, nowMs: number): Promise<Loaded<DisplacementSummary>> {
-  const isRunning = year === yearOf(nowMs);
+  // Mid-year figures appear in about November, and the final ones replace them in the next June.
+  const isInterim = nowMs < Date.UTC(year + 1, 6, 1);
+  const label = isInterim ? `Interim figures for ${year}, as of 30 June` : `Year-end figures for ${year}`;
+  const unlisted = unlistedCodes(pairs.value).join(", ");
+  const gap = unlisted && `. In the totals but not listed, as they have no ISO country code: ${unlisted}`;
   return {
     ...pairs,
     value: await summarise(year, pairs.value),
-    dataAtMs: isRunning ? undefined : Date.UTC(year, 11, 31),
-    note: `${isRunning ? "Interim" : "Year-end"} figures for ${year}, without Palestine refugees under UNRWA's mandate`,
+    dataAtMs: isInterim ? Date.UTC(year, 5, 30) : Date.UTC(year, 11, 31),
+    note: `${label}, without Palestine refugees under UNRWA's mandate${gap}`,
     partial: pairs.dropped > 0 ? "The totals lack the unreadable records" : undefined,
   };
 }

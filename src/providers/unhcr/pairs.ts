@@ -77,6 +77,15 @@ export async function summarise(year: number, pairs: readonly Pair[]): Promise<D
   return create(DisplacementSummarySchema, { year, globalTotals, countries, topFlows });
 }
 
+/** Stateless, unknown and not applicable. */
+const NO_PLACE = ["XXA", "UNK", "-", ""];
+
+/** The codes that name a place or a people but no ISO country, such as TIB (Tibetan). */
+export function unlistedCodes(pairs: readonly Pair[]): string[] {
+  const codes = new Set(pairs.flatMap((pair) => [pair.coo_iso, pair.coa_iso]));
+  return [...codes].filter((code) => !NO_PLACE.includes(code) && !countryByCode(code)).sort();
+}
+
 /** Undefined for what is no country: XXA (stateless), UNK (unknown), TIB (Tibetan) and "-". */
 function emptyEntry(alpha3: string): CountryDisplacement | undefined {
   const country = countryByCode(alpha3);

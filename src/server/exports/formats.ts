@@ -5,7 +5,7 @@ import type { Fields } from "../fields.js";
 import { encodeMessage } from "../json/wire.js";
 import { type Cell, type Column, columnsOf, enclosingColumns } from "./columns.js";
 import { csvCell, csvLine } from "./csv.js";
-import { type RecordList, type Row, valueAt } from "./lists.js";
+import { isTruncated, type RecordList, type Row, valueAt } from "./lists.js";
 import { sourceCells } from "./provenance.js";
 
 export interface ExportPage {
@@ -44,7 +44,10 @@ function contextOf(list: RecordList): (page: Pick<ExportPage, "reply" | "sources
   return ({ reply, sources }) => ({ ...cellsOf(columns, reply, "_reply."), ...sourceCells(sources) });
 }
 
-const endsExport = ({ rows, isLast }: ExportPage, index: number): boolean => isLast && index === rows.length - 1;
+/** `_last` tells a reader that the file is whole, so a list that a limit cut never gets it. */
+function completes(list: RecordList, { rows, reply, isLast }: ExportPage, index: number): boolean {
+  return isLast && index === rows.length - 1 && !isTruncated(list, reply);
+}
 
 function csvWriter(list: RecordList): Writer {
   const columns = columnsOf(list);
@@ -56,7 +59,7 @@ function csvWriter(list: RecordList): Writer {
     page(page) {
       const shared = Object.values(context(page)).map(csvCell).join(",");
       const cells = (row: Row): string => columns.map(({ cell }) => csvCell(cell(row))).join(",");
-      return page.rows.map((row, index) => `${cells(row)},${shared},${endsExport(page, index)}\r\n`).join("");
+      return page.rows.map((row, index) => `${cells(row)},${shared},${completes(list, page, index)}\r\n`).join("");
     },
     // The quote is left open on purpose.
     failure: (message) => `"${failureLine(message)}`,
@@ -75,7 +78,7 @@ function ndjsonWriter(list: RecordList): Writer {
           encodeMessage(list.record, record).slice(1, -1),
           shared,
         ];
-        return `{${members.filter(Boolean).join(",")},"_last":${endsExport(page, index)}}\n`;
+        return `{${members.filter(Boolean).join(",")},"_last":${completes(list, page, index)}}\n`;
       };
       return page.rows.map(line).join("");
     },

@@ -63,3 +63,9 @@ export function rowsOf(list: RecordList, reply: Fields): Row[] {
   if (Array.isArray(records)) return records.map((record: Fields) => ({ key: undefined, record }));
   return Object.entries(records as Record<string, Fields>).map(([key, record]) => ({ key, record }));
 }
+
+/** Whether a limit cut the list: by its own flag, such as `top_flows_truncated`, or else by the reply's `truncated`. */
+export function isTruncated({ path }: RecordList, reply: Fields): boolean {
+  const parent = valueAt(reply, path.slice(0, -1)) as Fields | undefined;
+  return Boolean(parent?.[`${path.at(-1)?.localName}Truncated`] ?? reply.truncated);
+}

@@ -23,12 +23,17 @@ export const displacement = defineDomain(DisplacementServiceRoutes, {
       const flows = summary.topFlows.filter(
         (flow) => inBox(box, flow.originLocation) || inBox(box, flow.asylumLocation),
       );
+      const countriesTruncated = countryLimit > 0 && countries.length > countryLimit;
+      const topFlowsTruncated = flows.length > flowLimit;
       return {
         summary: {
           ...summary,
           countries: countries.slice(0, countryLimit || undefined),
           topFlows: flows.slice(0, flowLimit),
+          countriesTruncated,
+          topFlowsTruncated,
         },
+        truncated: countriesTruncated || topFlowsTruncated,
       };
     },
 

@@ -1,10 +1,15 @@
 import type { MessageInitShape as Init } from "@bufbuild/protobuf";
-import type { EnergyCapacitySeriesSchema, EnergyPriceSchema } from "../../../gen/worldmon/economic/v1/economic_pb.js";
+import type {
+  EnergyPriceSchema,
+  GetEnergyCapacityResponseSchema,
+} from "../../../gen/worldmon/economic/v1/economic_pb.js";
 import type { Call } from "../../calls/call.js";
 import { eia, eiaCapacity, eiaPrices } from "../../providers/eia.js";
 import { fred, fredSeries, type Observation, observationsOf } from "../../providers/fred.js";
+import { yahooFinance, yahooQuote } from "../../providers/yahoo-finance.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
 import { roundedChange } from "../../runtime/numbers.js";
+import { DAY_MS } from "../../runtime/time.js";
 
 type Price = Init<typeof EnergyPriceSchema>;
 
@@ -21,6 +26,24 @@ function pricesOf(commodities: readonly EnergyCommodity[], histories: (readonly 
       priceAt: BigInt(latest.atMs),
     };
   });
+}
+
+async function futuresPrices(call: Call, commodities: readonly EnergyCommodity[]): Promise<Price[]> {
+  const symbols = commodities.map(({ futuresSymbol }) => futuresSymbol);
+  const quotes = await call.needSome(yahooQuote, symbols);
+  const prices = commodities.flatMap(({ id, name, unit }, index): Price[] => {
+    const quote = quotes[index];
+    if (quote?.currency !== "USD") {
+      if (quote !== undefined) call.report(yahooFinance, { partial: `It has no dollar quote for ${name}` });
+      return [];
+    }
+    const { price, change, quotedAt } = quote;
+    const priceAt = BigInt(Math.floor(Number(quotedAt) / DAY_MS) * DAY_MS);
+    return [{ commodity: id, name: `${name} futures`, unit, price, change, priceAt, standIn: true }];
+  });
+  if (prices.length === 0) throw call.refusal();
+  call.note(yahooFinance, "A stand-in: these are quotes of the nearest futures contracts, not spot prices");
+  return prices;
 }
 
 export function energyPrices(call: Call, ids: readonly string[]): Promise<Price[]> {
@@ -47,10 +70,11 @@ export function energyPrices(call: Call, ids: readonly string[]): Promise<Price[
         );
         return pricesOf(
           commodities,
-          all.map((series) => series && observationsOf(series, 2)),
+          all.map((series) => series && observationsOf(series, 2, -Infinity, call.nowMs)),
         );
       },
     },
+    { provider: yahooFinance, answer: (call) => futuresPrices(call, commodities) },
   ]);
 }
 
@@ -58,10 +82,11 @@ export async function energyCapacity(
   call: Call,
   asked: readonly string[],
   years: number,
-): Promise<Init<typeof EnergyCapacitySeriesSchema>[]> {
+): Promise<Init<typeof GetEnergyCapacityResponseSchema>> {
   const all = await call.need(eiaCapacity, null);
   const firstYear = (all.at(-1)?.year ?? 0) - years + 1;
-  return [...new Set(asked.length > 0 ? asked : ENERGY_SOURCES.keys())].flatMap((energySource) => {
+  const sources = new Set(asked.length > 0 ? asked : ENERGY_SOURCES.keys());
+  const series = [...sources].flatMap((energySource) => {
     const data = all
       .filter(({ source, year }) => source === energySource && year >= firstYear)
       .map(({ year, capacityMw }) => ({ year, capacityMw }));
@@ -69,4 +94,5 @@ export async function energyCapacity(
     call.note(eia, `It has no figure for ${energySource} in these years`);
     return [];
   });
+  return { series, truncated: all.some(({ source, year }) => sources.has(source) && year < firstYear) };
 }

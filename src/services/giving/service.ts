@@ -17,9 +17,9 @@ export const giving = defineDomain(GivingServiceRoutes, {
         call.note(ochaFts, `It has no figures for ${year}: they are read from ${FTS_FIRST_YEAR} to ${thisYear}`);
         return {};
       }
-      const top = async (of: "donors" | "recipients" | "sectors"): Promise<FundingShare[] | undefined> =>
-        (await call.read(ftsRanking, { year, of })).value?.slice(0, request.limit);
-      const [totals, before, topDonors, topRecipients, topSectors] = await Promise.all([
+      const top = async (of: "donors" | "recipients" | "sectors"): Promise<FundingShare[]> =>
+        (await call.read(ftsRanking, { year, of })).value ?? [];
+      const [totals, before, donors, recipients, sectors] = await Promise.all([
         call.need(ftsTotals, year),
         year > FTS_FIRST_YEAR ? call.read(ftsTotals, year - 1) : undefined,
         top("donors"),
@@ -32,6 +32,7 @@ export const giving = defineDomain(GivingServiceRoutes, {
         yearToDate || previousFundingUsd === undefined
           ? undefined
           : roundedChange(Number(previousFundingUsd), Number(totals.fundingUsd), 2);
+      const { limit } = request;
       call.note(ochaFts, LABEL);
       return {
         summary: {
@@ -41,10 +42,14 @@ export const giving = defineDomain(GivingServiceRoutes, {
           ...totals,
           previousFundingUsd,
           changePercent,
-          topDonors,
-          topRecipients,
-          topSectors,
+          topDonors: donors.slice(0, limit),
+          topRecipients: recipients.slice(0, limit),
+          topSectors: sectors.slice(0, limit),
+          topDonorsTruncated: donors.length > limit,
+          topRecipientsTruncated: recipients.length > limit,
+          topSectorsTruncated: sectors.length > limit,
         },
+        truncated: [donors, recipients, sectors].some(({ length }) => length > limit),
       };
     },
   }),

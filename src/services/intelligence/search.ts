@@ -27,7 +27,7 @@ function publishedIn(country: string): string {
 export async function searchNews(
   request: SearchNewsDocumentsRequest,
   call: Call,
-): Promise<{ documents: NewsDocument[]; totalResults: number }> {
+): Promise<{ documents: NewsDocument[]; totalResults: number; truncated: boolean }> {
   const { country, maxRecords } = request;
   const startMs = timeOf("start_date", request.startDate);
   const endMs = timeOf("end_date", request.endDate);
@@ -46,5 +46,6 @@ export async function searchNews(
     call.note(gdelt, "Only the last three months are searched reliably");
   // A stray quote or bracket in the query can swallow the filter that follows it.
   const documents = found.filter(({ sourcecountry }) => !country || !sourcecountry || sourcecountry === country);
-  return { documents: documents.slice(0, maxRecords), totalResults: documents.length };
+  const truncated = documents.length > maxRecords || found.length >= MAX_DOCUMENTS;
+  return { documents: documents.slice(0, maxRecords), totalResults: documents.length, truncated };
 }

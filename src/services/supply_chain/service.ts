@@ -1,7 +1,7 @@
 import { SupplyChainServiceRoutes } from "../../../gen/worldmon/supply_chain/v1/supply_chain_routes.js";
 import { useBundled } from "../../calls/bundled.js";
 import { defineDomain } from "../../calls/domain.js";
-import { fred, fredSeries } from "../../providers/fred.js";
+import { countBetween, fred, fredSeries } from "../../providers/fred.js";
 import { imfPortwatch, portwatchTransits } from "../../providers/imf-portwatch.js";
 import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
 import { EDITION, usgsMinerals } from "../../providers/usgs-minerals.js";
@@ -23,7 +23,10 @@ export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
         fredSeries,
         FREIGHT_INDICES.map(({ id }) => id),
       );
-      return { indices: FREIGHT_INDICES.flatMap((facts, at) => (all[at] ? indexOf(facts, all[at], months) : [])) };
+      return {
+        indices: FREIGHT_INDICES.flatMap((facts, at) => (all[at] && indexOf(facts, all[at], months, call.nowMs)) ?? []),
+        truncated: all.some((series) => series && countBetween(series, -Infinity, call.nowMs) > months),
+      };
     },
 
     async getChokepointStatus(request, call) {

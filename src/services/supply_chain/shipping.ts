@@ -4,7 +4,7 @@ import {
   type ShippingIndex,
   ShippingIndexSchema,
 } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
-import { type FredSeries, type Observation, observationsOf } from "../../providers/fred.js";
+import { type FredSeries, observationsOf } from "../../providers/fred.js";
 import { roundedChange } from "../../runtime/numbers.js";
 import { isoDate } from "../../runtime/time.js";
 
@@ -26,9 +26,16 @@ export const FREIGHT_INDICES = [
   },
 ] as const;
 
-export function indexOf(facts: (typeof FREIGHT_INDICES)[number], series: FredSeries, months: number): ShippingIndex {
-  const history = observationsOf(series, months);
-  const latest = history.at(-1) as Observation;
+/** Undefined when the series has no value up to now. */
+export function indexOf(
+  facts: (typeof FREIGHT_INDICES)[number],
+  series: FredSeries,
+  months: number,
+  nowMs: number,
+): ShippingIndex | undefined {
+  const history = observationsOf(series, months, -Infinity, nowMs);
+  const latest = history.at(-1);
+  if (!latest) return undefined;
   // By date, not by position, as a month can be missing.
   const changeOver = (monthsBack: number): number | undefined => {
     const then = new Date(latest.atMs);

@@ -1,6 +1,5 @@
 import { create } from "@bufbuild/protobuf";
 import { type TradeFlowRecord, TradeFlowRecordSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
-import type { Attempt } from "../../calls/call.js";
 import { comtradeCode, comtradeYear, unComtrade } from "../../providers/un-comtrade.js";
 import { wits, witsKey, witsSeries } from "../../providers/wits.js";
 import { worldBank, worldBankHistory } from "../../providers/world-bank.js";
@@ -9,9 +8,9 @@ import { hasWtoCode, WORLD } from "../../reference/economies.js";
 import { round, roundedChange } from "../../runtime/numbers.js";
 import { yearOf } from "../../runtime/time.js";
 import { type Question, sectorOf } from "./question.js";
-import { byYear, isInWits, witsIndicator, witsSector } from "./series.js";
+import { byYear, isInWits, type SeriesSource, witsIndicator, witsSector } from "./series.js";
 
-type Flows = Attempt<TradeFlowRecord[]>;
+type Flows = SeriesSource<TradeFlowRecord>;
 type MillionsByYear = ReadonlyMap<number, number>;
 
 function recordsOf(
@@ -57,13 +56,19 @@ const fromWits = (question: Question): Flows => ({
   },
 });
 
+/** Two more than were asked for: last year is often not filed yet, and the first change needs the year before. */
+const comtradeYears = ({ years }: Question): number => years + 2;
+
 const fromComtrade = (question: Question): Flows => ({
   provider: unComtrade,
+  firstYearRead: (nowMs) => yearOf(nowMs) - comtradeYears(question),
   async answer(call) {
-    const { reporter, partner, chapter, years } = question;
+    const { reporter, partner, chapter } = question;
     const pair = { reporter: comtradeCode(reporter), partner: comtradeCode(partner), product: chapter || "TOTAL" };
-    // Two more years: last year is often not filed yet, and the first change needs the year before.
-    const keys = Array.from({ length: years + 2 }, (_, back) => ({ ...pair, year: yearOf(call.nowMs) - 1 - back }));
+    const keys = Array.from({ length: comtradeYears(question) }, (_, back) => ({
+      ...pair,
+      year: yearOf(call.nowMs) - 1 - back,
+    }));
     const dollars = (await call.needSome(comtradeYear, keys)).flatMap((values) => values ?? []);
     const millions = (wanted: string): MillionsByYear =>
       byYear(

@@ -4,29 +4,35 @@ import { type WitsKey, type WitsValue, wits } from "../../providers/wits.js";
 import type { Provider } from "../../upstream/provider.js";
 import { type Question, sectorOf } from "./question.js";
 
+export interface SeriesSource<Point> extends Attempt<Point[]> {
+  /** For a provider that is read a year at a time: the first year asked for, before which it may have more. */
+  firstYearRead?(nowMs: number): number;
+}
+
 /**
  * The latest `years` of the first series that has any figure. Providers cover different economies, so one that answers
  * with nothing is passed over like one that fails.
  */
 export async function firstSeries<Point extends { year: number }>(
   call: Call,
-  attempts: readonly Attempt<Point[]>[],
+  attempts: readonly SeriesSource<Point>[],
   years: number,
-): Promise<Point[]> {
+): Promise<{ points: Point[]; truncated: boolean }> {
+  type Series = { points: Point[]; firstYear?: number | undefined };
   const lacking = new Map<Provider, number | undefined>();
-  const withFigures = attempts.map(({ provider, answer }) => ({
+  const withFigures = attempts.map(({ provider, answer, firstYearRead }) => ({
     provider,
-    async answer(attempt: Call): Promise<Point[]> {
+    async answer(attempt: Call): Promise<Series> {
       const points = await answer(attempt);
-      if (points.length > 0) return points;
+      if (points.length > 0) return { points, firstYear: firstYearRead?.(call.nowMs) };
       if (!attempt.ledger.degraded) lacking.set(provider, oldestFetchMs(attempt));
       throw attempt.refusal();
     },
   }));
   if (attempts.length === 0) lacking.set(wits, undefined);
-  const points = await call.firstOf(withFigures).catch((error: unknown): Point[] => {
+  const { points, firstYear } = await call.firstOf(withFigures).catch((error: unknown): Series => {
     // The reply has a flag for an outage, in place of a 503.
-    if (isUnavailable(error)) return [];
+    if (isUnavailable(error)) return { points: [] };
     throw error;
   });
   for (const [provider, fetchedAtMs] of lacking) {
@@ -34,7 +40,8 @@ export async function firstSeries<Point extends { year: number }>(
     call.report(provider, { note, fetchedAtMs: points.length > 0 ? undefined : fetchedAtMs });
   }
   const newestYear = Math.max(...points.map(({ year }) => year));
-  return points.filter(({ year }) => year > newestYear - years).sort((a, b) => a.year - b.year);
+  const kept = points.filter(({ year }) => year > newestYear - years).sort((a, b) => a.year - b.year);
+  return { points: kept, truncated: kept.length < points.length || kept.some(({ year }) => year === firstYear) };
 }
 
 export function oldestFetchMs(call: Call): number | undefined {

@@ -5,7 +5,8 @@ import { unComtrade } from "../../providers/un-comtrade.js";
 import { wits } from "../../providers/wits.js";
 import { worldBank } from "../../providers/world-bank.js";
 import { barrierPosition, restrictionPosition, wto, wtoNotices, wtoRestrictions } from "../../providers/wto/index.js";
-import { sortedBy } from "../../query/order.js";
+import { MOST_KEPT } from "../../providers/wto/provider.js";
+import { type Position, sortedBy } from "../../query/order.js";
 import { type Economy, EUROPEAN_UNION, hasWtoCode, isEuState } from "../../reference/economies.js";
 import { flowSources } from "./flows.js";
 import { identifiers } from "./identifiers.js";
@@ -21,13 +22,13 @@ function envelopeOf(call: Call): { fetchedAt: string; upstreamUnavailable: boole
   };
 }
 
-/** What each of the members has notified. `read` takes a WTO code, or "" for all, and gives undefined on a failure. */
+/** The latest that the members have notified. `read` takes a WTO code, or "" for all, and gives undefined on a failure. */
 async function notifiedBy<Record>(
   call: Call,
-  countries: readonly string[],
+  { countries, limit }: { countries: readonly string[]; limit: number },
+  positionOf: (record: Record) => Position,
   read: (member: string) => Promise<readonly Record[] | undefined>,
-): Promise<readonly Record[]> {
-  if (countries.length === 0) return (await read("")) ?? [];
+): Promise<{ records: Record[]; truncated: boolean }> {
   const ofMember = async (member: Economy): Promise<readonly Record[]> => {
     const own = hasWtoCode(member) ? await read(member.code) : [];
     if (own?.length === 0) call.note(wto, `It lists none for ${member.name}`);
@@ -36,7 +37,10 @@ async function notifiedBy<Record>(
     return own.length > 0 ? own : ofMember(EUROPEAN_UNION);
   };
   const members = countries.map((text, index) => memberOf(`countries[${index}]`, text));
-  return (await Promise.all(members.map(ofMember))).flat();
+  const lists = members.length > 0 ? await Promise.all(members.map(ofMember)) : [(await read("")) ?? []];
+  const all = sortedBy(lists.flat(), positionOf);
+  const truncated = all.length > limit || lists.some(({ length }) => length >= MOST_KEPT);
+  return { records: all.slice(0, limit), truncated };
 }
 
 export const trade = defineDomain(TradeServiceRoutes, {
@@ -48,32 +52,36 @@ export const trade = defineDomain(TradeServiceRoutes, {
   },
   identifiers,
   create: () => ({
-    async getTradeRestrictions({ countries, limit }, call) {
-      const found = await notifiedBy(
+    async getTradeRestrictions(request, call) {
+      const { records, truncated } = await notifiedBy(
         call,
-        countries,
+        request,
+        restrictionPosition,
         async (member) => (await call.read(wtoRestrictions, member)).value,
       );
-      return { restrictions: sortedBy(found, restrictionPosition).slice(0, limit), ...envelopeOf(call) };
+      return { restrictions: records, truncated, ...envelopeOf(call) };
     },
 
     async getTariffTrends(request, call) {
       const question = questionOf(request);
-      return { datapoints: await firstSeries(call, tariffSources(question), question.years), ...envelopeOf(call) };
+      const { points, truncated } = await firstSeries(call, tariffSources(question), question.years);
+      return { datapoints: points, truncated, ...envelopeOf(call) };
     },
 
     async getTradeFlows(request, call) {
       const question = questionOf(request);
-      return { flows: await firstSeries(call, flowSources(question), question.years), ...envelopeOf(call) };
+      const { points, truncated } = await firstSeries(call, flowSources(question), question.years);
+      return { flows: points, truncated, ...envelopeOf(call) };
     },
 
-    async getTradeBarriers({ countries, limit, measureType: area }, call) {
-      const found = await notifiedBy(
+    async getTradeBarriers(request, call) {
+      const { records, truncated } = await notifiedBy(
         call,
-        countries,
-        async (member) => (await call.read(wtoNotices, { member, area })).value,
+        request,
+        barrierPosition,
+        async (member) => (await call.read(wtoNotices, { member, area: request.measureType })).value,
       );
-      return { barriers: sortedBy(found, barrierPosition).slice(0, limit), ...envelopeOf(call) };
+      return { barriers: records, truncated, ...envelopeOf(call) };
     },
   }),
 });

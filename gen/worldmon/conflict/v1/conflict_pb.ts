@@ -615,21 +615,23 @@ export type HumanitarianCountrySummary = Message<"worldmon.conflict.v1.Humanitar
   countryName: string;
 
   /**
-   * Political violence, civilian targeting and demonstrations, added up.
+   * Political violence, civilian targeting and demonstrations, added up. It counts civilian targeting twice: for a true
+   * total, add `political_violence_events` and `conflict_demonstrations`.
    *
    * @generated from field: int32 conflict_events_total = 3;
    */
   conflictEventsTotal: number;
 
   /**
-   * Political violence plus civilian targeting.
+   * Political violence plus civilian targeting, which it thus counts twice. Use `political_violence_events`.
    *
    * @generated from field: int32 conflict_political_violence_events = 4;
    */
   conflictPoliticalViolenceEvents: number;
 
   /**
-   * Deaths in political violence plus deaths in civilian targeting.
+   * Deaths in political violence plus deaths in civilian targeting, which it thus counts twice. Use
+   * `political_violence_fatalities`.
    *
    * @generated from field: int32 conflict_fatalities = 5;
    */

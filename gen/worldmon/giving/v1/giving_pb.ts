@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/giving/v1/giving.proto.
  */
 export const file_worldmon_giving_v1_giving: GenFile = /*@__PURE__*/
-  fileDesc("Ch93b3JsZG1vbi9naXZpbmcvdjEvZ2l2aW5nLnByb3RvEhJ3b3JsZG1vbi5naXZpbmcudjEibAoXR2V0R2l2aW5nU3VtbWFyeVJlcXVlc3QSJAoEeWVhchgBIAEoBUIW0vMYEhkAAAAAAAAAACEAAAAAgIfDQBIrCgVsaW1pdBgCIAEoBUIc0vMYGBICMTAZAAAAAAAAAAAhAAAAAAAAWUAoASJ5ChhHZXRHaXZpbmdTdW1tYXJ5UmVzcG9uc2USMgoHc3VtbWFyeRgBIAEoCzIhLndvcmxkbW9uLmdpdmluZy52MS5HaXZpbmdTdW1tYXJ5EikKB3NvdXJjZXMYAiADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKUAwoNR2l2aW5nU3VtbWFyeRIMCgR5ZWFyGAEgASgFEg0KBWxhYmVsGAIgASgJEhQKDHllYXJfdG9fZGF0ZRgDIAEoCBITCgtmdW5kaW5nX3VzZBgEIAEoAxIYCgtwbGVkZ2VkX3VzZBgFIAEoA0gAiAEBEiEKFHByZXZpb3VzX2Z1bmRpbmdfdXNkGAYgASgDSAGIAQESGwoOY2hhbmdlX3BlcmNlbnQYByABKAFIAogBARI0Cgp0b3BfZG9ub3JzGAggAygLMiAud29ybGRtb24uZ2l2aW5nLnYxLkZ1bmRpbmdTaGFyZRI4Cg50b3BfcmVjaXBpZW50cxgJIAMoCzIgLndvcmxkbW9uLmdpdmluZy52MS5GdW5kaW5nU2hhcmUSNQoLdG9wX3NlY3RvcnMYCiADKAsyIC53b3JsZG1vbi5naXZpbmcudjEuRnVuZGluZ1NoYXJlQg4KDF9wbGVkZ2VkX3VzZEIXChVfcHJldmlvdXNfZnVuZGluZ191c2RCEQoPX2NoYW5nZV9wZXJjZW50IlkKDEZ1bmRpbmdTaGFyZRIMCgRuYW1lGAEgASgJEg8KB2NvdW50cnkYAiABKAkSEwoLZnVuZGluZ191c2QYAyABKAMSFQoNc2hhcmVfcGVyY2VudBgEIAEoATKLAQoNR2l2aW5nU2VydmljZRJ6ChBHZXRHaXZpbmdTdW1tYXJ5Eisud29ybGRtb24uZ2l2aW5nLnYxLkdldEdpdmluZ1N1bW1hcnlSZXF1ZXN0Giwud29ybGRtb24uZ2l2aW5nLnYxLkdldEdpdmluZ1N1bW1hcnlSZXNwb25zZSILkAIByvMYBAgBEARiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("Ch93b3JsZG1vbi9naXZpbmcvdjEvZ2l2aW5nLnByb3RvEhJ3b3JsZG1vbi5naXZpbmcudjEibAoXR2V0R2l2aW5nU3VtbWFyeVJlcXVlc3QSJAoEeWVhchgBIAEoBUIW0vMYEhkAAAAAAAAAACEAAAAAgIfDQBIrCgVsaW1pdBgCIAEoBUIc0vMYGBICMTAZAAAAAAAAAAAhAAAAAAAAWUAoASKMAQoYR2V0R2l2aW5nU3VtbWFyeVJlc3BvbnNlEjIKB3N1bW1hcnkYASABKAsyIS53b3JsZG1vbi5naXZpbmcudjEuR2l2aW5nU3VtbWFyeRIpCgdzb3VyY2VzGAIgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2USEQoJdHJ1bmNhdGVkGAMgASgIIvMDCg1HaXZpbmdTdW1tYXJ5EgwKBHllYXIYASABKAUSDQoFbGFiZWwYAiABKAkSFAoMeWVhcl90b19kYXRlGAMgASgIEhMKC2Z1bmRpbmdfdXNkGAQgASgDEhgKC3BsZWRnZWRfdXNkGAUgASgDSACIAQESIQoUcHJldmlvdXNfZnVuZGluZ191c2QYBiABKANIAYgBARIbCg5jaGFuZ2VfcGVyY2VudBgHIAEoAUgCiAEBEjQKCnRvcF9kb25vcnMYCCADKAsyIC53b3JsZG1vbi5naXZpbmcudjEuRnVuZGluZ1NoYXJlEjgKDnRvcF9yZWNpcGllbnRzGAkgAygLMiAud29ybGRtb24uZ2l2aW5nLnYxLkZ1bmRpbmdTaGFyZRI1Cgt0b3Bfc2VjdG9ycxgKIAMoCzIgLndvcmxkbW9uLmdpdmluZy52MS5GdW5kaW5nU2hhcmUSHAoUdG9wX2Rvbm9yc190cnVuY2F0ZWQYCyABKAgSIAoYdG9wX3JlY2lwaWVudHNfdHJ1bmNhdGVkGAwgASgIEh0KFXRvcF9zZWN0b3JzX3RydW5jYXRlZBgNIAEoCEIOCgxfcGxlZGdlZF91c2RCFwoVX3ByZXZpb3VzX2Z1bmRpbmdfdXNkQhEKD19jaGFuZ2VfcGVyY2VudCJZCgxGdW5kaW5nU2hhcmUSDAoEbmFtZRgBIAEoCRIPCgdjb3VudHJ5GAIgASgJEhMKC2Z1bmRpbmdfdXNkGAMgASgDEhUKDXNoYXJlX3BlcmNlbnQYBCABKAEyiwEKDUdpdmluZ1NlcnZpY2USegoQR2V0R2l2aW5nU3VtbWFyeRIrLndvcmxkbW9uLmdpdmluZy52MS5HZXRHaXZpbmdTdW1tYXJ5UmVxdWVzdBosLndvcmxkbW9uLmdpdmluZy52MS5HZXRHaXZpbmdTdW1tYXJ5UmVzcG9uc2UiC5ACAcrzGAQIARAEYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects a year.
@@ -62,6 +62,13 @@ export type GetGivingSummaryResponse = Message<"worldmon.giving.v1.GetGivingSumm
    * @generated from field: repeated worldmon.core.v1.Source sources = 2;
    */
   sources: Source[];
+
+  /**
+   * True when `limit` cut any ranking. The summary says which.
+   *
+   * @generated from field: bool truncated = 3;
+   */
+  truncated: boolean;
 };
 
 /**
@@ -146,6 +153,27 @@ export type GivingSummary = Message<"worldmon.giving.v1.GivingSummary"> & {
    * @generated from field: repeated worldmon.giving.v1.FundingShare top_sectors = 10;
    */
   topSectors: FundingShare[];
+
+  /**
+   * True when `limit` cut `top_donors`.
+   *
+   * @generated from field: bool top_donors_truncated = 11;
+   */
+  topDonorsTruncated: boolean;
+
+  /**
+   * True when `limit` cut `top_recipients`.
+   *
+   * @generated from field: bool top_recipients_truncated = 12;
+   */
+  topRecipientsTruncated: boolean;
+
+  /**
+   * True when `limit` cut `top_sectors`.
+   *
+   * @generated from field: bool top_sectors_truncated = 13;
+   */
+  topSectorsTruncated: boolean;
 };
 
 /**

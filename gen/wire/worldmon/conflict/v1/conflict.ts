@@ -264,11 +264,17 @@ export interface HumanitarianCountrySummary {
   country_code: string;
   /** The country's English name. */
   country_name: string;
-  /** Political violence, civilian targeting and demonstrations, added up. */
+  /**
+   * Political violence, civilian targeting and demonstrations, added up. It counts civilian targeting twice: for a true
+   * total, add `political_violence_events` and `conflict_demonstrations`.
+   */
   conflict_events_total: number;
-  /** Political violence plus civilian targeting. */
+  /** Political violence plus civilian targeting, which it thus counts twice. Use `political_violence_events`. */
   conflict_political_violence_events: number;
-  /** Deaths in political violence plus deaths in civilian targeting. */
+  /**
+   * Deaths in political violence plus deaths in civilian targeting, which it thus counts twice. Use
+   * `political_violence_fatalities`.
+   */
   conflict_fatalities: number;
   /** The month's first day, YYYY-MM-DD. */
   reference_period: string;

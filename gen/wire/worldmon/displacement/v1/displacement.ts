@@ -43,9 +43,14 @@ export interface GetDisplacementSummaryResponse {
     | undefined;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when a limit cut either list. The summary says which. */
+  truncated: boolean;
 }
 
-/** People in displacement at the end of a year, not those newly displaced during it. */
+/**
+ * People in displacement at the end of a year, not those newly displaced during it. Until 1 July of the next year the
+ * figures are interim, as of 30 June, and the source's note says so.
+ */
 export interface DisplacementSummary {
   /** The year that the figures are for. */
   year: number;
@@ -57,6 +62,10 @@ export interface DisplacementSummary {
   countries: CountryDisplacement[];
   /** Most refugees first, then by origin and asylum code. */
   top_flows: DisplacementFlow[];
+  /** True when `country_limit` cut `countries`. */
+  countries_truncated: boolean;
+  /** True when `flow_limit` cut `top_flows`. */
+  top_flows_truncated: boolean;
 }
 
 /** World totals, in people. Palestine refugees under UNRWA's mandate are not counted. */
@@ -69,7 +78,10 @@ export interface GlobalDisplacementTotals {
   idps: number;
   /** Stateless people, displaced or not. */
   stateless: number;
-  /** The sum of the four figures above. */
+  /**
+   * The sum of the four figures above, so it includes stateless people who were never displaced and lacks
+   * `others_in_need`.
+   */
   total: number;
   /** Other people in need of international protection, mostly Venezuelans. Not part of `total`. */
   others_in_need: number;
@@ -89,7 +101,10 @@ export interface CountryDisplacement {
   idps: number;
   /** Stateless people who live in the country. */
   stateless: number;
-  /** The sum of the four figures above. */
+  /**
+   * The sum of the four figures above, so it includes stateless people who were never displaced and lacks
+   * `others_in_need`. For the displaced, add `refugees`, `asylum_seekers`, `idps` and `others_in_need`.
+   */
   total_displaced: number;
   /** Refugees that the country hosts. */
   host_refugees: number;

@@ -44,7 +44,10 @@ export interface GetMacroSeriesRequest {
   start?:
     | number
     | undefined;
-  /** Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. */
+  /**
+   * Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. Unset is now, unless the range starts
+   * later. Some series, such as `GDPPOT`, run years ahead: a later `end` gives those projections.
+   */
   end?: number | undefined;
 }
 
@@ -56,6 +59,8 @@ export interface GetMacroSeriesResponse {
     | undefined;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `limit` left out earlier observations in the range. */
+  truncated: boolean;
 }
 
 /** A series of observations. */
@@ -108,7 +113,7 @@ export interface ListDevelopmentIndicatorsResponse {
 
 /** One indicator's value for one economy and year. */
 export interface DevelopmentCountryData {
-  /** ISO 3166-1 alpha-2, or `XK` for Kosovo. */
+  /** ISO 3166-1 alpha-2, or `XK` for Kosovo, or `JG` for the Channel Islands (Jersey and Guernsey together). */
   country_code: string;
   /** The short English name. */
   country_name: string;
@@ -136,7 +141,7 @@ export interface GetEnergyPricesResponse {
   sources: Source[];
 }
 
-/** The latest published spot price of a commodity. */
+/** The latest published spot price of a commodity, or a futures quote that stands in for it. */
 export interface EnergyPrice {
   /** `wti`, `brent` or `natural_gas`. */
   commodity: string;
@@ -152,6 +157,8 @@ export interface EnergyPrice {
     | undefined;
   /** The trading day, at 00:00 UTC, in Unix epoch milliseconds. */
   price_at: number;
+  /** True when no spot price could be had, and this is the quote of the nearest futures contract, which can differ widely. */
+  stand_in: boolean;
 }
 
 /** Takes no parameters. */
@@ -162,7 +169,10 @@ export interface GetMacroSignalsRequest {
 export interface GetMacroSignalsResponse {
   /** When the newest input was fetched, in ISO 8601. With no input at all, the time of the request. */
   timestamp: string;
-  /** What the known signals add up to. */
+  /**
+   * A tally of the known signals. The rule has never been tested against later prices, so BUY and CASH are neither a
+   * forecast nor advice. `signals`, `bullish_count` and `total_count` show what was measured.
+   */
   verdict: GetMacroSignalsResponse_Verdict;
   /** How many signals are BULLISH. */
   bullish_count: number;
@@ -399,6 +409,8 @@ export interface GetEnergyCapacityResponse {
   series: EnergyCapacitySeries[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `years` left out earlier figures. */
+  truncated: boolean;
 }
 
 /** One energy source's capacity. */

@@ -24,6 +24,8 @@ export interface GetGivingSummaryResponse {
     | undefined;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `limit` cut any ranking. The summary says which. */
+  truncated: boolean;
 }
 
 /** Reported humanitarian funding for one year, in whole US dollars of that year. */
@@ -54,6 +56,12 @@ export interface GivingSummary {
   top_recipients: FundingShare[];
   /** Sectors by what they received, largest first. */
   top_sectors: FundingShare[];
+  /** True when `limit` cut `top_donors`. */
+  top_donors_truncated: boolean;
+  /** True when `limit` cut `top_recipients`. */
+  top_recipients_truncated: boolean;
+  /** True when `limit` cut `top_sectors`. */
+  top_sectors_truncated: boolean;
 }
 
 /** The money that is attributed to one donor, recipient or sector alone. */

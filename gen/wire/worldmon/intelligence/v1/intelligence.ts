@@ -324,6 +324,8 @@ export interface SearchNewsDocumentsResponse {
   total_results: number;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `max_records` left out older matches, or when GDELT gave its most, 250. */
+  truncated: boolean;
 }
 
 /** One news article. */

@@ -20,6 +20,8 @@ export interface GetShippingRatesResponse {
   indices: ShippingIndex[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `months` left out earlier values. */
+  truncated: boolean;
 }
 
 /** One monthly index. */

@@ -26,6 +26,8 @@ export interface GetTradeRestrictionsResponse {
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `limit` left out older records, or when the 100 that are read for a member may not be all. */
+  truncated: boolean;
 }
 
 /** Selects a tariff series. */
@@ -50,6 +52,8 @@ export interface GetTariffTrendsResponse {
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `years` left out earlier figures. */
+  truncated: boolean;
 }
 
 /** Selects a trade series. */
@@ -74,6 +78,8 @@ export interface GetTradeFlowsResponse {
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `years` left out earlier figures. */
+  truncated: boolean;
 }
 
 /** Selects notices. */
@@ -96,6 +102,8 @@ export interface GetTradeBarriersResponse {
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** True when `limit` left out older records, or when the 100 that are read for a member may not be all. */
+  truncated: boolean;
 }
 
 /** A ban, quota or licence requirement. */
@@ -132,7 +140,10 @@ export interface TariffDataPoint {
   product_sector: string;
   /** The calendar year. */
   year: number;
-  /** The applied most-favoured-nation rate, in percent. */
+  /**
+   * The applied most-favoured-nation rate, in percent. It ignores trade agreements, even with a partner: for the rate
+   * after them, use `effective_rate`.
+   */
   tariff_rate: number;
   /** The ceiling agreed at the WTO, in percent. */
   bound_rate?:
@@ -152,11 +163,11 @@ export interface TradeFlowRecord {
   partner_country: string;
   /** The calendar year. */
   year: number;
-  /** In millions of US dollars of that year. */
+  /** In millions of US dollars of that year, despite the name: 1500 is $1.5 billion. */
   export_value_usd?:
     | number
     | undefined;
-  /** In millions of US dollars of that year. */
+  /** In millions of US dollars of that year, despite the name: 1500 is $1.5 billion. */
   import_value_usd?:
     | number
     | undefined;

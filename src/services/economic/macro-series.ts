@@ -1,0 +1,42 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type {
+  GetMacroSeriesRequest,
+  GetMacroSeriesResponseSchema,
+} from "../../../gen/worldmon/economic/v1/economic_pb.js";
+import type { Call } from "../../calls/call.js";
+import { countBetween, fred, fredLookup, fredSeries, observationsOf } from "../../providers/fred.js";
+import { FRED_SERIES } from "../../reference/fred-series.js";
+import { isoDate, isoQuarter } from "../../runtime/time.js";
+
+export async function macroSeries(
+  { seriesId, limit, start, end }: GetMacroSeriesRequest,
+  call: Call,
+): Promise<MessageInitShape<typeof GetMacroSeriesResponseSchema>> {
+  const series = await (FRED_SERIES.has(seriesId) ? call.need(fredSeries, seriesId) : call.need(fredLookup, seriesId));
+  if (!series) {
+    call.note(fred, `No series is known by the id ${seriesId}`);
+    return {};
+  }
+  const { title, units, frequency, timesMs } = series;
+  const dateOf = frequency === "quarterly" ? isoQuarter : isoDate;
+  const [firstMs = 0, lastMs = 0] = [timesMs.at(0), timesMs.at(-1)];
+  const startMs = Number(start ?? -Infinity);
+  // A projection must not pass for the latest figure, so an open range ends now unless it lies wholly ahead.
+  const endMs = Number(end ?? (Math.max(startMs, firstMs) > call.nowMs ? Infinity : call.nowMs));
+  const observations = observationsOf(series, limit, startMs, endMs).map(({ atMs, value }) => ({
+    date: dateOf(atMs),
+    value,
+  }));
+  if (observations.length === 0 || (start !== undefined && startMs < firstMs)) {
+    call.note(fred, `${seriesId} runs from ${dateOf(firstMs)} to ${dateOf(lastMs)}`);
+  }
+  const firstAheadMs = timesMs.find((atMs) => atMs > call.nowMs);
+  if (firstAheadMs !== undefined) {
+    const hint = end === undefined && endMs < firstAheadMs ? "; set end to get them" : "";
+    call.note(fred, `Values from ${dateOf(firstAheadMs)} to ${dateOf(lastMs)} are projections${hint}`);
+  }
+  const inRange = countBetween(series, startMs, endMs);
+  const truncated = inRange > limit;
+  if (truncated) call.note(fred, `Cut to the latest ${limit} of ${inRange} observations; raise limit for the rest`);
+  return { series: { seriesId, title, units, frequency, observations }, truncated };
+}
