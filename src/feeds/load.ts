@@ -1,5 +1,6 @@
 import type { Clock } from "../runtime/clock.js";
 import type { Settings } from "../runtime/settings.js";
+import { HOUR_MS } from "../runtime/time.js";
 import { asFailure, Failure } from "../upstream/failure.js";
 import { whySwitchedOff } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
@@ -18,6 +19,11 @@ export function whyNotConfigured(feed: Pick<AnyFeed, "provider" | "needs">, sett
   const missing = feed.needs?.filter((setting) => settings.text(setting) === undefined) ?? [];
   const needs = missing.length > 0 ? `needs ${missing.map((setting) => setting.name).join(" and ")}` : undefined;
   return whySwitchedOff(feed.provider, settings) ?? needs;
+}
+
+/** A time just ahead of ours is a difference of clocks. One far ahead says nothing of how recent the data is. */
+function notInFuture(dataAtMs: number | undefined, nowMs: number): number | undefined {
+  return dataAtMs === undefined || dataAtMs > nowMs + HOUR_MS ? undefined : Math.min(dataAtMs, nowMs);
 }
 
 /** Runs an adapter once, past every cache. It throws only Failures, and no secret survives in any text. */
@@ -39,7 +45,12 @@ export async function loadFeed<Key, Value>(
     const loaded = await feed.load(key, io);
     const { read, dropped = 0, note, partial } = loaded;
     if (dropped > read) throw new Failure("unreadable", `${dropped} of ${read + dropped} records were unreadable`);
-    return { ...loaded, note: note && redact(note), partial: partial && redact(partial) };
+    return {
+      ...loaded,
+      dataAtMs: notInFuture(loaded.dataAtMs, clock.now()),
+      note: note && redact(note),
+      partial: partial && redact(partial),
+    };
   } catch (error) {
     const { kind, message, details } = asFailure(error);
     throw new Failure(kind, redact(message), details);

@@ -276,3 +276,11 @@ test("private and reserved addresses are left out of every list, and counted", a
   expect((await indicators()).sort()).toEqual([...kept, "http://local.example/"]);
   expect(sourceOf(await ok(LIST), "c2intelfeeds").note).toContain("Left out as private or reserved addresses: 17.");
 });
+
+test.each([
+  ["a minute ahead is given as now", 60_000, NOW],
+  ["years ahead is left unset", 1000 * DAY, undefined],
+])("a data_at %s", async (_, aheadMs, dataAt) => {
+  const { ok } = await start({ feodo: [server("192.0.2.1", { last_online: new Date(NOW + aheadMs).toISOString() })] });
+  expect(sourceOf(await ok(LIST), "feodo-tracker").data_at).toBe(dataAt);
+});
