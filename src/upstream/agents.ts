@@ -1,6 +1,6 @@
-import { setMaxListeners } from "node:events";
 import type { Agent } from "node:http";
-import type { Dispatcher } from "undici";
+import { Socket } from "node:net";
+import type { buildConnector, Dispatcher } from "undici";
 import { z } from "zod";
 import type { Settings } from "../runtime/settings.js";
 import { SECOND_MS } from "../runtime/time.js";
@@ -14,11 +14,9 @@ const TIMER_MARGIN_MS = 2 * SECOND_MS;
 /** The connection pools of HTTP calls. undici fixes its connect timeout by pool, so each deadline has its own. */
 export class Agents {
   readonly #agents = new Map<string, Dispatcher>();
-  readonly #closing = new AbortController();
+  readonly #sockets = new Set<Socket>();
 
-  constructor(private readonly settings: Settings) {
-    setMaxListeners(0, this.#closing.signal);
-  }
+  constructor(private readonly settings: Settings) {}
 
   async for(target: URL, deadlineMs: number): Promise<Dispatcher> {
     // undici is slow to load, and a server that answers from its store does not need it yet.
@@ -28,18 +26,17 @@ export class Agents {
     if (known) return known;
 
     const timeout = deadlineMs + TIMER_MARGIN_MS;
-    // Destroying an agent leaves a socket that is still connecting, which would keep the process alive.
-    const connect = { ...CONNECT_OPTIONS, timeout, signal: this.#closing.signal };
+    const limits = { ...CONNECT_OPTIONS, timeout };
+    const connect = this.#tracking(undici.buildConnector(limits));
     const options = { connect, headersTimeout: timeout, bodyTimeout: timeout };
     const agent = isLoopback(target)
       ? new undici.Agent(options)
       : new undici.EnvHttpProxyAgent({
           ...options,
           ...proxiesOf(this.settings),
-          // The three steps through a proxy: reaching it, its answer to CONNECT, and the provider's TLS handshake.
-          proxyTls: connect,
-          clientFactory: (origin, given) => new undici.Pool(origin, { ...given, headersTimeout: timeout }),
-          requestTls: connect,
+          // The two steps through a proxy: opening the tunnel, and the provider's TLS handshake inside it.
+          clientFactory: (origin) => new undici.Pool(origin, options),
+          requestTls: limits,
         });
     this.#agents.set(key, agent);
     return agent;
@@ -47,7 +44,16 @@ export class Agents {
 
   async close(): Promise<void> {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
-    this.#closing.abort();
+    // An agent leaves a socket that is still connecting, which would keep the process alive until its timeout.
+    for (const socket of this.#sockets) socket.destroy(new Error("the server is shutting down"));
+  }
+
+  /** Not an AbortSignal for all sockets: Node 20 keeps each one's listener, and so the socket, after it closes. */
+  #tracking(connect: buildConnector.connector): buildConnector.connector {
+    return (options, callback) => {
+      const socket: unknown = connect(options, callback);
+      if (socket instanceof Socket) this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
+    };
   }
 }
 

@@ -15,12 +15,14 @@ test("with no provider reachable it starts, and its suggested request names prov
     503,
     expect.stringMatching(/^usgs: .*ECONNREFUSED.* emsc: .*--sandbox/),
   ]);
+  expect(output.stdout).toMatch(/FRED and Wikidata may not answer without a contact: set WORLDMON_CONTACT/);
   expect(await stop("SIGTERM")).toBe(0);
 });
 
 test("the sandbox says so, and keeps out of the real data's files", async () => {
   const { output, cwd } = await startProcess(["--sandbox"]);
   expect((await (await fetch(suggestedIn(output))).json()).sources).toMatchObject([{ state: "SAMPLE" }]);
+  expect(output.stdout).not.toContain("WORLDMON_CONTACT");
   expect(["data.db", "cache.db", "sandbox"].map((name) => existsSync(join(cwd, ".worldmon", name)))).toEqual([
     false,
     false,

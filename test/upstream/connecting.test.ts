@@ -72,18 +72,22 @@ test.skipIf(noOpenssl)(
   },
 );
 
-test("a handshake that never ends times out at the deadline, and closing frees its socket", async () => {
-  const silent = net.createServer((socket) => socket.resume());
-  const accepted = once(silent, "connection");
-  const { get, close } = clientWith(new Settings({}, false));
-  const address = `https://127.0.0.1:${await portOf(silent)}`;
-  const waiting = get(address, 3_600_000).catch((failure) => failure);
-  const [socket] = await accepted;
+test.each(["127.0.0.1", "provider.invalid"])(
+  "a stalled handshake with %s times out, and closing frees its socket",
+  async (host) => {
+    const silent = net.createServer((socket) => socket.resume());
+    const accepted = once(silent, "connection");
+    const port = await portOf(silent);
+    const { get, close } = clientWith(await proxiedTo(port));
+    const address = `https://${host}:${port}`;
+    const waiting = get(address, 3_600_000).catch((failure) => failure);
+    const [socket] = await accepted;
 
-  await expect(get(address, 50)).rejects.toMatchObject({ kind: "timeout", message: "timed out after 0.05 s" });
+    await expect(get(address, 50)).rejects.toMatchObject({ kind: "timeout", message: "timed out after 0.05 s" });
 
-  await Promise.all([once(socket, "close"), close(), waiting]);
-});
+    await Promise.all([once(socket, "close"), close(), waiting]);
+  },
+);
 
 test("each attempt to connect gets 2 s: calls and WebSockets, directly and through a proxy", async () => {
   const port = await portOf(http.createServer((_, response) => response.end("7")));
