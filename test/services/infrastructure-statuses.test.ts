@@ -19,7 +19,7 @@ test("each provider's word has its meaning, and an unknown one has none", async 
     ["jira", statuspage("critical"), "MAJOR_OUTAGE"],
     ["zoom", statuspage("constructor"), undefined],
     ["gitlab", statusio(400), "PARTIAL_OUTAGE"],
-    ["docker", statusio(200), "MAINTENANCE"],
+    ["docker", statuspage("maintenance"), "MAINTENANCE"],
     ["slack", slack("notice", "outage", "incident"), "MAJOR_OUTAGE"],
     ["aws", json([{ status: "0" }]), "OPERATIONAL"],
     ["gcp", json([{ id: "a", severity: "high", most_recent_update: { status: "AVAILABLE" } }]), "PARTIAL_OUTAGE"],

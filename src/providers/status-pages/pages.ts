@@ -29,7 +29,7 @@ const ROWS: readonly Row[] = [
   ["datadog", "Datadog", "www.datadoghq.com", "status.datadoghq.com"],
   ["digitalocean", "DigitalOcean", "www.digitalocean.com", "status.digitalocean.com"],
   ["discord", "Discord", "discord.com", "discordstatus.com"],
-  ["docker", "Docker Hub", "hub.docker.com", "www.dockerstatus.com/1.0/status/533c6539221ae15e3f000031", "statusio"],
+  ["docker", "Docker Hub", "hub.docker.com", "www.dockerstatus.com"],
   ["flyio", "Fly.io", "fly.io", "status.flyio.net"],
   ["gcp", "Google Cloud", "cloud.google.com", "status.cloud.google.com/incidents.json", "gcp"],
   ["github", "GitHub", "github.com", "www.githubstatus.com"],
