@@ -105,6 +105,24 @@ describe("reading", () => {
     );
   });
 
+  test.each([
+    ["<h2>Near Hawaii</h2>", "Hawaii"],
+    ["<p><b>Off the Coast of Norfolk:</b></p>", "Norfolk"],
+    ["<h3>The Red Sea</h3>", "Red Sea"],
+    ["<h2>IN THE Baltic</h2>", "Baltic"],
+    ["<h2>Homeward Bound</h2>", ""],
+    ["<p><b>Near Sample Island</b></p>", ""],
+    ["<h2>Destroyer Squadron 15</h2>", "Japan"],
+    ["<h3>Transiting the Sample Canal</h3>", ""],
+    ["<h3>Ships near Hawaii</h3>", "Hawaii"],
+    ["<p><b>Aircraft carrier</b></p>", "Japan"],
+  ])("after In Japan, a ship under %s is in %j", async (heading, region) => {
+    const { vessels, parsingWarnings } = await read(`<h2>In Japan</h2><p>USS A (DDG-1) is in port.</p>
+      ${heading}<p>USS B (DDG-2) is underway.</p><h2>In Guam</h2><p>USS C (DDG-3) is in port.</p>`);
+    expect(vessels.map((vessel) => vessel.region)).toEqual(["Japan", region, "Guam"]);
+    expect(parsingWarnings).toEqual(region ? [] : [expect.stringMatching(/heading .* is not understood/)]);
+  });
+
   test("a group is named once, where its flagship is, and ships after its roster are not its own", async () => {
     const { strikeGroups } = await read(`<h2>In Japan</h2><p>It trained with the Sample CSG and the Passing ARG.</p>
       <h2>In the Red Sea</h2><p>The Ann B. Sample Carrier Strike Group is there.</p><h3>Carrier Strike Group 2</h3>
@@ -194,7 +212,9 @@ describe("reading", () => {
     const property = fc.asyncProperty(fc.array(piece, { maxLength: 60, size: "max" }), async (pieces) => {
       const { vessels, regions, strikeGroups } = await read(`<h2>In Guam</h2>${pieces.join("")}`);
       expect(new Set(vessels.map(({ hullNumber }) => hullNumber)).size).toBe(vessels.length);
-      expect(regions.reduce((sum, { vesselCount }) => sum + vesselCount, 0)).toBe(vessels.length);
+      expect(regions.reduce((sum, { vesselCount }) => sum + vesselCount, 0)).toBe(
+        vessels.filter(({ region }) => region).length,
+      );
       const grouped = vessels.filter(({ strikeGroup }) => strikeGroup).map(({ hullNumber }) => hullNumber);
       expect(strikeGroups.flatMap(({ hullNumbers }) => hullNumbers).sort()).toEqual(grouped.sort());
     });

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { type FleetVessel, FleetVesselSchema } from "../../../gen/worldmon/military/v1/fleet_pb.js";
 import { quoted } from "../../runtime/errors.js";
 import { type GroupDraft, isShortFor } from "./groups.js";
+import { regionBegunBy } from "./headings.js";
 import type { Line } from "./lines.js";
 import {
   bareShipNamesIn,
@@ -42,17 +43,21 @@ export class Sections {
   readonly #elsewhere = new Map<string, string>();
   readonly #bareNames = new Set<string>();
   #region = "";
+  #heading = "";
   #roster: GroupDraft | undefined;
 
-  read({ text, isHeading }: Line): void {
-    const region = isHeading ? /^In (?:[Tt]he )?(?!addition\b)(.{2,80}?):?$/.exec(text)?.[1] : undefined;
-    if (region) {
-      this.regions.add(region);
-      this.#region = region;
-      this.#roster = undefined;
-    }
+  read(line: Line): void {
+    const { text } = line;
+    const region = regionBegunBy(line);
     // The news before the first region names ships that may be anywhere.
-    if (region || !this.#region) return;
+    if (!region && this.regions.size === 0) return;
+    if (region !== undefined) {
+      if (region) this.regions.add(region);
+      this.#region = region;
+      this.#heading = text;
+      this.#roster = undefined;
+      return;
+    }
     const [heading, kind] = /^((?:Carrier|Expeditionary) Strike Group) \d{1,2}$/.exec(text) ?? [];
     if (kind) this.#roster = this.#addGroup({ kind, heading });
     const [unit, isAirWing] = /^(?:(Carrier Air Wing)|Destroyer Squadron) \d{1,2}\b/.exec(text) ?? [];
@@ -91,7 +96,8 @@ export class Sections {
       other !== undefined && otherKind === kind && (isShortFor(namesake, other) || isShortFor(other, namesake));
     const group = this.groups.find(isSame) ?? this.#addGroup({ kind, namesake });
     if (group && namesake.length > (group.namesake?.length ?? 0)) group.namesake = namesake;
-    if (group && isSubject && !group.isSubject) Object.assign(group, { isSubject, region: this.#region });
+    if (group && isSubject && !group.isSubject && this.#region)
+      Object.assign(group, { isSubject, region: this.#region });
     return group;
   }
 
@@ -116,8 +122,12 @@ export class Sections {
       create(FleetVesselSchema, { name, hullNumber, region, vesselType: typeOf(hullCode) });
     this.vessels.set(hullNumber, vessel);
     if (!vessel.vesselType) this.#warnings.add(`The hull code of ${name} (${hullNumber}) is not known.`);
-    const isPlacedHere = status !== "" || group !== undefined;
+    const isPlacedHere = region !== "" && (status !== "" || group !== undefined);
+    vessel.region ||= region;
+    if (!region)
+      this.#warnings.add(`The heading ${quoted(this.#heading)} is not understood, so it gives its ships no region.`);
     if (vessel.region !== region) {
+      if (!region) return;
       this.#warnings.add(`${name} (${hullNumber}) is named under both ${quoted(vessel.region)} and ${quoted(region)}.`);
       if (!isPlacedHere || this.#placed.has(hullNumber)) return;
       vessel.region = region;

@@ -120,7 +120,7 @@ export const BattleForceSummarySchema: GenMessage<BattleForceSummary> = /*@__PUR
   messageDesc(file_worldmon_military_v1_fleet, 1);
 
 /**
- * A ship that the article names, with its hull number, under a region's heading.
+ * A ship that the article names, with its hull number, below the first region's heading.
  *
  * @generated from message worldmon.military.v1.FleetVessel
  */
@@ -148,7 +148,7 @@ export type FleetVessel = Message<"worldmon.military.v1.FleetVessel"> & {
   vesselType: string;
 
   /**
-   * The name of one of the report's `regions`.
+   * The name of one of the report's `regions`. Empty, with a warning, under a heading that is not understood.
    *
    * @generated from field: string region = 4;
    */
@@ -197,7 +197,7 @@ export type StrikeGroup = Message<"worldmon.military.v1.StrikeGroup"> & {
   name: string;
 
   /**
-   * The name of one of the report's `regions`.
+   * The name of one of the report's `regions`. Empty under a heading that is not understood.
    *
    * @generated from field: string region = 2;
    */
@@ -239,7 +239,7 @@ export const StrikeGroupSchema: GenMessage<StrikeGroup> = /*@__PURE__*/
  */
 export type FleetRegion = Message<"worldmon.military.v1.FleetRegion"> & {
   /**
-   * The heading, without "In the".
+   * The heading, without "In the", "Near" or the like.
    *
    * @generated from field: string name = 1;
    */

@@ -44,7 +44,7 @@ export interface BattleForceSummary {
   underway?: number | undefined;
 }
 
-/** A ship that the article names, with its hull number, under a region's heading. */
+/** A ship that the article names, with its hull number, below the first region's heading. */
 export interface FleetVessel {
   /** With its prefix: USS, USNS or USCGC. */
   name: string;
@@ -55,7 +55,7 @@ export interface FleetVessel {
    * `mine_countermeasures`, `patrol`, `cutter` or `auxiliary`. Empty for an unknown hull code.
    */
   vessel_type: string;
-  /** The name of one of the report's `regions`. */
+  /** The name of one of the report's `regions`. Empty, with a warning, under a heading that is not understood. */
   region: string;
   /** `underway` or `in_port`, where the article says so of the ship. Empty otherwise. */
   status: string;
@@ -69,7 +69,7 @@ export interface FleetVessel {
 export interface StrikeGroup {
   /** Such as `Nimitz Carrier Strike Group`, or `Carrier Strike Group 11` when the article gives only the number. */
   name: string;
-  /** The name of one of the report's `regions`. */
+  /** The name of one of the report's `regions`. Empty under a heading that is not understood. */
   region: string;
   /** Those of the report's `vessels` that belong to it. */
   hull_numbers: string[];
@@ -81,7 +81,7 @@ export interface StrikeGroup {
 
 /** A sea or place that heads a part of the article. */
 export interface FleetRegion {
-  /** The heading, without "In the". */
+  /** The heading, without "In the", "Near" or the like. */
   name: string;
   /** A point at which to draw the region's label. It is no ship's position. Unset for a name that is not known. */
   approximate_location?:
