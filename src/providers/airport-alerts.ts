@@ -9,20 +9,14 @@ import type { Provider } from "../upstream/provider.js";
 
 export type AlertFacts = Omit<MessageInitShape<typeof AirportAlertSchema>, "$typeName"> & { kind: Kind };
 
-/** An airport that is not in our table is known by its code alone. */
-export function alertAt(
-  provider: Provider,
-  code: string,
-  airport: Airport | undefined,
-  facts: AlertFacts,
-): AirportAlert {
+export function alertAt(provider: Provider, code: string, airport: Partial<Airport>, facts: AlertFacts): AirportAlert {
   return create(AirportAlertSchema, {
     id: `${provider.id}-${code}-${Kind[facts.kind].toLowerCase().replace("_", "-")}`,
     airportCode: code,
-    icao: airport?.icao,
-    name: airport?.name,
-    country: airport?.country,
-    location: airport?.location,
+    icao: airport.icao,
+    name: airport.name,
+    country: airport.country,
+    location: airport.location,
     ...facts,
   });
 }

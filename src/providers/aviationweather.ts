@@ -6,7 +6,7 @@ import {
 } from "../../gen/worldmon/aviation/v1/aviation_pb.js";
 import { defineFeed } from "../feeds/feed.js";
 import { maybeNumber, maybeText, newest, readRecords } from "../feeds/records.js";
-import { airportByCode, hubsOutsideUs } from "../reference/airports.js";
+import { airportByIcao, hubsOutsideUs } from "../reference/airports.js";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
@@ -48,18 +48,22 @@ const Metar = z.object({
 type Metar = z.infer<typeof Metar>;
 type Hazard = readonly [severity: Severity, words: string];
 
-// Each matches one group of the present weather. One that starts VC is near the airport, not at it.
+// Each matches one group of the present weather: an intensity, then two-letter codes, with mixed precipitation in order
+// of dominance. The intensity is the whole group's. A group that starts VC (nearby) or RE (recent) does not count.
 const HAZARD_BY_WEATHER: readonly [RegExp, Hazard][] = [
-  [/^[+-]?FZ(?:RA|DZ)/, [Severity.MAJOR, "freezing rain or drizzle"]],
-  [/^\+(?:SH|TS)?(?:RA)?SN/, [Severity.MAJOR, "heavy snow"]],
-  [/^[+-]?(?:SS|DS)$/, [Severity.MAJOR, "sandstorm or dust storm"]],
-  [/^VA$/, [Severity.MAJOR, "volcanic ash"]],
-  [/^\+?FC$/, [Severity.MAJOR, "funnel cloud"]],
-  [/^[+-]?TS/, [Severity.MODERATE, "thunderstorm"]],
+  [/^[+-]?(?:[A-Z]{2})*FZ(?:SN|SG|PL|GS|GR|IC)*(?:RA|DZ)/, [Severity.MAJOR, "freezing rain or drizzle"]],
+  [/^\+(?:(?!BL|DR)[A-Z]{2})*SN/, [Severity.MAJOR, "heavy snow"]],
+  [/^[+-]?(?:[A-Z]{2})*(?:SS|DS)/, [Severity.MAJOR, "sandstorm or dust storm"]],
+  [/^[+-]?(?:[A-Z]{2})*VA/, [Severity.MAJOR, "volcanic ash"]],
+  [/^[+-]?(?:[A-Z]{2})*FC/, [Severity.MAJOR, "funnel cloud"]],
+  [/^[+-]?(?:[A-Z]{2})*TS/, [Severity.MODERATE, "thunderstorm"]],
 ];
+const LONGEST_GROUP = 13;
 
 function hazardsOf(metar: Metar): Hazard[] {
-  const groups = metar.wxString.split(" ");
+  const groups = metar.wxString
+    .split(/\s+/)
+    .filter((group) => group.length <= LONGEST_GROUP && !/^[+-]?(?:VC|RE)/.test(group));
   const hazards = HAZARD_BY_WEATHER.filter(([code]) => groups.some((group) => code.test(group))).map(
     ([, hazard]) => hazard,
   );
@@ -78,7 +82,7 @@ function categoryOf({ clouds, visib: miles = Number.POSITIVE_INFINITY }: Metar):
 }
 
 function toAlert(metar: Metar): AirportAlert[] {
-  const airport = airportByCode(metar.icaoId);
+  const airport = airportByIcao(metar.icaoId);
   const hazards = hazardsOf(metar);
   if (!airport || hazards.length === 0) return [];
   return [

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { clockTime, minutesIn, readNotice, reportTime } from "../../src/providers/faa/wording.js";
+import { airportByFaaCode, hubsOutsideUs } from "../../src/reference/airports.js";
 import { json, text } from "../../src/sandbox/sample.js";
 import { HOUR, NOW, sourceOf, startApi } from "../support/api.js";
 
@@ -72,6 +73,17 @@ describe("the FAA's wording", () => {
     ["AD AP CLSD 2610140000-PERM", "closed"],
     ["AD AP CLSD EXC MEDEVAC 2610140000-2610150000EST", "closed"],
     ["AD AP CLSD TO TRANSIENT ACFT 2610140000-2610150000", "restricted"],
+    ["AD AP CLSD TO ALL ACFT EXC MEDEVAC", "closed"],
+    ["AD AP CLSD TO ALL TFC 2610140000-2610150000", "closed"],
+    ["AD AP CLSD TO ALL EXCEPT MIL AND EMERG ACFT", "closed"],
+    ["AD AP CLSD TO ALL ACFT DUE TO SNOW", "closed"],
+    ["AD AP CLSD EXC HEL 2HR PPR CTC SAMPLE AIRLINES", "closed"],
+    ["AD AP CLSD EXC NON SKED MEDEVAC", "closed"],
+    ["AD AP CLSD TO ALL ACFT EXC MEDEVAC DLY 0445-0845 2610010000-2611010000", "scheduled"],
+    ["AD AP CLSD EXC SKED AIR CARRIER", "restricted"],
+    ["AD AP CLSD TO ALL ACFT EXC MEDEVAC AND PART 121 OPS", "restricted"],
+    ["AD AP CLSD TO ALL TRANSIENT ACFT EXC MEDEVAC", "restricted"],
+    ["AD AP CLSD TO ALL ACFT WINGSPAN MORE THAN 118FT", "restricted"],
     ["AD AP CLSD 2610150000-2610160000", "scheduled"],
     ["AD AP CLSD DLY 0445-0845 2610010000-2611010000", "scheduled"],
     ["AD AP CLSD DLY 0100-0200 2300-1300 2610010000-2611010000", "closed"],
@@ -81,7 +93,7 @@ describe("the FAA's wording", () => {
   });
 
   // Work that grew with the square of these would take minutes, and the test would be stopped.
-  test.each(["1", " ", "1 hour ", "DLY ", " 0100-0200", "CLSD "])(
+  test.each(["1", " ", "1 hour ", "DLY ", " 0100-0200", "CLSD ", "CLSD TO ", " EXC NON"])(
     "a long run of %j is no duration or time",
     (piece) => {
       const run = `${piece.repeat(500_000 / piece.length)}!`;
@@ -119,8 +131,38 @@ test("collects repeated blocks, and keeps an airport that it does not know", asy
     undefined,
     undefined,
   ]);
-  expect(sourceOf(await ok(LIST, { country: "US" }), "faa").note).toContain("places are not known: ZZ9");
+  const noteFor = async (place) => sourceOf(await ok(LIST, place), "faa").note;
+  expect(await noteFor({ country: "US" })).toContain("in the US, though their places are not known: ZZ9");
+  expect(await noteFor({ country: "PR" })).toContain("Left out, as their places are not known: ZZ9");
 });
+
+test("an FAA identifier is never read as the IATA code of an airport abroad", async () => {
+  const { ok, upstream } = await startApi();
+  upstream.answer("faa.gov", status(...["HND", "IWA", "GSN", "KFAR", "YKM", "YTZ", "YQZZ"].map((code) => delay(code))));
+  const alerts = (await ok(LIST)).alerts.filter(({ kind }) => kind !== "WEATHER");
+  expect(alerts.map(({ airport_code, icao, country }) => [airport_code, icao, country])).toEqual([
+    ["GSN", "PGSN", "MP"],
+    ["HND", "", "US"],
+    ["IWA", "KIWA", "US"],
+    ["KFAR", "KFAR", "US"],
+    ["YKM", "KYKM", "US"],
+    ["YQZZ", "", ""],
+    ["YTZ", "CYTZ", "CA"],
+  ]);
+  const abroad = hubsOutsideUs().filter(({ country }) => country !== "CA");
+  expect(abroad.filter(({ code, country }) => airportByFaaCode(code).country === country)).toEqual([]);
+});
+
+test.each([{ country: "US" }, { sw_lat: 46, ne_lat: 47, sw_lon: -97, ne_lon: -96 }])(
+  "a closure at a regional airport is found by %j",
+  async (place) => {
+    const { ok, upstream } = await startApi();
+    upstream.answer("faa.gov", status(closure("FAR", "!FAR 10/001 FAR AD AP CLSD 2610140900-2610160300")));
+    expect((await ok(LIST, place)).alerts).toMatchObject([
+      { kind: "CLOSURE", severity: "SEVERE", country: "US", icao: "KFAR", name: "Hector International Airport" },
+    ]);
+  },
+);
 
 test("a box across 180 degrees holds Guam and Hawaii, and a country only its own", async () => {
   const { ok, upstream } = await startApi();
@@ -145,6 +187,10 @@ test.each([
   [{ wxString: "+TSRA BR" }, "MODERATE"],
   [{ wspd: 30, wgst: 50 }, "MAJOR"],
   [{ wxString: "-FZRA", fltCat: "IFR" }, "MAJOR"],
+  ...["-SNFZDZ", "BR -PLFZRA", "+PLSN", "+TSGSSN", "DSSS", "BLDUVA"].map((wxString) => [{ wxString }, "MAJOR"]),
+  [{ wxString: "-RATS" }, "MODERATE"],
+  // The letters SS and TS also occur across two codes, as in GS SN.
+  [{ wxString: "-SHGSSN FZFG +BLSN REFZRA VCSS" }, undefined],
 ])("weather %j is graded %s, with no minutes", async (report, severity) => {
   const { ok, upstream } = await startApi();
   upstream.answer(

@@ -7,7 +7,7 @@ import {
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeText, readRecords } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
-import { airportByCode } from "../../reference/airports.js";
+import { airportByFaaCode } from "../../reference/airports.js";
 import { HOUR_MS, MINUTE_MS } from "../../runtime/time.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { type AlertFacts, alertAt } from "../airport-alerts.js";
@@ -137,7 +137,7 @@ export const faaAlerts = defineFeed<null, AirportAlert[]>({
     const records = await readRecords(rowsOf(blocks), Row, (row) => {
       const { ARPT: code, Reason: reason } = row.item;
       const common = { reason, updatedAt: BigInt(atMs) };
-      return factsOf(row, atMs).map((facts) => alertAt(faa, code, airportByCode(code), { ...common, ...facts }));
+      return factsOf(row, atMs).map((facts) => alertAt(faa, code, airportByFaaCode(code), { ...common, ...facts }));
     });
     const note = "Covers the United States, and at times Canada";
     return { ...records, value: withUniqueIds(records.value.flat()), dataAtMs: atMs, note };

@@ -63,9 +63,25 @@ export function readNotice(text: string, atMs: number): Notice {
   // The reply's own start and end have no year, so the notice's are used.
   const [, start = "", end = ""] = /\b(\d{10})-(\d{10}|PERM)(?: ?EST)?\.?$/.exec(notam) ?? [];
   const [startsAtMs, endsAtMs] = [notamTime(start), notamTime(end)];
-  if (/\bCLSD TO\b/.test(notam)) return { effect: "restricted", startsAtMs, endsAtMs };
+  if (isRestriction(notam)) return { effect: "restricted", startsAtMs, endsAtMs };
   const isClosed = (startsAtMs ?? atMs) <= atMs && isWithinHours(notam, atMs);
   return { effect: isClosed ? "closed" : "scheduled", startsAtMs, endsAtMs };
+}
+
+/** "TO" and a class of aircraft. "TO ALL ACFT" is no class, though "TO ALL TRANSIENT ACFT" and "TO ALL ACFT OVER 12500LB" are. */
+const TO_EVERYONE =
+  /^TO (?:ALL(?: (?:AIR )?(?:ACFT|AIRCRAFT|TFC|TRAFFIC|OPS|OPERATIONS|FLTS?|FLIGHTS|USERS|ARRS? AND DEPS?))?|ACFT|AIRCRAFT)(?: ?[.,]|$| (?:DLY|DUE|FOR|UFN|MON|TUE|WED|THU|FRI|SAT|SUN|\d{4,10}-)(?![A-Z]))/;
+const AIRLINES = /\b(?:SKED|SCHEDULED|AIR ?CARRIERS?|ACR|AIRLINES?|COMMERCIAL|PART ?121)\b/;
+const UNSCHEDULED =
+  /\b(?:NON[ -]?|UN)(?:SKED|SCHEDULED|COMMERCIAL|AIR ?CARRIERS?)(?: (?:AIR ?CARRIERS?|ACR|COMMERCIAL))?\b/g;
+
+/** True when only some class of aircraft is barred, or when airlines are excepted. An exception for a few leaves it closed. */
+function isRestriction(notam: string): boolean {
+  const [barred = "", ...exceptions] = notam.split(/ \(?(?:EXC|EXCEPT|EXCP)\b/);
+  const [, whom] = /\b(?:CLSD|CLOSED) (TO\b.*)/.exec(barred) ?? [];
+  if (whom && !TO_EVERYONE.test(whom)) return true;
+  // Whom to call, and why it is closed, are no part of the exception.
+  return exceptions.some((words) => AIRLINES.test(words.replace(/\b(?:CTC|DUE)\b.*/, "").replace(UNSCHEDULED, "")));
 }
 
 function notamTime(digits: string): number | undefined {

@@ -4,16 +4,16 @@ import { aviationweather, aviationweatherAlerts } from "../../providers/aviation
 import { faa, faaAlerts } from "../../providers/faa/feed.js";
 import { boxOf, inBox } from "../../query/box.js";
 import { sortedBy } from "../../query/order.js";
-import { airports, US_AIRSPACE } from "../../reference/airports.js";
+import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../../reference/airports.js";
 import type { Point } from "../../reference/geometry.js";
 
 export async function listAlerts(request: ListAirportDelaysRequest, call: Call): Promise<AirportAlert[]> {
   const box = boxOf(request);
   const isAsked = ({ location, country }: { location?: Point | undefined; country: string }): boolean =>
     inBox(box, location) && (!request.country || country === request.country);
-  const countries = airports().flatMap((airport) => (isAsked(airport) ? airport.country : []));
+  const countries = faaAirports().flatMap((airport) => (isAsked(airport) ? airport.country : []));
   const hasUs = US_AIRSPACE.includes(request.country) || countries.some((country) => US_AIRSPACE.includes(country));
-  const hasOthers = countries.some((country) => !US_AIRSPACE.includes(country));
+  const hasOthers = hubsOutsideUs().some(isAsked);
   if (!hasUs && !hasOthers)
     call.note(aviationweather, `No airport in ${box ? "this box" : request.country} is watched`);
 
@@ -28,8 +28,17 @@ export async function listAlerts(request: ListAirportDelaysRequest, call: Call):
   const isCovered = weather?.value || (hasUs && delays?.value);
   if ((hasUs || hasOthers) && !isCovered && alerts.length === 0) throw call.refusal();
 
-  const unplaced = new Set(all.flatMap(({ location, airportCode }) => (location ? [] : airportCode)));
-  if ((box || request.country) && unplaced.size > 0)
-    call.note(faa, `Left out, as their places are not known: ${[...unplaced].join(", ")}`);
+  const noteUnplaced = (among: readonly AirportAlert[], words: string): void => {
+    const codes = new Set(among.flatMap(({ location, airportCode }) => (location ? [] : airportCode)));
+    if (codes.size > 0) call.note(faa, `${words} their places are not known: ${[...codes].join(", ")}`);
+  };
+  noteUnplaced(
+    all.filter((alert) => !isAsked(alert)),
+    "Left out, as",
+  );
+  noteUnplaced(
+    alerts.filter(({ country }) => country),
+    "Taken to be in the US, though",
+  );
   return sortedBy(alerts, ({ severity = 0, id }) => [-severity, id]);
 }

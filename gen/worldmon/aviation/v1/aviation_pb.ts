@@ -113,7 +113,7 @@ export type AirportAlert = Message<"worldmon.aviation.v1.AirportAlert"> & {
   airportCode: string;
 
   /**
-   * The four-letter ICAO code. Empty, as are name and country, for a small airport that this server does not know.
+   * The four-letter ICAO code. Empty when there is none, and, as is the name, for a small airport that this server does not know.
    *
    * @generated from field: string icao = 3;
    */
@@ -127,7 +127,7 @@ export type AirportAlert = Message<"worldmon.aviation.v1.AirportAlert"> & {
   name: string;
 
   /**
-   * The airport's country or territory, as alpha-2.
+   * The airport's country or territory, as alpha-2. For an unknown airport it is US, or empty if the code may be foreign.
    *
    * @generated from field: string country = 5;
    */
@@ -258,7 +258,7 @@ export enum AirportAlert_Kind {
   DEPARTURE_DELAY = 4,
 
   /**
-   * The airport is closed now.
+   * The airport is closed now, perhaps with exceptions such as medical flights.
    *
    * @generated from enum value: CLOSURE = 5;
    */
@@ -272,7 +272,7 @@ export enum AirportAlert_Kind {
   SCHEDULED_CLOSURE = 6,
 
   /**
-   * It is closed only to some class of aircraft, such as visiting private ones.
+   * It is closed only to some class of aircraft, such as visiting private ones, or to all but airlines.
    *
    * @generated from enum value: RESTRICTION = 7;
    */

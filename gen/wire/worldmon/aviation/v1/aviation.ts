@@ -44,11 +44,11 @@ export interface AirportAlert {
   id: string;
   /** The three-letter IATA code, or the FAA's own where they differ. */
   airport_code: string;
-  /** The four-letter ICAO code. Empty, as are name and country, for a small airport that this server does not know. */
+  /** The four-letter ICAO code. Empty when there is none, and, as is the name, for a small airport that this server does not know. */
   icao: string;
   /** The airport's name. */
   name: string;
-  /** The airport's country or territory, as alpha-2. */
+  /** The airport's country or territory, as alpha-2. For an unknown airport it is US, or empty if the code may be foreign. */
   country: string;
   /** Unset for an unknown airport, which is then in no box. */
   location?:
@@ -97,11 +97,11 @@ export const AirportAlert_Kind = {
   ARRIVAL_DELAY: "ARRIVAL_DELAY",
   /** DEPARTURE_DELAY - Departures are late. */
   DEPARTURE_DELAY: "DEPARTURE_DELAY",
-  /** CLOSURE - The airport is closed now. */
+  /** CLOSURE - The airport is closed now, perhaps with exceptions such as medical flights. */
   CLOSURE: "CLOSURE",
   /** SCHEDULED_CLOSURE - It is closed later, or at hours that `reason` gives, and is not known to be closed now. */
   SCHEDULED_CLOSURE: "SCHEDULED_CLOSURE",
-  /** RESTRICTION - It is closed only to some class of aircraft, such as visiting private ones. */
+  /** RESTRICTION - It is closed only to some class of aircraft, such as visiting private ones, or to all but airlines. */
   RESTRICTION: "RESTRICTION",
   /** WEATHER - Observed weather that often slows traffic. It is not a reported delay, and has no minutes. */
   WEATHER: "WEATHER",
