@@ -1,4 +1,5 @@
-import { SERIES_FILES, type Series } from "../providers/nga-msi/memorandum.js";
+import { SERIES_FILES } from "../providers/nga-msi/memorandum.js";
+import type { Series } from "../providers/nga-msi/reference.js";
 import { DAY_MS, floorTo, HOUR_MS } from "../runtime/time.js";
 import { type Sample, text } from "./sample.js";
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { splitMemorandum } from "../../src/providers/nga-msi/memorandum.js";
 import { sortMessages } from "../../src/providers/nga-msi/message.js";
 import { noticesNear } from "../../src/providers/nga-msi/notices.js";
-import { readShapes } from "../../src/providers/nga-msi/positions.js";
+import { hasUnreadPosition, readShapes } from "../../src/providers/nga-msi/positions.js";
 import { kindOf } from "../../src/services/infrastructure/cable-signals.js";
 import { MINUTE, NOW } from "../support/api.js";
 import { memorandum } from "../support/memoranda.js";
@@ -197,4 +197,88 @@ test("an area across 180 degrees is near what it holds, and not the far side of 
   expect([near(0, 180), near(0, -175), near(0, 169), near(0, 168), near(0, 0), near(20, 180)]).toEqual([
     1, 1, 1, 0, 0, 0,
   ]);
+});
+
+test.each([
+  ["41-30.0N 016 15.0W", 41.5, -16.25],
+  ["41 30.0N 016-15.0W", 41.5, -16.25],
+  ["RIG 50 10-15.0N 061-45.0W", 10.25, -61.75],
+  ["RIG 50 - 10-15.0N 061-45.0W", 10.25, -61.75],
+  ["42-30N 016-5W", 42.5, -16.08333],
+  ["41- 30,0N 016 -15,0W", 41.5, -16.25],
+  ["41.30.0N/016--15.W", 41.5, -16.25],
+  ["41-3O.0N O16-15.0W", 41.5, -16.25],
+])("the slip in %s is mended", (position, latitude, longitude) => {
+  const text = `MOVED TO ${position}.`;
+  expect([readShapes(text)[0].points, hasUnreadPosition(text)]).toEqual([[{ latitude, longitude }], false]);
+});
+
+test.each(["41 30 15N 016-15-20W", "41.30N 016.15W", "41-30.0N 016-15.0", "41-30.0 016-15.0W", "41-75N 016-15W"])(
+  "%s is in doubt, and is not guessed",
+  (text) => expect([readShapes(text), hasUnreadPosition(text)]).toEqual([[], true]),
+);
+
+test.each([
+  "38-00N 37-00N AND 012-00W 011-00W",
+  "38-00N AND 37-00N, 012-00W AND 011-00W",
+  "38-00.0N TO 37-00.0N AND 012-00.0W TO 011-00.0W",
+  "012-00W 011-00W AND 38-00N 37-00N",
+])("the area between %s has four corners", (limits) => {
+  const corners = [
+    [38, -12],
+    [38, -11],
+    [37, -11],
+    [37, -12],
+  ];
+  expect(readShapes(`IN AREA BETWEEN ${limits}.`)).toEqual([
+    { closed: true, points: corners.map(([latitude, longitude]) => ({ latitude, longitude })) },
+  ]);
+});
+
+test.each([
+  "MSG 08 NOV 26",
+  "MSG 8 NOVEMBER 2026",
+  "MSG 08NOV26",
+  "MESSAGE ON 08 NOV",
+  "MSG 082400Z NOV 26",
+  "MSG 090000 UTC NOV 26",
+])("CANCEL THIS %s is the end of 8 November", (expiry) => {
+  const [{ warning }] = parse(`141200Z OCT 26\nHYDROPAC 1/26\n1. LIGHT UNLIT.\n2. CANCEL THIS ${expiry}.`).notices;
+  expect(Number(warning.expiresAt)).toBe(Date.UTC(2026, 10, 9));
+});
+
+const afterNeighbour = (line) =>
+  parse("141200Z OCT 26\nHYDROPAC 503/26.\nBARGE ADRIFT.\n", `131200Z OCT 26\n${line}\nLIGHT UNLIT.`);
+const textsOf = (notices) => notices.map(({ warning }) => [warning.id, warning.text]);
+
+test.each([
+  "HYDROPAC 502/261.",
+  "HYDROPAC 502/26).",
+  "HYDROPAC 502/26(61,62.",
+  "HYDROPAC 502/2",
+  "HYDROPAC 502/62.",
+  "HYDROPAC 502.",
+  "HYDROPAC 502-26",
+  " HYDRO PAC502 / 26(GEN)..",
+])("the reference %j is mended", (line) => {
+  expect(textsOf(afterNeighbour(line).notices)).toEqual([
+    ["hydropac-503-2026", "BARGE ADRIFT."],
+    ["hydropac-502-2026", "LIGHT UNLIT."],
+  ]);
+});
+
+test.each(["HYDROPAC 5O2/26.", "HYDROPAC 5 02/26.", "HYDROPAC 50226.", "HYDORPAC 502/26.", "RED SEA."])(
+  "a message that begins %j is counted as unreadable, and not joined to its neighbour",
+  (line) => {
+    const { notices, leftOut } = afterNeighbour(line);
+    expect([textsOf(notices), leftOut]).toMatchObject([
+      [["hydropac-503-2026", "BARGE ADRIFT."]],
+      [{ why: "unreadable" }],
+    ]);
+  },
+);
+
+test("a heading without the series does not let another series' file pass", () => {
+  const text = " IN FORCE AS OF 141200Z OCT.\nHYDROLANT 1/26.\nLIGHT UNLIT.";
+  expect(() => splitMemorandum(text, "HYDROPAC", NOW)).toThrow("something other than the memorandum");
 });

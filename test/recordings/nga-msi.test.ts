@@ -68,7 +68,11 @@ describeRecordings("nga-msi", () => {
   test("reads the same files from their other address during maintenance", async () => {
     const { load, upstream } = await withMemoranda();
     upstream.answer("/api/", recording("nga-msi", "maintenance-503.html"));
-    expect(await load(ngaWarnings)).toMatchObject({ read: 420, partial: undefined });
+    expect(await load(ngaWarnings)).toMatchObject({
+      read: 420,
+      partial: undefined,
+      note: "Complete for NAVAREA IV and XII; a selection elsewhere",
+    });
     expect(upstream.requestsTo("https://msi.nga.mil/apology_objects/DailyMem")).toHaveLength(5);
   });
 

@@ -87,3 +87,37 @@ test("memoranda that have stood still for a week say so", async () => {
     note: expect.stringContaining("not been updated since 2026-10-14"),
   });
 });
+
+test("an area between parallels is found by a box inside it, until the end of the day on which it expires", async () => {
+  const { ids, ok, upstream, clock } = await startWarnings();
+  serveWarnings(upstream, [
+    "131200Z OCT 26\nHYDROLANT 1/26.\n1. FIRING IN AREA BETWEEN\n38-00N 37-00N AND 012-00W 011-00W.\n2. CANCEL THIS MSG 14 OCT 26.",
+  ]);
+  const inside = { sw_lat: 37.4, ne_lat: 37.6, sw_lon: -11.6, ne_lon: -11.4 };
+  expect((await ok(LIST, inside)).warnings).toMatchObject([
+    { location: { latitude: 38, longitude: -12 }, expires_at: Date.UTC(2026, 9, 15) },
+  ]);
+  clock.advance({ hours: 12 });
+  expect(await ids(inside)).toEqual([]);
+});
+
+test("slips in a memorandum's heading and references lose no warning, and what is unreadable is named", async () => {
+  const { ok, upstream } = await startWarnings();
+  const body = [
+    " IN FORCE AS OF 141200Z OCT.",
+    "131200Z OCT 26\nHYDROPAC 13/26.\nHULK ADRIFT IN 15-00.00S 155-00.00.",
+    "121200Z OCT 26\nHYDROPAC 12/261.\nJAVA SEA.\n1. FIRING IN 05-00S 110-00E.\n2. CANCEL THIS MSG 201200Z OCT 26.",
+    "111200Z OCT 26\nHYDROPAC 11/26).\n1. LIGHT UNLIT.\n2. CANCEL THIS MSG 31 NOV 26.",
+    "101200Z OCT 26\nHYDROPAC 1O/26.\nBUOY ADRIFT.",
+  ].join("\n\n");
+  upstream.answer("DailyMemPAC", { body });
+  const reply = await ok(LIST, { area: "hydropac" });
+  expect(reply.warnings.map(({ id, expires_at, location }) => [id, expires_at, location])).toEqual([
+    ["hydropac-13-2026", 0, undefined],
+    ["hydropac-12-2026", Date.UTC(2026, 9, 20, 12), { latitude: -5, longitude: 110 }],
+    ["hydropac-11-2026", 0, undefined],
+  ]);
+  expect(sourceOf(reply, "nga-msi").note).toContain(
+    "a position in HYDROPAC 13/26, the expiry of HYDROPAC 11/26. 1 unreadable record was left out",
+  );
+});

@@ -6,9 +6,10 @@ import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../runtime/time.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
-import { type Memorandum, SERIES_FILES, type Series, splitMemorandum } from "./memorandum.js";
-import { type Notice, sortMessages } from "./message.js";
+import { type Memorandum, SERIES_FILES, splitMemorandum } from "./memorandum.js";
+import { type Notice, sortMessages, unreadPartsOf } from "./message.js";
 import { noticePosition } from "./notices.js";
+import { ALL_SERIES, type Series } from "./reference.js";
 
 export type { Notice } from "./message.js";
 export { isInForce, noticePosition, noticesNear, withoutRepeats } from "./notices.js";
@@ -31,7 +32,7 @@ const publications: Endpoint = {
 };
 const maintenance: Endpoint = { id: "maintenance", baseUrl: "https://msi.nga.mil/apology_objects/", ...limits };
 
-const ALL_SERIES = Object.keys(SERIES_FILES) as Series[];
+const MAX_NAMED = 5;
 const OUT_OF_DATE_MS = 7 * DAY_MS;
 
 interface SeriesLoad {
@@ -74,6 +75,14 @@ async function loadSeries(series: Series, io: FeedIo<Notice[]>): Promise<SeriesL
   }
 }
 
+function noteOn(notices: readonly Notice[]): string {
+  const coverage = "Complete for NAVAREA IV and XII; a selection elsewhere";
+  const unread = notices.flatMap(unreadPartsOf);
+  if (unread.length === 0) return coverage;
+  const more = unread.length > MAX_NAMED ? ` and ${unread.length - MAX_NAMED} more` : "";
+  return `${coverage}. Unreadable, and so only in the text: ${unread.slice(0, MAX_NAMED).join(", ")}${more}`;
+}
+
 /** All five series, in the order of `noticePosition`. Some notices may have expired: check `isInForce`. */
 export const ngaWarnings = defineFeed<null, Notice[]>({
   id: "nga-msi/warnings",
@@ -94,7 +103,7 @@ export const ngaWarnings = defineFeed<null, Notice[]>({
       read: sum(loads.map(({ read }) => read)),
       dropped: sum(loads.map(({ dropped }) => dropped)),
       dataAtMs: newest(value, ({ warning }) => warning.issuedAt),
-      note: "Complete for NAVAREA IV and XII; a selection elsewhere",
+      note: noteOn(value),
       partial: loads.flatMap(({ lack }) => lack ?? []).join("; ") || undefined,
     };
   },

@@ -1,4 +1,12 @@
 import { Failure } from "../../upstream/failure.js";
+import {
+  beginsLikeReference,
+  isBareReference,
+  isReferenceLine,
+  type Reference,
+  readReferenceLine,
+  type Series,
+} from "./reference.js";
 import { readPastTime } from "./times.js";
 
 export const SERIES_FILES = {
@@ -7,14 +15,11 @@ export const SERIES_FILES = {
   HYDROLANT: "DailyMemLAN.txt",
   HYDROPAC: "DailyMemPAC.txt",
   HYDROARC: "DailyMemARC.txt",
-} as const;
-
-export type Series = keyof typeof SERIES_FILES;
+} as const satisfies Record<Series, string>;
 
 export interface RawMessage {
-  series: Series;
-  number: number;
-  year: number;
+  /** Undefined when the reference line is missing, or too badly mistyped to mend. */
+  reference: Reference | undefined;
   /** Undefined when the message carries no time. */
   timeLine: string | undefined;
   lines: string[];
@@ -25,46 +30,63 @@ export interface Memorandum {
   messages: RawMessage[];
 }
 
-const REFERENCE_LINE =
-  /^(NAVAREA (?:IV|XII)|HYDRO(?:LANT|PAC|ARC)) {1,9}(\d{1,5})\/(?:20)?(\d\d) ?(?:\([^()]{0,80}\))?\.?$/;
+interface Line {
+  text: string;
+  /** A blank or routing line comes before it. */
+  followsGap: boolean;
+}
+
+const HEADING = /^([A-Z\d ]{0,30}?) ?IN FORCE AS OF (.*)/;
 const TIME_LINE = /^\d{6}Z/;
+const WHOLE_TIME_LINE = /^\d{6}Z [A-Z]{3} \d\d$/;
 const ROUTING_LINE = /^(?:MSGID|RMKS)\//;
 
 /** Cuts a daily memorandum into messages at their reference lines, as many have no blank line between them. */
 export function splitMemorandum(text: string, series: Series, nowMs: number): Memorandum {
-  const [heading = "", ...lines] = text
-    .split("\n")
-    .map((line) => line.trimEnd())
-    .filter((line) => line && !ROUTING_LINE.test(line));
-  const opening = `${series} IN FORCE AS OF `;
-  const asOfMs = heading.startsWith(opening) ? readPastTime(heading.slice(opening.length), nowMs) : undefined;
-  if (asOfMs === undefined) throw new Failure("unreadable", "answered with something other than the memorandum");
-
-  const messages: RawMessage[] = [];
-  let body: string[] = [];
-  for (const line of lines) {
-    const [, ownSeries, number, year] = REFERENCE_LINE.exec(line) ?? [];
-    // "CANCEL" at the end of a line makes the next one its object, not a new message.
-    if (!ownSeries || body.at(-1)?.endsWith("CANCEL")) {
-      body.push(line);
-      continue;
-    }
-    const timeLine = isIssueTime(body) ? body.pop() : undefined;
-    body = [];
-    messages.push({
-      series: ownSeries as Series,
-      number: Number(number),
-      year: 2000 + Number(year),
-      timeLine,
-      lines: body,
-    });
-  }
+  const [heading, ...lines] = linesOf(text);
+  const [, named, asOf = ""] = HEADING.exec(heading?.text.trim().replace(/\s+/g, " ") ?? "") ?? [];
+  const asOfMs = readPastTime(asOf, nowMs);
+  const messages = asOfMs === undefined ? [] : splitMessages(lines, asOfMs);
+  // The heading sometimes lacks the series. Then the messages must show that this is the right file.
+  const isOfSeries = named === series || messages.some(({ reference }) => reference?.series === series);
+  if (asOfMs === undefined || !isOfSeries)
+    throw new Failure("unreadable", "answered with something other than the memorandum");
   // Even a quiet series has its bulletin of warnings in force.
   if (messages.length === 0) throw new Failure("unreadable", "the memorandum has no messages");
   return { asOfMs, messages };
 }
 
+function linesOf(text: string): Line[] {
+  const lines = text.split("\n").map((line) => (ROUTING_LINE.test(line) ? "" : line.trimEnd()));
+  return lines.flatMap((text, index) => (text ? [{ text, followsGap: lines[index - 1] === "" }] : []));
+}
+
+function splitMessages(lines: readonly Line[], asOfMs: number): RawMessage[] {
+  const messages: RawMessage[] = [];
+  let body: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const timeLine = isIssueTime(body) ? lines[index - 1] : undefined;
+    // "CANCEL" at the end of a line makes the next one its object, not a new message.
+    if (body.at(-1)?.endsWith("CANCEL") || !startsMessage(line, timeLine)) {
+      body.push(line.text);
+      continue;
+    }
+    if (timeLine) body.pop();
+    const { reference, rest } = readReferenceLine(line.text, timeLine?.text, asOfMs) ?? {};
+    body = rest ? [rest] : [];
+    messages.push({ reference, timeLine: timeLine?.text, lines: body });
+  }
+  return messages;
+}
+
+/** The more a line is set apart from the text before it, the less it need look like a reference. */
+function startsMessage({ text, followsGap }: Line, timeLine: Line | undefined): boolean {
+  if (isReferenceLine(text)) return true;
+  if (!timeLine) return followsGap && isBareReference(text);
+  return beginsLikeReference(text) || (timeLine.followsGap && WHOLE_TIME_LINE.test(timeLine.text));
+}
+
 /** Whether the last line is the next message's time, and not the wrapped end of this one's expiry. */
 function isIssueTime(lines: readonly string[]): boolean {
-  return TIME_LINE.test(lines.at(-1) ?? "") && !lines.at(-2)?.endsWith("THIS MSG");
+  return TIME_LINE.test(lines.at(-1) ?? "") && !/THIS (?:MSG|MESSAGE)$/.test(lines.at(-2) ?? "");
 }

@@ -1,9 +1,10 @@
 import { create } from "@bufbuild/protobuf";
 import { type NavigationalWarning, NavigationalWarningSchema } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
 import type { Shape } from "../../reference/shapes.js";
-import type { RawMessage, Series } from "./memorandum.js";
-import { readShapes } from "./positions.js";
-import { readLaterTime, readTime } from "./times.js";
+import type { RawMessage } from "./memorandum.js";
+import { hasUnreadPosition, readShapes } from "./positions.js";
+import type { Reference, Series } from "./reference.js";
+import { readExpiry, readTime } from "./times.js";
 
 /** A warning, with what else its text says. */
 export interface Notice {
@@ -28,6 +29,7 @@ export interface Sorted {
 const TITLE_SUBJECT_LENGTH = 80;
 const MAX_PLACE_LINES = 12;
 const CHART_LINE = /^(?:DNC|CHART)S? \d/;
+const OWN_CANCELLATION = /(?:CANCEL|AND) THIS (?:MSG|MESSAGE)[,:]? (?:(?:ON|AT|AFTER) )?/;
 const CANCELLED =
   /CANCEL (NAVAREA (?:IV|XII)|HYDRO(?:LANT|PAC|ARC)) ((?:\d{1,5}\/\d{2,4}(?:\([^()]{0,20}\))?(?:, ?| AND )?){1,200})/g;
 
@@ -36,16 +38,33 @@ export function sortMessages(messages: readonly RawMessage[], listedAtMs: number
   const cancelled = new Set(messages.flatMap(({ lines }) => cancelledBy(oneLine(lines))));
   const sorted: Sorted = { notices: [], leftOut: [] };
   for (const message of messages) {
-    const reference = referenceOf(message.series, message.number, message.year);
-    const result = cancelled.has(reference) ? "cancelled" : readMessage(message, reference, listedAtMs);
+    if (!message.reference) {
+      sorted.leftOut.push({ reference: "", why: "unreadable" });
+      continue;
+    }
+    const reference = citationOf(message.reference);
+    const result = cancelled.has(reference) ? "cancelled" : readMessage(message, message.reference, listedAtMs);
     if (typeof result === "string") sorted.leftOut.push({ reference, why: result });
     else sorted.notices.push(result);
   }
   return sorted;
 }
 
-function readMessage(message: RawMessage, reference: string, listedAtMs: number): Notice | LeftOut {
-  const { series, number, year, timeLine, lines } = message;
+/** What a notice's text states that could not be read, for the source's note. */
+export function unreadPartsOf({ reference, subject, warning }: Notice): string[] {
+  return [
+    ...(hasUnreadPosition(subject) ? [`a position in ${reference}`] : []),
+    ...(warning.expiresAt === 0n && /\d/.test(expiryTextOf(subject).charAt(0)) ? [`the expiry of ${reference}`] : []),
+  ];
+}
+
+function expiryTextOf(subject: string): string {
+  return subject.split(OWN_CANCELLATION, 2)[1] ?? "";
+}
+
+function readMessage({ timeLine, lines }: RawMessage, parts: Reference, listedAtMs: number): Notice | LeftOut {
+  const { series, number, year } = parts;
+  const reference = citationOf(parts);
   const heading = lines.slice(0, headingLength(lines));
   const subject = oneLine(lines.slice(heading.length)).replace(/^1\. /, "");
   if (/^[A-Z ]{0,20}WARNINGS IN FORCE AS OF/.test(subject)) return "bulletin";
@@ -54,7 +73,7 @@ function readMessage(message: RawMessage, reference: string, listedAtMs: number)
   if (!subject || (timeLine !== undefined && issuedAtMs === undefined)) return "unreadable";
 
   // An expiry that cannot be read leaves the warning standing, until NGA takes it out of the memorandum.
-  const expiresAtMs = readLaterTime(subject.split("CANCEL THIS MSG ")[1] ?? "", issuedAtMs ?? listedAtMs);
+  const expiresAtMs = readExpiry(expiryTextOf(subject), issuedAtMs ?? listedAtMs);
   const places = heading
     .filter((line) => !CHART_LINE.test(line))
     .map((line) => oneLine([line]).replace(/(?<!\.[A-Z])\.$/, ""));
@@ -100,12 +119,12 @@ function cancelledBy(text: string): string[] {
   );
   return immediate.flatMap(([, series = "", list = ""]) =>
     [...list.matchAll(/(\d{1,5})\/(\d{2,4})/g)].map(([, number, year]) =>
-      referenceOf(series, Number(number), Number(year)),
+      citationOf({ series: series as Series, number: Number(number), year: Number(year) }),
     ),
   );
 }
 
-function referenceOf(series: string, number: number, year: number): string {
+function citationOf({ series, number, year }: Reference): string {
   return `${series} ${number}/${String(year % 100).padStart(2, "0")}`;
 }
 

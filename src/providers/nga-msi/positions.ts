@@ -2,9 +2,36 @@ import { type Point, pointAt } from "../../reference/geometry.js";
 import type { Shape } from "../../reference/shapes.js";
 import { round } from "../../runtime/numbers.js";
 
-// Degrees, minutes and perhaps seconds. Every repeat is bounded, so a search takes linear time.
-const ANGLE = String.raw`(\d{1,3})-(\d\d(?:\.\d{1,5})?)(?:-(\d\d(?:\.\d{1,3})?))? ?`;
-const POSITION = new RegExp(String.raw`(?<![\d-])${ANGLE}([NS]),? ?${ANGLE}([EW])`, "g");
+// Degrees, minutes and perhaps seconds, with the slips that leave no doubt: a space or a point for the hyphen, one
+// digit of minutes, a decimal comma, the letter O for 0. Every repeat is bounded, so a search takes linear time.
+const DIGIT = String.raw`[\dO]`;
+// After another number, as in "41 30 15N", it is not known which are the degrees.
+const SPACE = String.raw`(?<!\d[ .,-]{1,3}\d{1,3}) `;
+// A slip is not read together with seconds: in "RIG 50 10-13.7N", the 50 is part of a name.
+const SEPARATOR = String.raw`(?:-|(?: ?-{1,2} ?|${SPACE}|\.(?=\d\d\.\d))(?![\d.]{1,8}-))`;
+const FRACTION = `(?:[.,]${DIGIT}{0,5})?`;
+const ANGLE = `(${DIGIT}{1,3})${SEPARATOR}(${DIGIT}{1,2}${FRACTION})(?:-(${DIGIT}{1,2}${FRACTION}))? ?`;
+const LATITUDE = `${ANGLE}([NS])`;
+const LONGITUDE = `${ANGLE}([EW])`;
+const AND = ",? (?:AND |TO )?(?:BETWEEN )?";
+const FORMS = [
+  // An area between two parallels and two meridians, in either order.
+  [LATITUDE, LATITUDE, LONGITUDE, LONGITUDE].join(AND),
+  `(?<=BETWEEN )${[LONGITUDE, LONGITUDE, LATITUDE, LATITUDE].join(AND)}`,
+  `${LATITUDE}[,./-]? ?${LONGITUDE}`,
+];
+const PLACE = new RegExp(String.raw`(?<![\d-])(?=\d|\bO\d)(?:${FORMS.join("|")})`, "g");
+// The O of "TO" is no digit.
+const EACH_ANGLE = new RegExp(`(?<!T)${ANGLE}([NSEW])`, "g");
+const LIKE_A_POSITION = /\d ?[NS],? \d{1,5}[-. ]?\d|\d-[\d.]{1,8}[A-Z]?,? \d{1,3}-[\d.]{1,8}[EW]\b/;
+
+/** Which parallel and which meridian meet at each corner, going round an area. */
+const CORNERS = [
+  [0, 0],
+  [0, 1],
+  [1, 1],
+  [1, 0],
+] as const;
 
 type Figure = "points" | "line" | "area";
 
@@ -14,14 +41,19 @@ export function readShapes(text: string): Shape[] {
   let figure: Figure = "points";
   let open: Shape | undefined;
   let readTo = 0;
-  for (const match of text.matchAll(POSITION)) {
+  for (const match of text.matchAll(PLACE)) {
     const between = text.slice(readTo, match.index).replaceAll(" AND ", " ");
     readTo = match.index + match[0].length;
     // A bare label, such as "B.", starts another figure of the same kind.
     if (/[A-Z]{2}/.test(between)) figure = figureAfter(between);
     if (figure === "points" || /[^, ]/.test(between)) open = undefined;
-    const point = toPoint(match);
+    const [point, ...otherCorners] = pointsOf(match[0]);
     if (!point) continue;
+    if (otherCorners.length > 0) {
+      shapes.push({ points: [point, ...otherCorners], closed: true });
+      open = undefined;
+      continue;
+    }
     if (!open) {
       open = { points: [], closed: figure === "area" };
       shapes.push(open);
@@ -31,19 +63,33 @@ export function readShapes(text: string): Shape[] {
   return shapes;
 }
 
+/** Whether the text has what looks like a position, but which `readShapes` skips. */
+export function hasUnreadPosition(text: string): boolean {
+  return LIKE_A_POSITION.test(text.replace(PLACE, (place) => (pointsOf(place).length > 0 ? "@" : place)));
+}
+
 function figureAfter(words: string): Figure {
   const line = Math.max(words.lastIndexOf("TRACKLINE"), words.lastIndexOf("JOINING"));
   const area = words.lastIndexOf("BOUND");
   return area > line ? "area" : line >= 0 ? "line" : "points";
 }
 
-function toPoint(match: RegExpMatchArray): Point | undefined {
-  return pointAt(toDegrees(match.slice(1, 5)), toDegrees(match.slice(5, 9)));
+/** One position, or the four corners of an area. None when any is out of range. */
+function pointsOf(place: string): Point[] {
+  const angles = [...place.matchAll(EACH_ANGLE)];
+  const [latitudes, longitudes] = ["NS", "EW"].map((sides) =>
+    angles.filter(([angle]) => sides.includes(angle.slice(-1))).map(toDegrees),
+  );
+  const corners = (angles.length === 2 ? CORNERS.slice(0, 1) : CORNERS).map(([parallel, meridian]) =>
+    pointAt(latitudes?.[parallel], longitudes?.[meridian]),
+  );
+  return corners.every((corner) => corner !== undefined) ? corners : [];
 }
 
-function toDegrees([degrees, minutes, seconds = "0", hemisphere]: (string | undefined)[]): number | undefined {
+function toDegrees([, degrees, minutes, seconds, hemisphere]: RegExpMatchArray): number | undefined {
+  const numberOf = (digits = "0"): number => Number(digits.replaceAll("O", "0").replace(",", "."));
   // Exactly 60 comes of rounding up.
-  if (Number(minutes) > 60 || Number(seconds) > 60) return undefined;
-  const size = Number(degrees) + Number(minutes) / 60 + Number(seconds) / 3600;
+  if (numberOf(minutes) > 60 || numberOf(seconds) > 60) return undefined;
+  const size = numberOf(degrees) + numberOf(minutes) / 60 + numberOf(seconds) / 3600;
   return round(hemisphere === "S" || hemisphere === "W" ? -size : size, 5);
 }

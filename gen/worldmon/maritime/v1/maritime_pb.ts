@@ -416,7 +416,7 @@ export type NavigationalWarning = Message<"worldmon.maritime.v1.NavigationalWarn
   area: string;
 
   /**
-   * The first position in the text. Unset when it has none.
+   * The first position in the text, or the first corner of an area between parallels. Unset when none can be read.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 5;
    */
@@ -430,7 +430,8 @@ export type NavigationalWarning = Message<"worldmon.maritime.v1.NavigationalWarn
   issuedAt?: bigint | undefined;
 
   /**
-   * When it cancels itself, in Unix epoch milliseconds. 0 when it stands until further notice.
+   * When it cancels itself, in Unix epoch milliseconds. A date alone holds to its end, in UTC.
+   * 0 when it stands until further notice, or when the time cannot be read, which the source's note then says.
    *
    * @generated from field: int64 expires_at = 7;
    */

@@ -194,7 +194,7 @@ export interface NavigationalWarning {
   text: string;
   /** The series, then the places that the message names, such as `HYDROPAC: PERSIAN GULF, QATAR`. */
   area: string;
-  /** The first position in the text. Unset when it has none. */
+  /** The first position in the text, or the first corner of an area between parallels. Unset when none can be read. */
   location?:
     | GeoCoordinates
     | undefined;
@@ -202,7 +202,10 @@ export interface NavigationalWarning {
   issued_at?:
     | number
     | undefined;
-  /** When it cancels itself, in Unix epoch milliseconds. 0 when it stands until further notice. */
+  /**
+   * When it cancels itself, in Unix epoch milliseconds. A date alone holds to its end, in UTC.
+   * 0 when it stands until further notice, or when the time cannot be read, which the source's note then says.
+   */
   expires_at: number;
   /** Who broadcast it. */
   authority: string;
