@@ -219,3 +219,39 @@ test("a file that has stopped being updated is PARTIAL, though the others are cu
     note: expect.stringContaining("MODIS 24h file ends at 2026-10-11T09:00:00Z"),
   });
 });
+
+test("of one detection's versions, the most processed is kept, in either order", async () => {
+  const pairs = [
+    ["2.0URT", "2.0NRT"],
+    ["2.0URT", "2.0RT"],
+    ["6.1RT", "6.1NRT"],
+    ["2.0NRT", "2"],
+  ];
+  const rows = pairs.flatMap(([early, late], index) => {
+    const versions = (latitude) =>
+      [
+        [9, early],
+        [5, late],
+      ].map(([frp, version]) => `${latitude},${index},330,2026-10-14,0900,N20,n,${frp},N,${version}`);
+    return [...versions(1), ...versions(2).reverse()];
+  });
+  const { fires, upstream } = await withRows([]);
+  upstream.answer("", { body: [`${HEADER},version`, ...rows].join("\n") });
+  expect(await fires()).toMatchObject(Array(8).fill({ frp: 5, day_night: "N", confidence: "NOMINAL" }));
+});
+
+test("fill values are unset, and a power of 0 stays", async () => {
+  const { fires } = await withRows(["1,1,-999,2026-10-14,0900,T,-1,-999,D", "1,2,0,2026-10-14,0900,T,255,0,D"]);
+  expect((await fires()).map(({ brightness, frp, confidence }) => [brightness, frp, confidence])).toEqual([
+    [undefined, undefined, undefined],
+    [undefined, 0, undefined],
+  ]);
+});
+
+test("NOAA-21's archive is read from March 2023", async () => {
+  const { ok, upstream } = await startApi({ env: KEY });
+  upstream.answer(/_NRT/, file());
+  const reply = await ok(LIST, { start: Date.UTC(2023, 2, 1), end: Date.UTC(2023, 2, 1, 23) });
+  expect(reply.fire_detections.map(({ satellite }) => satellite)).toContain("NOAA-21");
+  expect(upstream.requestsTo("VIIRS_NOAA21_SP/world/1/2023-03-01")).toHaveLength(1);
+});

@@ -47,8 +47,8 @@ const NOAA_21: Sensor = {
   id: "noaa-21",
   name: "NOAA-21",
   file: "noaa-21-viirs-c2/csv/J2_VIIRS_C2",
-  products: ["VIIRS_NOAA21_NRT"],
-  startsAtMs: Date.UTC(2024, 0, 17),
+  products: ["VIIRS_NOAA21_NRT", "VIIRS_NOAA21_SP"],
+  startsAtMs: Date.UTC(2023, 2, 1),
 };
 const MODIS: Sensor = {
   id: "modis",

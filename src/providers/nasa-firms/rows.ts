@@ -25,7 +25,22 @@ const CONFIDENCE_BY_WORD = new Map(
 function confidenceIn(text = ""): Confidence {
   const percent = parseNumber(text);
   if (percent === undefined) return CONFIDENCE_BY_WORD.get(text) ?? Confidence.CONFIDENCE_UNSPECIFIED;
+  if (percent < 0 || percent > 100) return Confidence.CONFIDENCE_UNSPECIFIED;
   return percent < 30 ? Confidence.LOW : percent < 80 ? Confidence.NOMINAL : Confidence.HIGH;
+}
+
+// Each replaces those before it: ultra real time, real time, near real time, and the archive, which has no suffix.
+const STAGES = ["URT", "RT", "NRT", ""];
+
+/** From a version such as `2.0NRT`. One that is missing or unknown ranks lowest. */
+function stageIn(version = ""): number {
+  return version ? Math.max(0, STAGES.indexOf(version.replace(/^[\d.]+/, ""))) : 0;
+}
+
+/** NaN for an empty cell, and for a fill value such as -999, which no measurement can be. */
+function measured(text: string | undefined, least: number): number {
+  const value = parseNumber(text);
+  return value !== undefined && value >= least ? value : Number.NaN;
 }
 
 /** HHMM, which the area API does not pad: `3` is 00:03. */
@@ -42,9 +57,9 @@ function toRow(cells: Record<string, string>, dayMs: number | undefined): FireRo
   return {
     minute: dayMs / MINUTE_MS + minute,
     spot: spotOf(point.latitude, point.longitude, satellite),
-    brightnessK: parseNumber(cells.bright_ti4 ?? cells.brightness) ?? Number.NaN,
-    frpMw: parseNumber(cells.frp) ?? Number.NaN,
-    flags: flagsOf(confidenceIn(cells.confidence), cells.daynight ?? ""),
+    brightnessK: measured(cells.bright_ti4 ?? cells.brightness, 1),
+    frpMw: measured(cells.frp, 0),
+    flags: flagsOf(confidenceIn(cells.confidence), cells.daynight ?? "", stageIn(cells.version)),
   };
 }
 

@@ -32,11 +32,12 @@ type Columns = Omit<FireTable, "rowsByCell" | "cellStarts">;
 
 const DAY_NIGHT = ["", "D", "N"];
 
-/** `confidence` is a FireDetection.Confidence, or 0 when unknown. */
-export const flagsOf = (confidence: number, dayNight: string): number =>
-  confidence + 4 * Math.max(0, DAY_NIGHT.indexOf(dayNight));
+/** `confidence` is a FireDetection.Confidence, or 0 when unknown. `stage` of processing is from 0 to 3. */
+export const flagsOf = (confidence: number, dayNight: string, stage: number): number =>
+  confidence + 4 * Math.max(0, DAY_NIGHT.indexOf(dayNight)) + 16 * stage;
 export const confidenceOf = (flags: number): number => flags % 4;
-export const dayNightOf = (flags: number): string => DAY_NIGHT[flags >> 2] ?? "";
+export const dayNightOf = (flags: number): string => DAY_NIGHT[(flags >> 2) % 4] ?? "";
+const stageOf = (flags: number): number => flags >> 4;
 
 function columnsOf(length: number): Columns {
   return {
@@ -48,7 +49,7 @@ function columnsOf(length: number): Columns {
   };
 }
 
-/** Takes rows in any order. Of rows with the same minute and spot, the first is kept. */
+/** Takes rows in any order. Of rows with the same minute and spot, the first of the latest stage is kept. */
 export class FireTableBuilder {
   #columns = columnsOf(1024);
   #length = 0;
@@ -69,14 +70,16 @@ export class FireTableBuilder {
 
   async build(): Promise<FireTable> {
     const given = this.#columns;
-    const { minutes, spots } = given;
+    const { minutes, spots, flags } = given;
     const compare = (a: number, b: number): number =>
       (minutes[b] as number) - (minutes[a] as number) || (spots[a] as number) - (spots[b] as number);
     const order = await sortedRows(this.#length, compare);
     let length = 0;
     await forEachRow(order.length, (index) => {
       const row = order[index] as number;
-      if (length === 0 || compare(order[length - 1] as number, row) !== 0) order[length++] = row;
+      const kept = order[length - 1] as number;
+      if (length === 0 || compare(kept, row) !== 0) order[length++] = row;
+      else if (stageOf(flags[row] as number) > stageOf(flags[kept] as number)) order[length - 1] = row;
     });
     const columns = columnsOf(length);
     for (const name of Object.keys(columns) as (keyof Columns)[]) {
