@@ -2,10 +2,11 @@ import type { ReadOptions } from "../feeds/feeds.js";
 import { comparePositions, indexAfter, type Position } from "../query/order.js";
 import type { Range } from "../query/range.js";
 import { SHORTEST_WINDOW_MS, type TimeWindow, type WindowRecords, windowAt } from "../query/windows.js";
-import { DAY_MS, floorTo, isoSecond } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, SECOND_MS } from "../runtime/time.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Call, Reading } from "./call.js";
 import { type Page, pageOf } from "./pages.js";
+import { DistinctRecords } from "./revisions.js";
 
 export interface Timeline<Record> {
   provider: Provider;
@@ -31,15 +32,33 @@ export async function pageTimeline<Record>(call: Call, timeline: Timeline<Record
   const before = (timeMs: number): Position => [-timeMs, ""];
   let after = before(Math.min(range.endMs, floorTo(call.nowMs, DAY_MS) + DAY_MS - 1));
   if (cursor && comparePositions(cursor.after, after) > 0) after = cursor.after;
-  let spanMs = Number(cursor?.state ?? timeline.windowMs);
-  const items: Record[] = [];
+  const [span, ...carriedIds] = String(cursor?.state ?? timeline.windowMs).split(" ");
+  let spanMs = Number(span);
+  const wasOnEarlierPage = (record: Record): boolean =>
+    cursor !== undefined &&
+    comparePositions(positionOf(record), cursor.after) <= 0 &&
+    -positionOf(record)[0] <= range.endMs &&
+    keep(record);
+  const distinct = new DistinctRecords(positionOf, carriedIds, wasOnEarlierPage);
+  const { items } = distinct;
+  const pageUpTo = (last: Position): Page<Record> => {
+    const { ids, isCut } = distinct.idsToCarry(last);
+    if (isCut) call.note(timeline.provider, "Many records were revised, and later pages may repeat some of their ids");
+    return pageOf(call, items, { after: last, state: [spanMs, ...ids].join(" ") });
+  };
+  let maxAgeMs: number | undefined;
   const seen = { windows: 0, fetches: 0, served: 0, failures: 0 };
 
   for (let atMs = -after[0]; atMs >= range.startMs; atMs = -after[0]) {
     if (seen.fetches === MAX_FETCHES || seen.windows++ === MAX_WINDOWS) break;
     const window = windowAt(atMs, spanMs, call.nowMs);
     // Once the provider has failed, it is not asked again for this page.
-    const { value, cached, failure } = await timeline.read(window, { keptOnly: seen.failures > 0 });
+    const {
+      value,
+      cached,
+      failure,
+      fetchedAtMs = 0,
+    } = await timeline.read(window, { keptOnly: seen.failures > 0, maxAgeMs });
     if (!cached) seen.fetches++;
     if (failure) seen.failures++;
     if (!value) {
@@ -57,12 +76,15 @@ export async function pageTimeline<Record>(call: Call, timeline: Timeline<Record
     if (value.capped)
       call.report(timeline.provider, { partial: `its row limit cut the records from ${isoSecond(window.startMs)}` });
     seen.served++;
+    distinct.enter(value, fetchedAtMs, after);
+    // A record that left this window may be in the next, but only in a copy fetched since.
+    const sinceLossMs = Math.max(call.nowMs - (value.lostAtMs ?? Number.NEGATIVE_INFINITY), 0);
+    maxAgeMs = sinceLossMs < HOUR_MS ? sinceLossMs + SECOND_MS : undefined;
     const end = indexAfter(value.records, positionOf, before(range.startMs - 1));
     for (let index = indexAfter(value.records, positionOf, after); index < end; index++) {
       const record = value.records[index] as Record;
-      if (!keep(record)) continue;
-      if (items.length === size)
-        return pageOf(call, items, { after: positionOf(items[size - 1] as Record), state: spanMs });
+      if (!keep(record) || distinct.isRepeat(record)) continue;
+      if (items.length === size) return pageUpTo(positionOf(items[size - 1] as Record));
       items.push(record);
     }
     if (end < value.records.length) return pageOf(call, items);
@@ -72,5 +94,5 @@ export async function pageTimeline<Record>(call: Call, timeline: Timeline<Record
     if (isSparse && restMs > spanMs * MAX_FETCHES) spanMs = Math.min(spanMs * 4, LONGEST_WINDOW_MS);
   }
   if (seen.served === 0 && seen.failures > 0) throw call.refusal();
-  return pageOf(call, items, -after[0] >= range.startMs ? { after, state: spanMs } : undefined);
+  return -after[0] >= range.startMs ? pageUpTo(after) : pageOf(call, items);
 }

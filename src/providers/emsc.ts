@@ -2,10 +2,10 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type Earthquake, EarthquakeSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { defineFeed } from "../feeds/feed.js";
-import { latitude, longitude, maybeNumber, maybeText, readRecords, utcTime } from "../feeds/records.js";
+import { latitude, longitude, maybeText, readRecords, utcTime } from "../feeds/records.js";
 import { SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
-import { loadedWindow, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
+import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
 
 export const emsc = defineProvider({
   id: "emsc",
@@ -36,8 +36,8 @@ const Feature = z.object({
     time: utcTime,
     lat: latitude,
     lon: longitude,
-    depth: maybeNumber,
-    mag: maybeNumber,
+    depth: depthKm,
+    mag: magnitude,
     flynn_region: maybeText,
     evtype: maybeText,
   }),
@@ -66,6 +66,6 @@ export const emscEarthquakes: QuakeFeed = defineFeed({
     const features = await io.fetch(request, async (reply) =>
       reply.status === 204 ? [] : (await reply.json(Collection)).features,
     );
-    return loadedWindow(await readRecords(features, Feature, toEarthquake), window, io.previous);
+    return loadedWindow(await readRecords(features, Feature, toEarthquake), window, io);
   },
 });

@@ -1,7 +1,8 @@
 // What USGS and EMSC share: both speak the FDSN event query.
+import type { z } from "zod";
 import type { Earthquake } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
-import type { Feed, Loaded } from "../feeds/feed.js";
-import { neverEmpty, newest, type Records } from "../feeds/records.js";
+import type { Feed, FeedIo, Loaded } from "../feeds/feed.js";
+import { maybeNumber, neverEmpty, newest, type Records } from "../feeds/records.js";
 import { newestFirst, type Position, sortedBy } from "../query/order.js";
 import type { TimeWindow, WindowRecords } from "../query/windows.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../runtime/time.js";
@@ -16,6 +17,16 @@ export type QuakeFeed = Feed<QuakeWindow, WindowRecords<Earthquake>>;
 const ROW_LIMIT = 20_000;
 /** False detections are withdrawn, which can empty a quiet window. When more than this vanish, it is an outage. */
 const MOST_WITHDRAWN = 2;
+
+/** A revision moves an origin time by seconds. One that vanishes this near a window's start may have crossed it. */
+const EDGE_MS = 10 * MINUTE_MS;
+
+const between = (low: number, high: number): z.ZodType<number | undefined> =>
+  maybeNumber.transform((value) => (value !== undefined && value > low && value < high ? value : undefined));
+
+// Networks write "not determined" as a number that no earthquake has, such as -9.99, 9.99 or -999.
+export const magnitude = between(-5, 9.9);
+export const depthKm = between(-9, 900);
 
 export function quakePosition(quake: Earthquake): Position {
   return newestFirst(quake.occurredAt, quake.id);
@@ -39,14 +50,22 @@ export function windowQuery({
 export function loadedWindow(
   records: Records<Earthquake>,
   window: TimeWindow,
-  previous: WindowRecords<Earthquake> | undefined,
+  { previous, nowMs }: FeedIo<WindowRecords<Earthquake>>,
+  aliases?: ReadonlyMap<string, string>,
 ): Loaded<WindowRecords<Earthquake>> {
   if ((previous?.records.length ?? 0) > MOST_WITHDRAWN) neverEmpty(records, "earthquakes, where it had some before");
   const { value, read, dropped } = records;
   // The query's end is inclusive and a window's is not.
   const inside = value.filter(({ occurredAt }) => occurredAt >= window.startMs && occurredAt < window.endMs);
+  const ids = new Set(inside.map(({ id }) => id));
+  const hasLost = previous?.records.some(({ id, occurredAt }) => occurredAt < window.startMs + EDGE_MS && !ids.has(id));
   return {
-    value: { records: sortedBy(inside, quakePosition), capped: read + dropped >= ROW_LIMIT },
+    value: {
+      records: sortedBy(inside, quakePosition),
+      capped: read + dropped >= ROW_LIMIT,
+      aliases,
+      lostAtMs: hasLost ? nowMs : previous?.lostAtMs,
+    },
     read,
     dropped,
     dataAtMs: newest(inside, (quake) => quake.occurredAt),

@@ -2,10 +2,10 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type Earthquake, EarthquakeSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { defineFeed } from "../feeds/feed.js";
-import { latitude, longitude, maybeLink, maybeNumber, maybeText, readRecords } from "../feeds/records.js";
+import { latitude, longitude, maybeLink, maybeText, readRecords } from "../feeds/records.js";
 import { SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
-import { loadedWindow, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
+import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
 
 export const usgs = defineProvider({
   id: "usgs",
@@ -26,8 +26,15 @@ const events: Endpoint = {
 const Collection = z.object({ features: z.array(z.unknown()) });
 const Feature = z.object({
   id: z.string().min(1),
-  properties: z.object({ time: z.int(), type: maybeText, mag: maybeNumber, place: maybeText, url: maybeLink }),
-  geometry: z.object({ coordinates: z.tuple([longitude, latitude, maybeNumber]) }),
+  properties: z.object({
+    time: z.int(),
+    type: maybeText,
+    ids: maybeText.catch(""),
+    mag: magnitude,
+    place: maybeText,
+    url: maybeLink,
+  }),
+  geometry: z.object({ coordinates: z.tuple([longitude, latitude, depthKm]) }),
 });
 
 function toEarthquake({ id, properties, geometry }: z.infer<typeof Feature>): Earthquake | undefined {
@@ -51,6 +58,12 @@ export const usgsEarthquakes: QuakeFeed = defineFeed({
   async load(window, io) {
     const query = { format: "geojson", ...windowQuery(window), eventtype: "earthquake" };
     const { features } = await io.json({ endpoint: events, query }, Collection);
-    return loadedWindow(await readRecords(features, Feature, toEarthquake), window, io.previous);
+    // An event's id changes when another network's solution takes over. `ids` has all that it has had.
+    const aliases = new Map<string, string>();
+    const records = await readRecords(features, Feature, (feature) => {
+      for (const id of feature.properties.ids.split(",")) if (id && id !== feature.id) aliases.set(id, feature.id);
+      return toEarthquake(feature);
+    });
+    return loadedWindow(records, window, io, aliases);
   },
 });

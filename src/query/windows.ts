@@ -11,6 +11,10 @@ export interface WindowRecords<Record> {
   records: Record[];
   /** The provider's row cap cut the reply, so the window must be read in halves. */
   capped: boolean;
+  /** Other ids that records have had, each with the record's present id. */
+  aliases?: ReadonlyMap<string, string> | undefined;
+  /** When a record near the start was last found gone. An earlier copy of the window before this one may lack it. */
+  lostAtMs?: number | undefined;
 }
 
 /** A day halved seven times: the shortest window that still starts on a whole second. */

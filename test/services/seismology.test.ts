@@ -200,3 +200,54 @@ test("with an old copy in hand, a stand-in that hangs is waited for no longer th
     expect.stringContaining("still loading"),
   ]);
 });
+
+test("a magnitude or depth that stands for none is unset, and real negative ones stay", async () => {
+  const features = [-9.99, -9, -999, 9.99, 99, -1.2, 9.5].map((mag, index) => quake(`q${index}`, NOW - index, { mag }));
+  features[0].geometry.coordinates[2] = -999;
+  features[1].geometry.coordinates[2] = -3.4;
+  const { earthquakes } = await (await serving(features)).ok(QUAKES, TODAY);
+  expect(earthquakes.map(({ magnitude }) => magnitude)).toEqual([...Array(5).fill(undefined), -1.2, 9.5]);
+  expect(earthquakes.slice(0, 3).map(({ depth_km }) => depth_km)).toEqual([undefined, -3.4, 5]);
+});
+
+const MIDNIGHT = TODAY.start;
+const BOTH_DAYS = { start: MIDNIGHT - DAY, end: NOW };
+
+test.each([
+  ["into today", -1000, 1000, "moved"],
+  ["into yesterday", 1000, -1000, "moved"],
+  ["into today under a new id", -1000, 1000, "renamed"],
+])("an earthquake revised %s is listed once, as revised, at any page size", async (_, from, to, id) => {
+  // More of them lie between its two times than a cursor names.
+  const between = Array.from({ length: 24 }, (_, index) => quake(`b${index}`, MIDNIGHT + 11 - index));
+  const features = [quake("moved", MIDNIGHT + from), ...between];
+  const { walk, clock } = await serving(features);
+  await walk(QUAKES, BOTH_DAYS, "earthquakes");
+  features[0] = quake(id, MIDNIGHT + to);
+  features[0].properties.ids = `,moved,${id},`;
+  clock.advance({ minutes: 5 });
+  for (const page_size of [100, 1, 5, 13]) {
+    const walked = await walk(QUAKES, { ...BOTH_DAYS, page_size }, "earthquakes");
+    expect(walked.filter(({ id }) => !id.startsWith("b"))).toMatchObject([{ id, occurred_at: MIDNIGHT + to }]);
+    expect(walked).toHaveLength(25);
+  }
+});
+
+test("of two versions of an earthquake, the one fetched later is listed", async () => {
+  const features = [quake("moved", MIDNIGHT + 1000)];
+  const { ok, clock } = await serving(features);
+  await ok(QUAKES, TODAY);
+  features[0] = quake("moved", MIDNIGHT - 1000);
+  clock.advance({ minutes: 1 });
+  expect((await ok(QUAKES, BOTH_DAYS)).earthquakes).toMatchObject([{ occurred_at: MIDNIGHT - 1000 }]);
+});
+
+test("an earthquake revised between two pages is not listed again", async () => {
+  const features = [quake("moved", MIDNIGHT + 1000), quake("older", MIDNIGHT - HOUR)];
+  const { ok, clock } = await serving(features);
+  const first = await ok(QUAKES, { ...BOTH_DAYS, page_size: 1 });
+  features[0] = quake("moved", MIDNIGHT - 1000);
+  clock.advance({ minutes: 15 });
+  const second = await ok(QUAKES, { ...BOTH_DAYS, page_size: 1, cursor: first.pagination.cursor });
+  expect([idsOf(first), idsOf(second)]).toEqual([["moved"], ["older"]]);
+});

@@ -148,7 +148,7 @@ export type Earthquake = Message<"worldmon.seismology.v1.Earthquake"> & {
   place: string;
 
   /**
-   * Can be 0 or negative. Unset until it is measured.
+   * Can be 0 or negative. Unset until it is measured, and where the provider gives a placeholder such as -9.99.
    *
    * @generated from field: optional double magnitude = 3;
    */

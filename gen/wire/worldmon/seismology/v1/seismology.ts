@@ -60,7 +60,7 @@ export interface Earthquake {
   id: string;
   /** Where it happened, in words. Empty when the provider gives none. */
   place: string;
-  /** Can be 0 or negative. Unset until it is measured. */
+  /** Can be 0 or negative. Unset until it is measured, and where the provider gives a placeholder such as -9.99. */
   magnitude?:
     | number
     | undefined;
