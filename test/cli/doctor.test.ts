@@ -12,6 +12,7 @@ import { DAY, HOUR, MINUTE, NOW, startApi, temporaryDirectory } from "../support
 import { startGateway } from "../support/gateway.js";
 import { runCommand } from "../support/process.js";
 import { recording } from "../support/recordings.js";
+import { KEY, startStream } from "../support/stream.js";
 
 async function start(env = {}) {
   const upstream = await startGateway({ now: Date.now });
@@ -22,6 +23,9 @@ async function start(env = {}) {
   return { upstream, doctor, cwd };
 }
 
+const serverList = (count) =>
+  `#ip,ioc\n${Array.from({ length: count }, (_, index) => `192.0.2.${index + 1},Possible Sliver C2 IP\n`).join("")}`;
+
 function secretsOf(...values) {
   const secrets = new Secrets();
   for (const value of values) secrets.add(value);
@@ -30,28 +34,45 @@ function secretsOf(...values) {
 
 test("it reports what was read, shows progress, and its recording replays", async () => {
   const { doctor, upstream, cwd } = await start();
-  const body = "#ip,ioc\n192.0.2.1,Possible Sliver C2 IP\n192.0.2.2,x\nunexpected\n";
+  const body = `${serverList(30)}unexpected\n`;
   upstream.answer("drb-ra", { headers: { "content-type": "text/plain" }, body });
 
   const { code, stdout, stderr } = await doctor("c2intelfeeds", "--record", "out");
 
   expect([code, stderr, upstream.requests.length]).toEqual([0, "[1/1] c2intelfeeds/servers: ok\n", 1]);
-  expect(stdout).toMatch(/c2intelfeeds\/servers +ok +2 +1 /);
+  expect(stdout).toMatch(/c2intelfeeds\/servers +ok +30 +1 /);
   const reply = recording("c2intelfeeds", "servers-1.txt", join(cwd, "out"));
   expect([reply.status, reply.headers, reply.text()]).toEqual([200, { "content-type": "text/plain" }, body]);
   const api = await startApi();
   api.upstream.answer("", reply);
-  expect(await api.load(c2Servers)).toMatchObject({ read: 2, dropped: 1 });
+  expect(await api.load(c2Servers)).toMatchObject({ read: 30, dropped: 1 });
 });
 
 test("a failure is named and exits with 1, and its Retry-After binds the next run", async () => {
   const { doctor, upstream } = await start();
+  upstream.answer("drb-ra", { body: serverList(30) });
   upstream.answer("feodo", { status: 429, headers: { "retry-after": "3600" }, body: "slow \u001b[2Jdown" });
   const { code, stdout } = await doctor("feodo-tracker", "c2intelfeeds");
   expect([code, stdout]).toEqual([1, expect.stringContaining("feodo-tracker/servers  answered 429 (slow  [2Jdown)")]);
   expect(stdout).toContain("1 passed, 1 failed, 0 not checked.");
   expect((await doctor("feodo-tracker")).stdout).toContain("asked us to wait until");
   expect(upstream.requestsTo("feodo")).toHaveLength(1);
+});
+
+test("a list that is cut short, a challenge page and a good stream key are each reported", async () => {
+  const stream = await startStream(Date.now());
+  stream.upstream.answer("drb-ra", { body: serverList(2) });
+  stream.upstream.answer("usgs", { status: 503, headers: { "cf-mitigated": "challenge" }, body: "<html>" });
+  const env = { WORLDMON_UPSTREAM_URL: stream.upstream.url, AISSTREAM_API_KEY: KEY };
+
+  const { code, stdout } = await runCommand(["doctor", "c2intelfeeds", "usgs", "aisstream"], { env });
+
+  expect([code, stream.subscriptions.map(({ APIKey }) => APIKey)]).toEqual([1, [KEY]]);
+  expect(stdout).toMatch(/aisstream\/stream +ok +1 /);
+  expect(stdout).toMatch(/c2intelfeeds\/servers +implausible +2 /);
+  expect(stdout).toContain("the number of records is 2 (expected 20 to 10,000)");
+  expect(stdout).toMatch(/usgs\/earthquakes +answered 503.*\n +Likeliest cause: A bot check.*\n +Fix: /);
+  expect(stdout).toContain("1 passed, 2 failed, 0 not checked.");
 });
 
 test("a named provider that cannot be checked says why, and does not pass", async () => {

@@ -6,13 +6,17 @@ import type { Environment } from "../../runtime/settings.js";
 import { defaultTiming } from "../../runtime/timing.js";
 import type { Provider } from "../../upstream/provider.js";
 import { readFlags, storeFlags } from "../command.js";
-import { examine, type Finding, hasFailed, isSkipped, planFor } from "../doctor/examine.js";
+import { examine, planFor } from "../doctor/examine.js";
+import { type Finding, hasFailed, isSkipped } from "../doctor/finding.js";
+import { observing, withObserved } from "../doctor/observer.js";
 import { Recorder } from "../doctor/recorder.js";
 import { reportOf } from "../doctor/report.js";
+import { examineStream } from "../doctor/stream.js";
 
 const USAGE = `Usage: worldmon doctor [PROVIDER...] [--record DIR] [--data-dir .worldmon] [--sandbox]
 
-Loads each provider's feeds once from this machine, and says what came back. Exits with 1 when a check fails.
+Loads each provider's feeds once from this machine, and says whether what came back is plausible.
+For a failure it gives the likeliest cause and the fix, and exits with 1.
 
   --record DIR  Save the replies, with secrets removed, for a bug report
   --data-dir    The server's, so that the calls count against the same quotas`;
@@ -33,7 +37,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     dataDir,
     domains: [],
     timing: { ...defaultTiming, paced: !sandbox, background: false },
-    wrapTransport: (transport) => recorder?.wrap(transport) ?? transport,
+    wrapTransport: (transport) => observing(recorder?.wrap(transport) ?? transport),
   });
   try {
     const byProvider = await examineAll(app, providers, named.size > 0, recorder);
@@ -63,16 +67,20 @@ async function examineAll(
   recorder: Recorder | undefined,
 ): Promise<Finding[][]> {
   const plans = providers.map((provider) => ({ ...planFor(provider, app.settings, areNamed), found: [] as Finding[] }));
-  const total = plans.flatMap(({ feeds }) => feeds).length;
+  const total = plans.flatMap(({ feeds }) => feeds).length + plans.filter(({ hasStream }) => hasStream).length;
   const waiting = [...plans];
   let done = 0;
+  const announced = (finding: Finding): Finding => {
+    console.error(`[${++done}/${total}] ${finding.id}: ${finding.result}`);
+    return finding;
+  };
   const work = async (): Promise<void> => {
     for (let plan = waiting.shift(); plan; plan = waiting.shift()) {
       for (const feed of plan.feeds) {
-        const finding = await (recorder?.record(feed, app, () => examine(feed, app)) ?? examine(feed, app));
-        plan.found.push(finding);
-        console.error(`[${++done}/${total}] ${finding.id}: ${finding.result}`);
+        const check = (): Promise<Finding> => withObserved(() => examine(feed, app));
+        plan.found.push(announced(await (recorder?.record(feed, app, check) ?? check())));
       }
+      if (plan.hasStream) plan.found.push(announced(await examineStream(app)));
     }
   };
   try {

@@ -1,49 +1,35 @@
+import { whyOutdated } from "../../feeds/content-age.js";
 import type { AnyFeed, Loaded } from "../../feeds/feed.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "../../feeds/load.js";
+import { whyImplausible } from "../../feeds/plausible.js";
 import { allFeeds } from "../../providers/registry.js";
 import type { Settings } from "../../runtime/settings.js";
 import { HOUR_MS } from "../../runtime/time.js";
-import { asFailure, type FailureKind } from "../../upstream/failure.js";
+import { asFailure } from "../../upstream/failure.js";
 import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
-
-export interface Checked extends Pick<Loaded<unknown>, "dropped" | "dataAtMs"> {
-  id: string;
-  result: "ok" | "empty" | "partial" | FailureKind;
-  read?: number | undefined;
-  cause?: string | undefined;
-  tookMs: number;
-}
-
-export interface Skipped {
-  id: string;
-  result: "not checked";
-  cause: string;
-}
-
-export type Finding = Checked | Skipped;
-
-export const isSkipped = (finding: Finding): finding is Skipped => finding.result === "not checked";
-export const hasFailed = ({ result }: Finding): boolean => !["ok", "empty", "not checked"].includes(result);
-
-const skipped = (id: string, cause: string): Skipped => ({ id, result: "not checked", cause });
+import { type Checked, type Finding, type Skipped, skipped } from "./finding.js";
+import { vesselStream } from "./stream.js";
 
 /** A check would take a noticeable part of a quota this small from the server. */
 const SCARCE_CALLS = 50;
 
+interface Plan {
+  feeds: AnyFeed[];
+  hasStream?: boolean;
+  skips: Skipped[];
+}
+
 /** A provider's feeds that can be loaded, and why the rest will not be. */
-export function planFor(
-  provider: Provider,
-  settings: Settings,
-  isNamed: boolean,
-): { feeds: AnyFeed[]; skips: Skipped[] } {
+export function planFor(provider: Provider, settings: Settings, isNamed: boolean): Plan {
   const own = allFeeds.filter((feed) => feed.provider === provider);
-  const none = (cause: string): { feeds: []; skips: Skipped[] } => ({
-    feeds: [],
-    skips: [skipped(provider.id, cause)],
-  });
+  const none = (cause: string): Plan => ({ feeds: [], skips: [skipped(provider.id, cause)] });
   const switchedOff = whySwitchedOff(provider, settings);
   if (switchedOff) return none(switchedOff);
-  if (own.length === 0) return none("it has nothing to fetch, as its data is streamed or ships with Worldmon");
+  if (provider === vesselStream.provider) {
+    const cause = whyNotConfigured(vesselStream, settings);
+    return cause ? none(cause) : { feeds: [], hasStream: true, skips: [] };
+  }
+  if (own.length === 0) return none("it has nothing to fetch, as its data ships with Worldmon");
   const feeds = own.filter((feed) => !whyNotConfigured(feed, settings));
   const scarce = provider.quotas?.(settings).find(({ calls, perMs }) => calls < SCARCE_CALLS && perMs > HOUR_MS);
   if (scarce && feeds.length > 0 && !isNamed && !settings.sandbox) {
@@ -59,20 +45,32 @@ export function planFor(
 
 /** Loads a feed's typical key past every cache, but not past its quota, pacing or Retry-After. */
 export async function examine(feed: AnyFeed, parts: LoadParts): Promise<Finding> {
-  const { id } = feed;
+  const { id, provider, needs } = feed;
   const startedAt = performance.now();
+  const key = feed.probe(parts.clock.now());
   try {
-    const {
-      read,
-      dropped = 0,
-      dataAtMs,
-      partial,
-    } = await loadFeed(feed, feed.probe(parts.clock.now()), undefined, parts);
-    const result = partial ? "partial" : read > 0 ? "ok" : "empty";
-    return { id, result, read, dropped, dataAtMs, cause: partial, tookMs: performance.now() - startedAt };
+    const loaded = await loadFeed(feed, key, undefined, parts);
+    const { read, dropped = 0, dataAtMs } = loaded;
+    const verdict = judge(feed, key, loaded, parts);
+    return { id, provider, needs, ...verdict, read, dropped, dataAtMs, tookMs: performance.now() - startedAt };
   } catch (error) {
-    const { kind, message } = asFailure(error);
+    const { kind, message, details } = asFailure(error);
     if (kind === "withheld" || kind === "not_configured") return skipped(id, message);
-    return { id, result: kind, cause: message, tookMs: performance.now() - startedAt };
+    const tookMs = performance.now() - startedAt;
+    return { id, provider, needs, result: kind, cause: message, status: details.status, tookMs };
   }
+}
+
+function judge(
+  feed: AnyFeed,
+  key: unknown,
+  loaded: Loaded<unknown>,
+  { clock, settings }: LoadParts,
+): Pick<Checked, "result" | "cause"> {
+  const outdated = whyOutdated(feed, key, { ...loaded, fetchedAtMs: clock.now() });
+  // The sandbox's samples are far smaller than real replies.
+  const implausible = settings.sandbox || !feed.plausible ? undefined : whyImplausible(feed.plausible, loaded);
+  const cause = [loaded.partial, outdated, implausible].filter(Boolean).join("; ");
+  if (!cause) return { result: loaded.read > 0 ? "ok" : "empty" };
+  return { result: outdated ? "outdated" : loaded.partial ? "partial" : "implausible", cause };
 }

@@ -1,8 +1,12 @@
+import { groupBy } from "../../runtime/maps.js";
 import type { Settings } from "../../runtime/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import type { Provider } from "../../upstream/provider.js";
+import { contactAdvice } from "../../upstream/user-agent.js";
 import { aligned } from "../aligned.js";
-import { type Checked, type Finding, hasFailed, isSkipped } from "./examine.js";
+import { diagnose } from "./diagnosis.js";
+import { type Checked, type Finding, hasFailed, isSkipped } from "./finding.js";
+import { isNetworkWide } from "./symptom.js";
 
 const HEADINGS = ["FEED", "RESULT", "READ", "DROPPED", "NEWEST", "TOOK"];
 
@@ -13,9 +17,9 @@ export function reportOf(
   nowMs: number,
 ): string {
   const checked = findings.filter((finding): finding is Checked => !isSkipped(finding));
-  const failed = findings.filter(hasFailed);
+  const failed = checked.filter(hasFailed);
   const skipped = findings.filter(isSkipped);
-  const causes = (some: Finding[]): string[][] => some.map(({ id, cause = "" }) => [id, printable(cause)]);
+  const contact = settings.sandbox ? undefined : contactAdvice(settings);
   const keys = providers.flatMap(({ id, settings: own = [] }) =>
     own
       .filter((setting) => setting.signupUrl && !settings.text(setting))
@@ -24,13 +28,29 @@ export function reportOf(
   return [
     settings.sandbox && "Sandbox: these are invented samples, and no provider was called.",
     checked.length > 0 && aligned([HEADINGS, ...checked.map((finding) => rowOf(finding, nowMs))]).join("\n"),
-    section("Failed", causes(failed)),
+    failures(failed, settings),
     section("Not checked", causes(skipped)),
     section("Keys that would help", keys),
+    contact && `Some providers turn away callers that name no contact: ${contact}.`,
+    isNetworkWide(checked) &&
+      "Nearly every provider fails in the same way, so look first at what they share: this machine's network, proxy or gateway.",
     `${checked.length - failed.length} passed, ${failed.length} failed, ${skipped.length} not checked.`,
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** Feeds with the same diagnosis are listed together, so that a network that is down is explained once. */
+function failures(failed: Checked[], settings: Settings): string {
+  const byAdvice = groupBy(failed, (finding) => {
+    const { cause, fix } = diagnose(finding, settings);
+    return `Likeliest cause: ${cause}\n  Fix: ${fix}`;
+  });
+  return [...byAdvice].map(([advice, some]) => `${section("Failed", causes(some))}\n  ${advice}`).join("\n\n");
+}
+
+function causes(findings: Finding[]): string[][] {
+  return findings.map(({ id, cause = "" }) => [id, printable(cause)]);
 }
 
 function rowOf({ id, result, read, dropped, dataAtMs, tookMs }: Checked, nowMs: number): string[] {
