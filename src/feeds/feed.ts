@@ -56,7 +56,7 @@ export interface Feed<Key, Value> extends Spender {
   /** Names the key in a note, when a reply reads several and one fails. */
   label?(key: Key): string;
   /** The doctor reports a reply to the probe that is outside this. */
-  readonly plausible?: Plausible<Value>;
+  readonly plausible: Plausible<Value>;
   /** A typical key that has records. The doctor, `--warm` and the fault suite load it. */
   probe(nowMs: number): Key;
   load(key: Key, io: FeedIo<Value>): Promise<Loaded<Value>>;

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { allFeeds } from "../../providers/registry.js";
 import type { Setting, Settings } from "../../runtime/settings.js";
-import { isLoopback, upstreamUrl } from "../../upstream/network.js";
+import { isLoopbackHost } from "../../server/access/origins.js";
+import { upstreamUrl } from "../../upstream/network.js";
 import { disabledProviders } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import type { Checked } from "./finding.js";
@@ -101,7 +102,7 @@ function ofRoute(symptom: Symptom, { isDirect }: Checked, settings: Settings): D
   const hasProxy = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"].some((name) =>
     settings.text({ name, about: "", schema: z.unknown() }),
   );
-  if (hasProxy && !(gateway && isLoopback(new URL(gateway))))
+  if (hasProxy && !(gateway && isLoopbackHost(new URL(gateway).host)))
     return { cause: `The proxy ${fault}.`, fix: `${CHECK_PROXY}, or unset them.` };
   if (gateway) return { cause: `The gateway ${fault}.`, fix: `Check ${upstreamUrl.name}, or unset it.` };
   return undefined;
@@ -139,7 +140,7 @@ function ofProvider(symptom: Symptom, finding: Checked, settings: Settings): Dia
   if ((blocksCloud === true || (blocksCloud && needs.length > 0)) && is("forbidden", "web page", "stall"))
     return {
       cause: "The provider is known to block cloud and data-centre addresses.",
-      fix: `Run Worldmon from a home or office connection, or add the provider to ${disabledProviders.name}.`,
+      fix: `Call it from a home or office connection, directly or with HTTPS_PROXY, or add the provider to ${disabledProviders.name}.`,
     };
   if (is("forbidden") && given.length > 0) return wrongKey;
   if (is("unauthorized", "throttled") && given.length === 0 && keys.length > 0)

@@ -69,7 +69,7 @@ function judge(
 ): Pick<Checked, "result" | "cause"> {
   const outdated = whyOutdated(feed, key, { ...loaded, fetchedAtMs: clock.now() });
   // The sandbox's samples are far smaller than real replies.
-  const implausible = settings.sandbox || !feed.plausible ? undefined : whyImplausible(feed.plausible, loaded);
+  const implausible = settings.sandbox ? undefined : whyImplausible(feed.plausible, loaded);
   const cause = [loaded.partial, outdated, implausible].filter(Boolean).join("; ");
   if (!cause) return { result: loaded.read > 0 ? "ok" : "empty" };
   return { result: outdated ? "outdated" : loaded.partial ? "partial" : "implausible", cause };
