@@ -12,6 +12,7 @@ import { DAY_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import type { Reply } from "../upstream/reply.js";
+import { checkedChange, checkSeries } from "./price-series.js";
 
 const apiKey = credential(
   "FINNHUB_API_KEY",
@@ -72,16 +73,24 @@ export const finnhubQuote = defineFeed<string, MarketQuote | null>({
     );
     if (!quote) return unknownKey(io);
     const dataAtMs = quote.t * SECOND_MS;
+    const { price, previousClose, note } = checkSeries({
+      price: quote.c,
+      day: 0,
+      currency: "USD",
+      previousClose: quote.pc,
+    });
+    if (price === undefined) return unknownKey(io);
     const value = create(MarketQuoteSchema, {
       symbol,
       name: DEFAULT_INSTRUMENTS.find((known) => known.symbol === symbol)?.name ?? symbol,
       display: symbol,
-      price: quote.c,
-      change: quote.dp ?? roundedChange(quote.pc, quote.c),
+      price,
+      // Finnhub works `dp` out from `pc`, so they fall together.
+      change: note ? undefined : (checkedChange(quote.dp) ?? roundedChange(previousClose, price)),
       currency: "USD",
       quotedAt: BigInt(dataAtMs),
       provider: finnhub.id,
     });
-    return { value, read: 1, dataAtMs };
+    return { value, read: 1, dataAtMs, note: note ? `${symbol}: ${note}` : undefined };
   },
 });

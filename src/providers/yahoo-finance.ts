@@ -33,6 +33,7 @@ const NotFound = z.object({ chart: z.object({ error: z.object({ code: z.literal(
 const OWN_NAMES = new Map(
   [...STOCK_INDICES.values(), ...DEFAULT_INSTRUMENTS, ...COMMODITIES].map((known) => [known.symbol, known]),
 );
+const INDEX_SYMBOLS = new Set([...STOCK_INDICES.values()].map(({ symbol }) => symbol));
 const DORMANT_AFTER_MS = 7 * DAY_MS;
 
 async function loadChart(
@@ -42,15 +43,22 @@ async function loadChart(
 ): Promise<Loaded<Chart> | undefined> {
   // Yahoo writes a class of shares with a dash. No exchange's suffix is .A or .B.
   const path = `/${encodeURIComponent(symbol.replace(/\.([AB])$/, "-$1"))}`;
-  const reply = await io.fetch({ endpoint: charts, path, query, accept: [404] }, async (reply) => {
-    if (reply.status !== 404) return reply.json(ChartReply);
-    // Any other 404 means that the API has moved.
-    await reply.json(NotFound);
-    return undefined;
-  });
+  const reply = await io.fetch(
+    { endpoint: charts, path, query: { ...query, events: "split" }, accept: [404] },
+    async (reply) => {
+      if (reply.status !== 404) return reply.json(ChartReply);
+      // Any other 404 means that the API has moved.
+      await reply.json(NotFound);
+      return undefined;
+    },
+  );
   const loaded = reply && (await readChart(reply));
-  if (!loaded || io.nowMs - loaded.value.quotedAtMs <= DORMANT_AFTER_MS) return loaded;
-  return { ...loaded, note: "At least one price is more than seven days old" };
+  if (!loaded) return undefined;
+  const notes = [
+    loaded.note && `${symbol}: ${loaded.note}`,
+    io.nowMs - loaded.value.quotedAtMs > DORMANT_AFTER_MS && "At least one price is more than seven days old",
+  ];
+  return { ...loaded, note: notes.filter(Boolean).join(". ") || undefined };
 }
 
 function toQuote(symbol: string, chart: Chart): MarketQuote {
@@ -110,6 +118,9 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
   probe: () => ({ symbol: "QQQ", range: "1mo" }),
   async load({ symbol, range }, io) {
     const loaded = await loadChart(symbol, { range, interval: "1d" }, io);
+    // Several countries' indices have a price but hardly any history, which is no outage.
+    if (loaded && loaded.value.bars.length < 3 && INDEX_SYMBOLS.has(symbol))
+      return { ...loaded, note: `${symbol} has too few daily closes to show a trend` };
     if (!loaded?.value.bars.length) throw new Failure("unreadable", "answered without any daily price");
     return loaded;
   },

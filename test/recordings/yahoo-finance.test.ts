@@ -31,7 +31,7 @@ describeRecordings("yahoo-finance", () => {
     const { quote, upstream } = await answering(file);
     expect((await quote(symbol)).quotes).toMatchObject([{ symbol, ...expected }]);
     expect(upstream.requests[0].url.href).toBe(
-      `https://query1.finance.yahoo.com/v8/finance/chart/${encodeURIComponent(symbol)}?range=1d&interval=5m`,
+      `https://query1.finance.yahoo.com/v8/finance/chart/${encodeURIComponent(symbol)}?range=1d&interval=5m&events=split`,
     );
     expect(upstream.requests[0].headers["user-agent"]).toMatch(/^worldmon\//);
   });
@@ -53,7 +53,7 @@ describeRecordings("yahoo-finance", () => {
       { close: 34.45, volume: 1251 },
       { close: 33.2, volume: 10846 },
     ]);
-    expect([dropped, upstream.requests[0].url.search]).toEqual([0, "?range=1y&interval=1d"]);
+    expect([dropped, upstream.requests[0].url.search]).toEqual([0, "?range=1y&interval=1d&events=split"]);
   });
 
   test("its 404 is an unknown symbol, and its 429 sets the flag", async () => {

@@ -9,6 +9,7 @@ import type { Call, Reading } from "../../calls/call.js";
 import { newest } from "../../feeds/records.js";
 import { fearAndGreed, type Sentiment } from "../../providers/alternative-me.js";
 import { mempoolMining } from "../../providers/mempool.js";
+import { sessionDays } from "../../providers/price-series.js";
 import type { Chart } from "../../providers/yahoo-chart.js";
 import { yahooDaily } from "../../providers/yahoo-finance.js";
 import { isoDate, isoSecond } from "../../runtime/time.js";
@@ -51,10 +52,11 @@ export async function macroSignals(call: Call): Promise<Init<typeof GetMacroSign
     readings;
   if (isTooOld(mining?.hashRates.at(-1)?.atMs, nowMs)) call.note(mempoolMining.provider, TOO_OLD);
   if (isTooOld(sentiment?.at(-1)?.atMs, nowMs)) call.note(fearAndGreed.provider, TOO_OLD);
+  const sessions = sessionDays([qqq, xlp]);
   const signals = {
     liquidity: liquidity(yen, nowMs),
-    flowStructure: flowStructure(btc, qqq, nowMs),
-    macroRegime: macroRegime(qqq, xlp, nowMs),
+    flowStructure: flowStructure(btc, qqq, sessions, nowMs),
+    macroRegime: macroRegime(qqq, xlp, sessions, nowMs),
     technicalTrend: technicalTrend(btc, nowMs),
     hashRate: hashRate(mining, nowMs),
     miningCost: miningCost(btc, mining, nowMs),

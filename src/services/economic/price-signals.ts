@@ -6,6 +6,7 @@ import {
   SignalStatus,
   type TechnicalTrendSignalSchema,
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
+import type { Bar } from "../../providers/price-series.js";
 import type { Chart } from "../../providers/yahoo-chart.js";
 import { mean, round, roundedChange, sum } from "../../runtime/numbers.js";
 import { banded, type Judged, judged } from "./signal-status.js";
@@ -37,16 +38,19 @@ export function liquidity(yen: Chart | undefined, nowMs: number): Init<typeof Li
  * trades every day, so as many of its own bars would be a shorter span.
  */
 function changesOver(
-  sessions: number,
+  count: number,
+  sessions: readonly number[],
   qqq: Chart | undefined,
   other: Chart | undefined,
 ): [qqq?: number, other?: number] {
-  const closeOn = (day: number | undefined): number | undefined => other?.bars.find((bar) => bar.day === day)?.close;
   // One copy may have been fetched before the day's first trade, and the other after it.
-  const lastDay = other?.bars.at(-1)?.day ?? Infinity;
-  const bars = qqq?.bars.filter(({ day }) => day <= lastDay) ?? [];
-  const [first, last] = [bars.at(-1 - sessions), bars.at(-1)];
-  return [roundedChange(first?.close, last?.close), roundedChange(closeOn(first?.day), closeOn(last?.day))];
+  const lastDay = Math.min(...[qqq, other].map((chart) => chart?.bars.at(-1)?.day ?? Infinity));
+  const days = qqq ? sessions.filter((day) => day <= lastDay) : [];
+  const changeOf = (chart: Chart | undefined): number | undefined => {
+    const closeOn = (day: number | undefined): number | undefined => chart?.bars.find((bar) => bar.day === day)?.close;
+    return roundedChange(closeOn(days.at(-1 - count)), closeOn(days.at(-1)));
+  };
+  return [changeOf(qqq), changeOf(other)];
 }
 
 function lead(
@@ -66,32 +70,39 @@ function lead(
 export function flowStructure(
   btc: Chart | undefined,
   qqq: Chart | undefined,
+  sessions: readonly number[],
   nowMs: number,
 ): Init<typeof FlowStructureSignalSchema> {
-  const [qqqReturn5, btcReturn5] = changesOver(5, qqq, btc);
+  const [qqqReturn5, btcReturn5] = changesOver(5, sessions, qqq, btc);
   return { ...lead(btcReturn5, qqqReturn5, nowMs, [btc, qqq]), btcReturn5, qqqReturn5 };
 }
 
 export function macroRegime(
   qqq: Chart | undefined,
   xlp: Chart | undefined,
+  sessions: readonly number[],
   nowMs: number,
 ): Init<typeof MacroRegimeSignalSchema> {
-  const [qqqRoc20, xlpRoc20] = changesOver(20, qqq, xlp);
+  const [qqqRoc20, xlpRoc20] = changesOver(20, sessions, qqq, xlp);
   return { ...lead(qqqRoc20, xlpRoc20, nowMs, [qqq, xlp]), qqqRoc20, xlpRoc20 };
 }
 
-function movingAverage({ bars }: Chart, days: number): number | undefined {
-  return bars.length < days ? undefined : round(mean(bars.slice(-days).map(({ close }) => close)) as number, 2);
+/** Bitcoin's last so many closes. Earlier ones stand in for missing days, up to a tenth; past that there are none. */
+function lastCloses({ bars, day }: Chart, days: number): Bar[] {
+  const recent = bars.slice(-days).filter((bar) => day - bar.day < days + days / 10);
+  return recent.length === days ? recent : [];
+}
+
+function movingAverage(btc: Chart, days: number): number | undefined {
+  const average = mean(lastCloses(btc, days).map(({ close }) => close));
+  return average && round(average, 2);
 }
 
 /** Yahoo gives bitcoin's volume in dollars, so the coins traded are volume over price. */
-function volumeWeightedPrice({ bars }: Chart, days: number): number | undefined {
-  const recent = bars.slice(-days);
+function volumeWeightedPrice(btc: Chart, days: number): number | undefined {
+  const recent = lastCloses(btc, days);
   const coins = sum(recent.map(({ volume = 0, close }) => volume / close));
-  return recent.length === days && coins > 0
-    ? round(sum(recent.map(({ volume = 0 }) => volume)) / coins, 2)
-    : undefined;
+  return coins > 0 ? round(sum(recent.map(({ volume = 0 }) => volume)) / coins, 2) : undefined;
 }
 
 export function technicalTrend(btc: Chart | undefined, nowMs: number): Init<typeof TechnicalTrendSignalSchema> {

@@ -5,20 +5,40 @@ import {
   StablecoinMarketSchema,
 } from "../../../gen/worldmon/market/v1/market_pb.js";
 import { type Call, isUnavailable } from "../../calls/call.js";
+import { newest } from "../../feeds/records.js";
 import type { Coin } from "../../providers/coin.js";
 import { coingecko, coingeckoLookup, coingeckoTracked } from "../../providers/coingecko.js";
 import { coinpaprikaTracked } from "../../providers/coinpaprika.js";
 import { compareText } from "../../query/order.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
 import { round } from "../../runtime/numbers.js";
+import { DAY_MS, isoDate } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
 
-/** The coins that have a price. The others are named in `sources`. */
+/** Coins trade round the clock, so one without a price for a day has stopped. */
+const isDormant = ({ quote }: Coin, atMs: number): boolean =>
+  quote.quotedAt !== undefined && atMs - Number(quote.quotedAt) > DAY_MS;
+
+/** Providers go on giving a dormant coin's last changes, which would pass for today's beside those of live coins. */
+function withoutDormantChanges(coins: Coin[]): Coin[] {
+  const latestMs = newest(coins, ({ quote }) => quote.quotedAt) ?? 0;
+  return coins.map((coin) =>
+    isDormant(coin, latestMs) ? { ...coin, quote: { ...coin.quote, change: undefined }, change7d: undefined } : coin,
+  );
+}
+
+/** The coins that have a price. The others, and those with an old or a mended one, are named in `sources`. */
 function picked(call: Call, provider: Provider, coins: ReadonlyMap<string, Coin>, ids: readonly string[]): Coin[] {
   const missing = ids.filter((id) => !coins.has(id));
   if (missing.length > 0) call.note(provider, `No price is known for ${missing.join(", ")}`);
-  return ids.flatMap((id) => coins.get(id) ?? []);
+  const found = ids.flatMap((id) => coins.get(id) ?? []);
+  for (const { quote, note } of found) if (note) call.note(provider, `${quote.id}: ${note}`);
+  const dormant = found
+    .filter((coin) => isDormant(coin, call.nowMs))
+    .map(({ quote }) => `${quote.id} (${isoDate(Number(quote.quotedAt))})`);
+  if (dormant.length > 0) call.note(provider, `The price is more than a day old for ${dormant.join(", ")}`);
+  return found;
 }
 
 function readTracked(call: Call, ids: readonly string[]): Promise<Coin[]> {
@@ -54,7 +74,7 @@ export async function needCoins(call: Call, asked: readonly string[]): Promise<C
   ]);
   const coins = parts.flatMap((part) => part ?? []);
   if (coins.length === 0 && parts.includes(undefined)) throw call.refusal();
-  return coins.sort((a, b) => ids.indexOf(a.quote.id) - ids.indexOf(b.quote.id));
+  return withoutDormantChanges(coins).sort((a, b) => ids.indexOf(a.quote.id) - ids.indexOf(b.quote.id));
 }
 
 export function toStablecoin({ quote, marketCap, volume24h, change7d }: Coin): StablecoinMarket {

@@ -12,6 +12,13 @@ const NET_SHARE_OF_TURNOVER = 0.1;
 const FLAT_WITHIN_PERCENT = 0.1;
 const AVERAGED_SESSIONS = 20;
 
+/** True when the previous close is that of the chart's last bar, and the market has had a session since. */
+export function lacksPreviousSession(chart: Chart, sessions: readonly number[]): boolean {
+  const last = chart.bars.findLast(({ day }) => day < chart.day);
+  if (!last || last.close !== chart.previousClose) return false;
+  return sessions.some((day) => day > last.day && day < chart.day);
+}
+
 export function estimateFlow(ticker: string, issuer: string, chart: Chart): EtfFlow {
   const { price, volume } = chart;
   const priceChange = roundedChange(chart.previousClose, price);

@@ -14,13 +14,23 @@ export interface Quotes {
   failed: boolean;
 }
 
+/** Finnhub lists no splits. One that it missed shows as the same price as Yahoo's with a very different change. */
+function disagreeOnChange(a: MarketQuote, b: MarketQuote): boolean {
+  if (a.change === undefined || b.change === undefined) return false;
+  const gap = (x: number, y: number): number => Math.max(x / y, y / x);
+  return gap(a.price, b.price) < 1.05 && gap(100 + a.change, 100 + b.change) > 1.15;
+}
+
 /** Finnhub's price with Yahoo's name and sparkline. An old copy gives way to a fresh one, or to a later one. */
-function bestOf(yahoo: QuoteReading, licensed: QuoteReading | undefined): MarketQuote | undefined {
+function bestOf(call: Call, yahoo: QuoteReading, licensed: QuoteReading | undefined): MarketQuote | undefined {
   if (!yahoo.value || !licensed?.value) return yahoo.value ?? licensed?.value ?? undefined;
   if (licensed.failure && (!yahoo.failure || yahoo.value.quotedAt > licensed.value.quotedAt)) return yahoo.value;
   // An old line beside a fresh price would draw another day's session.
   const sparkline = yahoo.failure && !licensed.failure ? [] : yahoo.value.sparkline;
-  return { ...licensed.value, name: yahoo.value.name, sparkline };
+  const quote = { ...licensed.value, name: yahoo.value.name, sparkline };
+  if (yahoo.failure || !disagreeOnChange(quote, yahoo.value)) return quote;
+  call.note(finnhub, `${quote.symbol}: the change was left out, as Yahoo Finance has a very different previous close`);
+  return { ...quote, change: undefined };
 }
 
 async function readQuote(
@@ -31,7 +41,7 @@ async function readQuote(
     call.read(yahooFeedOf(symbol), symbol),
     finnhubCovers(symbol) ? call.read(finnhubQuote, symbol) : undefined,
   ]);
-  return { quote: bestOf(yahoo, licensed), readings: licensed ? [yahoo, licensed] : [yahoo] };
+  return { quote: bestOf(call, yahoo, licensed), readings: licensed ? [yahoo, licensed] : [yahoo] };
 }
 
 /** Reads each symbol once, and names in `sources` those that have no quote. */

@@ -4,13 +4,14 @@ import { whyNotConfigured } from "../../feeds/load.js";
 import { coingecko } from "../../providers/coingecko.js";
 import { coinpaprika } from "../../providers/coinpaprika.js";
 import { finnhub, finnhubQuote } from "../../providers/finnhub.js";
+import { sessionDays } from "../../providers/price-series.js";
 import { yahooDaily, yahooFinance } from "../../providers/yahoo-finance.js";
 import { DEFAULT_COIN_IDS, STABLECOIN_IDS } from "../../reference/coins.js";
 import { countryByCode } from "../../reference/countries.js";
 import { BITCOIN_FUNDS, COMMODITIES, DEFAULT_INSTRUMENTS, SECTORS } from "../../reference/instruments.js";
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
 import { needCoins, toStablecoin } from "./coins.js";
-import { estimateFlow } from "./etf-flows.js";
+import { estimateFlow, lacksPreviousSession } from "./etf-flows.js";
 import { identifiers } from "./identifiers.js";
 import { needOwnQuotes, readOwnQuotes, readQuotes } from "./quotes.js";
 
@@ -83,9 +84,14 @@ export const market = defineDomain(MarketServiceRoutes, {
         yahooFinance,
         "Flows are estimates from price and volume, not the funds' reported creations and redemptions",
       );
-      const flows = funds.flatMap(([ticker, issuer], index) =>
-        charts[index] ? estimateFlow(ticker, issuer, charts[index]) : [],
-      );
+      const sessions = sessionDays(charts);
+      const flows = funds.flatMap(([ticker, issuer], index) => {
+        const chart = charts[index];
+        if (!chart) return [];
+        if (!lacksPreviousSession(chart, sessions)) return estimateFlow(ticker, issuer, chart);
+        call.note(yahooFinance, `${ticker}: the previous session has no close, so the change and flow were left out`);
+        return estimateFlow(ticker, issuer, { ...chart, previousClose: undefined });
+      });
       return { flows: largestFirst(flows, ({ price, volume }) => volume && price * volume) };
     },
 
