@@ -3,8 +3,9 @@ import type { Instrument } from "./instruments.js";
 const index = (symbol: string, name: string): Instrument => ({ symbol, name, display: name });
 
 /**
- * Each country's main stock index, by alpha-2 code. Yahoo has been seen to stop updating those of CL, PE and RU, and
- * the symbols for CZ, EG, GR, HU, PL and RO are untried, so mind the time of a quote.
+ * Each country's main stock index, by alpha-2 code. Yahoo has nothing for those of CL and PE, and has been seen to stop
+ * updating those of AR and RU. Those of AE, CZ, EG, HU, RO and SA have a price but hardly any daily bars. The symbols
+ * for GR and PL are untried.
  */
 export const STOCK_INDICES: ReadonlyMap<string, Instrument> = new Map(
   Object.entries({
@@ -16,7 +17,6 @@ export const STOCK_INDICES: ReadonlyMap<string, Instrument> = new Map(
     BR: index("^BVSP", "Bovespa"),
     CA: index("^GSPTSE", "TSX Composite"),
     CH: index("^SSMI", "SMI"),
-    CL: index("^IPSA", "IPSA"),
     CN: index("000001.SS", "SSE Composite"),
     CZ: index("FPXAA.PR", "PX Prague"),
     DE: index("^GDAXI", "DAX"),
@@ -39,9 +39,8 @@ export const STOCK_INDICES: ReadonlyMap<string, Instrument> = new Map(
     MX: index("^MXX", "IPC Mexico"),
     MY: index("^KLSE", "KLCI"),
     NL: index("^AEX", "AEX"),
-    NO: index("^OSEAX", "Oslo All Share"),
+    NO: index("OSEBX.OL", "Oslo Børs Benchmark"),
     NZ: index("^NZ50", "NZX 50"),
-    PE: index("^SPBLPGPT", "S&P Lima"),
     PH: index("PSEI.PS", "PSEi"),
     PL: index("WIG20.WA", "WIG 20"),
     PT: index("PSI20.LS", "PSI"),

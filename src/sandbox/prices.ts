@@ -36,7 +36,7 @@ const LEVELS = new Map(
 
 function levelOf(symbol: string): number {
   if (symbol.endsWith("=X")) return 0.8 + 0.6 * noise(symbol);
-  return /^\^|\.(SS|MI|IS|PS|AE)$/.test(symbol) ? 2000 + 30_000 * noise(symbol) : 25 + 400 * noise(symbol) ** 2;
+  return /^\^|\.(SS|MI|IS|PS|AE|OL)$/.test(symbol) ? 2000 + 30_000 * noise(symbol) : 25 + 400 * noise(symbol) ** 2;
 }
 
 /** An invented price that depends only on symbol and time, so that every sample agrees on it. */

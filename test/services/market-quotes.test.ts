@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { yahooDaily } from "../../src/providers/yahoo-finance.js";
 import { json } from "../../src/sandbox/sample.js";
 import { DAY, HOUR, NOW, sourceOf, startApi } from "../support/api.js";
 import { dailyChart, times } from "../support/charts.js";
@@ -236,6 +237,18 @@ describe("a country's index", () => {
       country_name: "United Kingdom",
       quote: { symbol: "^FTSE", name: "FTSE 100" },
     });
+  });
+
+  test("is the one that Yahoo still serves for Norway", async () => {
+    const { ok } = await startApi();
+    expect((await ok(INDEX, { country_code: "NO" })).quote.symbol).toBe("OSEBX.OL");
+  });
+
+  test("may have a price and no daily bars, which is no outage", async () => {
+    const { load, upstream } = await startApi();
+    upstream.answer("yahoo", dailyChart([], { regularMarketPrice: 11_000 }));
+    const { value, note } = await load(yahooDaily, { symbol: "^TASI.SR", range: "1mo" });
+    expect([value.price, note]).toEqual([11_000, "^TASI.SR has too few daily closes to show a trend"]);
   });
 
   test("is absent for a country that has none, and the note says so", async () => {

@@ -121,14 +121,16 @@ export type MarketQuote = Message<"worldmon.market.v1.MarketQuote"> & {
   price: number;
 
   /**
-   * Percent change from the previous session's close. Unset when that close is unknown.
+   * Percent change from the previous session's close, not an amount of money. It allows for a listed split. Unset when
+   * that close is unknown or cannot be right.
    *
    * @generated from field: optional double change = 5;
    */
   change?: number | undefined;
 
   /**
-   * The latest session's prices, five minutes apart, oldest first. Empty when Yahoo Finance has none.
+   * The latest session's prices, five minutes apart, oldest first. Missing and faulty ones are left out, so the steps
+   * can be uneven. Empty when Yahoo Finance has none.
    *
    * @generated from field: repeated double sparkline = 6;
    */
@@ -240,7 +242,8 @@ export type CryptoQuote = Message<"worldmon.market.v1.CryptoQuote"> & {
   price: number;
 
   /**
-   * Percent change over 24 hours.
+   * Percent change over the 24 hours before `quoted_at`, not an amount of money. Unset for a coin whose price is more
+   * than a day older than another's in the reply.
    *
    * @generated from field: optional double change = 4;
    */
@@ -598,7 +601,7 @@ export const ListEtfFlowsRequestSchema: GenMessage<ListEtfFlowsRequest> = /*@__P
  */
 export type ListEtfFlowsResponse = Message<"worldmon.market.v1.ListEtfFlowsResponse"> & {
   /**
-   * By dollars traded in the latest session, most first.
+   * Estimates, not reported flows. By dollars traded in the latest session, most first.
    *
    * @generated from field: repeated worldmon.market.v1.EtfFlow flows = 1;
    */
@@ -647,7 +650,8 @@ export type EtfFlow = Message<"worldmon.market.v1.EtfFlow"> & {
   price: number;
 
   /**
-   * Percent change from the previous session's close.
+   * Percent change from the previous session's close, not an amount of money. Unset when that close is missing or
+   * cannot be right.
    *
    * @generated from field: optional double price_change = 4;
    */
@@ -675,7 +679,7 @@ export type EtfFlow = Message<"worldmon.market.v1.EtfFlow"> & {
   volumeRatio?: number | undefined;
 
   /**
-   * Unset when `price_change` is.
+   * Only the sign of `price_change`: money can leave a fund on a day of INFLOW. Unset when `price_change` is.
    *
    * @generated from field: optional worldmon.market.v1.EtfFlow.Direction direction = 8;
    */

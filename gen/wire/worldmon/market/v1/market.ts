@@ -41,11 +41,17 @@ export interface MarketQuote {
   display: string;
   /** The last price of the regular session, in `currency`. For an index, its level in points. */
   price: number;
-  /** Percent change from the previous session's close. Unset when that close is unknown. */
+  /**
+   * Percent change from the previous session's close, not an amount of money. It allows for a listed split. Unset when
+   * that close is unknown or cannot be right.
+   */
   change?:
     | number
     | undefined;
-  /** The latest session's prices, five minutes apart, oldest first. Empty when Yahoo Finance has none. */
+  /**
+   * The latest session's prices, five minutes apart, oldest first. Missing and faulty ones are left out, so the steps
+   * can be uneven. Empty when Yahoo Finance has none.
+   */
   sparkline: number[];
   /** An ISO 4217 code, or a hundredth of one: `GBp` is pence, `USX` US cents, `ZAc` rand cents, `ILA` agorot. */
   currency: string;
@@ -77,7 +83,10 @@ export interface CryptoQuote {
   symbol: string;
   /** US dollars. */
   price: number;
-  /** Percent change over 24 hours. */
+  /**
+   * Percent change over the 24 hours before `quoted_at`, not an amount of money. Unset for a coin whose price is more
+   * than a day older than another's in the reply.
+   */
   change?:
     | number
     | undefined;
@@ -199,7 +208,7 @@ export interface ListEtfFlowsRequest {
 
 /** Spot bitcoin funds. */
 export interface ListEtfFlowsResponse {
-  /** By dollars traded in the latest session, most first. */
+  /** Estimates, not reported flows. By dollars traded in the latest session, most first. */
   flows: EtfFlow[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
@@ -213,7 +222,10 @@ export interface EtfFlow {
   issuer: string;
   /** US dollars a share. */
   price: number;
-  /** Percent change from the previous session's close. */
+  /**
+   * Percent change from the previous session's close, not an amount of money. Unset when that close is missing or
+   * cannot be right.
+   */
   price_change?:
     | number
     | undefined;
@@ -229,7 +241,7 @@ export interface EtfFlow {
   volume_ratio?:
     | number
     | undefined;
-  /** Unset when `price_change` is. */
+  /** Only the sign of `price_change`: money can leave a fund on a day of INFLOW. Unset when `price_change` is. */
   direction?:
     | EtfFlow_Direction
     | undefined;
