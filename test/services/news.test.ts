@@ -70,6 +70,23 @@ test("identical requests at the same time make one call, which is charged once",
 
 test.each([
   ["<think>x</think>Text", "Text"],
+  ...["thought", "reasoning", "reflection", "seed:think"].map((tag) => [`<${tag}>x</${tag}>Text`, "Text"]),
+  ["<|thinking|>x<|/thinking|>Text", "Text"],
+  ["<|thinking|>x</|thinking|>Text", "Text"],
+  ["<|thinking|>x<|thinking|>Text", "Text"],
+  ["<|channel>thought x<channel|>Text", "Text"],
+  ["<|channel|>analysis<|message|>x<|end|><|start|>assistant<|channel|>final<|message|>Text<|return|>", "Text"],
+  ["[THINK]x[/THINK]Text", "Text"],
+  ["<thinking>x<reflection>y</reflection>z</thinking><output>Text</output>", "Text"],
+  ["The reasoning: a < b", "The reasoning: a < b"],
+  [
+    [
+      { type: "thinking", text: "x" },
+      { type: "text", text: "Te" },
+      { type: "text", text: "xt" },
+    ],
+    "Text",
+  ],
   ["x</think>\n\nText\n", "Text"],
   ["Te<THINK>x</THINK>xt<think>and more", "Text"],
 ])("%j is served as %j", async (content, summary) => {
@@ -81,6 +98,7 @@ test.each([
 test.each([
   ["empty content", completion(" ")],
   ["null content", completion(null)],
+  ["no part with text", completion([{ type: "thinking", thinking: "x" }])],
   ["only reasoning", completion("<think>x")],
   ["a cut-off answer", completion("The port", { finish_reason: "length" })],
   ["an error after some text", completion("The port", { finish_reason: "error" })],
@@ -144,6 +162,31 @@ test("a model that refuses the optional fields is asked again without them", asy
   upstream.fail(({ body }) => body.includes("reasoning"), 400);
   expect((await summarise({ provider: "premium" })).fallback).toBe(false);
   expect(sent().map((body) => "reasoning" in body)).toEqual([true, false]);
+});
+
+test.each([
+  [["max_tokens"], true],
+  [["temperature"], true],
+  [["max_tokens", "temperature", "reasoning_effort"], true],
+  [["max_tokens", "temperature"], false],
+])("a model that refuses %j still answers, within a limit (it says why: %s)", async (refused, saysWhy) => {
+  const { summarise, upstream, sent } = await start();
+  upstream.answer("", ({ body }) => {
+    const field = refused.find((name) => name in JSON.parse(body));
+    const message = `Unsupported: '${field}'.${field === "max_tokens" ? " Use 'max_completion_tokens'." : ""}`;
+    return field ? { status: 400, body: saysWhy ? JSON.stringify({ error: { message } }) : "" } : completion("Text");
+  });
+  expect(await summarise()).toMatchObject({ summary: "Text", fallback: false });
+  const limit = refused.includes("max_tokens") ? "max_completion_tokens" : "max_tokens";
+  expect(sent().at(-1)[limit]).toBe(sent()[0].max_tokens);
+});
+
+test("a model that refuses every form is given up, and its words are not served", async () => {
+  const { summarise, upstream } = await start();
+  upstream.answer("", { status: 400, body: "org_secret may not use max_completion_tokens" });
+  const reply = await summarise();
+  expect(reply).toMatchObject({ fallback: true, error: expect.stringContaining("answered 400") });
+  expect(JSON.stringify(reply)).not.toContain("org_secret");
 });
 
 test("the local model is reached directly, not through the gateway", async () => {

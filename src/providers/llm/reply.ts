@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../upstream/failure.js";
 import type { Reply } from "../../upstream/reply.js";
+import { withoutReasoning } from "./reasoning.js";
 
 export interface Completion {
   /** With the reasoning removed. */
@@ -14,6 +15,9 @@ export interface Completion {
 }
 
 const maybeCount = z.int32().min(0).optional().catch(undefined);
+const TextPart = z.object({ type: z.literal("text"), text: z.string() });
+const OtherPart = z.object({ type: z.string().refine((type) => type !== "text") }).transform(() => ({ text: "" }));
+const Parts = z.array(z.union([TextPart, OtherPart])).transform((parts) => parts.map(({ text }) => text).join(""));
 const Chat = z.object({
   model: z.string().optional().catch(undefined),
   error: z.unknown().optional(),
@@ -22,7 +26,7 @@ const Chat = z.object({
       z.object({
         finish_reason: z.string().nullish(),
         error: z.unknown().optional(),
-        message: z.object({ content: z.string().nullish() }).nullish(),
+        message: z.object({ content: z.union([z.string(), Parts]).nullish() }).nullish(),
       }),
     )
     .nullish(),
@@ -50,19 +54,6 @@ export async function readCompletion(reply: Reply, askedModel: string): Promise<
     totalTokens: usage?.total_tokens,
     flaw: FLAW_BY_FINISH_REASON.get(choice.finish_reason ?? "") ?? (text ? undefined : "the model's answer was empty"),
   };
-}
-
-/** Drops think blocks, one that never closes, and all before a closing tag whose opening was in the chat template. */
-function withoutReasoning(content: string): string {
-  let text = "";
-  let isThinking = false;
-  for (const [index, part] of content.split(/(<\/?think(?:ing)?>)/i).entries()) {
-    if (index % 2 === 0) text += isThinking ? "" : part;
-    else if (!part.startsWith("</")) isThinking = true;
-    else if (isThinking) isThinking = false;
-    else text = "";
-  }
-  return text.trim();
 }
 
 /** llama.cpp names a model by its file, whose folder is the operator's own business. */
