@@ -110,6 +110,28 @@ describe("the formula", () => {
     expect(Object.keys(components.get("AQ"))).toEqual(["outages"]);
   });
 
+  test("other people in need of international protection count as displaced", async () => {
+    const countries = [{ code: "VE", refugees: 300_000n, asylumSeekers: 0n, idps: 0n, othersInNeed: 6_000_000n }];
+    const populations = [{ countryCode: "VE", value: 30_000_000 }];
+    const components = await componentsOf({ displacement: { year: 2025, countries }, populations }, NOW);
+    // √(0.21 / 0.25)
+    expect(components.get("VE").displacement).toMatchObject({
+      score: 91.7,
+      evidence: expect.stringMatching(/^6,300,000 /),
+    });
+  });
+
+  test("a region's factors state a tie with countries that they leave out", () => {
+    const scores = ["DK", "FI", "NO", "SE"].map((region) => ({
+      region,
+      countryName: region,
+      combinedScore: 0,
+      coverage: 1,
+      components: [{}],
+    }));
+    expect(strategicRisks(scores, new Map())[0].factors[0]).toBe("DK: 0, tied with 1 not listed");
+  });
+
   test("a score stays within 0 to 100, and one more armed report never lowers it", () => {
     const counts = fc.tuple(fc.nat(5000), fc.integer({ min: 3, max: 50_000 }), fc.integer({ min: 0, max: 100 }));
     fc.assert(

@@ -145,8 +145,28 @@ describe("classification", () => {
     ["A couple opened a shack for patriots", "other", "unknown"],
     ["Погибли сотни людей", "other", "unknown"],
     ["Ransomware hits a hospital", "cyber", "low"],
+    ["Flashback: the 1944 invasion of Normandy", "armed_conflict", "low"],
+    ["Ten years on from the failed coup", "political", "low"],
+    ["The failed coup, ten years on", "political", "low"],
+    ["On this day in 1906, an earthquake killed 3,000", "natural_disaster", "low"],
+    ["Japan marks anniversary of tsunami that killed 18,000", "natural_disaster", "low"],
+    ["A cyclone killed 300 people 20 years ago", "natural_disaster", "low"],
+    ["What the 2003 invasion of Iraq changed", "armed_conflict", "low"],
+    ["Worst earthquake since 1999 kills 300", "natural_disaster", "critical"],
+    ["40 killed by car bomb on anniversary of the invasion", "terrorism", "high"],
+    ["Ten years after the coup, riots leave 3 dead", "civil_unrest", "medium"],
+    ["Death toll of the 2026 floods rises to 2000", "natural_disaster", "critical"],
+    ["Country A launches strikes on Country B", "armed_conflict", "medium"],
+    ["2000 flee floods, with a death toll of 1900", "natural_disaster", "critical"],
+    ["France attacks Spain", "armed_conflict", "medium"],
+    ["Country A fires missiles at Country B", "armed_conflict", "medium"],
+    ["Chipmaker strikes deal with ministry", "other", "unknown"],
+    ["India strikes deal with Japan", "other", "unknown"],
+    ["Union launches strikes on the railways", "other", "unknown"],
+    ["Hackers launch attack on a bank", "cyber", "low"],
+    ["Earthquake strikes Japan", "natural_disaster", "low"],
   ])("%s", (description, classification, severity) => {
-    expect(classifyByKeywords(description, "")).toMatchObject({ classification, severity });
+    expect(classifyByKeywords(description, "", 2026)).toMatchObject({ classification, severity });
   });
 
   test("any text gets a documented class and a modest confidence", () => {
@@ -155,7 +175,7 @@ describe("classification", () => {
     );
     fc.assert(
       fc.property(words, words, (description, context) => {
-        const { classification, confidence } = classifyByKeywords(description.join(" "), context.join(" "));
+        const { classification, confidence } = classifyByKeywords(description.join(" "), context.join(" "), 2026);
         return CLASSES.includes(classification) && confidence >= 0 && confidence <= 0.6;
       }),
       { seed: 1 },
@@ -231,6 +251,18 @@ describe("the brief", () => {
       "Earthquakes of magnitude 4.5 or more since 2026-10-07: 1.",
       "Magnitude 6.1 on 2026-10-14: 400 km E of Miyako, Japan.",
     ]);
+  });
+
+  test("UNHCR's count is given while the World Bank is down, and a tied score has no rank", async () => {
+    const { ok, upstream } = await startApi({ env: { WORLDMON_DISABLED_PROVIDERS: "gdelt,ioda,adsb-lol,opensky" } });
+    upstream.fail("worldbank");
+    const row = { year: 2025, coo_iso: "NOR", coa_iso: "SWE", refugees: 30, asylum_seekers: 0, idps: 0, stateless: 0 };
+    upstream.answer("unhcr", json({ maxPages: 1, items: [{ ...row, oip: 600 }] }));
+    const { facts } = await ok(BRIEF, { country_code: "NO" });
+    expect(facts.filter(({ topic }) => topic === "displacement")).toMatchObject([
+      { text: "630 people from it were displaced in 2025.", providers: ["unhcr"] },
+    ]);
+    expect(facts[0].text).toMatch(/score is 0 of 100, tied with \d+ more of \d+ countries and below \d+, with/);
   });
 
   test("with no facts, no model is asked", async () => {

@@ -2,6 +2,7 @@ import type { Earthquake } from "../../../gen/worldmon/seismology/v1/seismology_
 import type { Call } from "../../calls/call.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch } from "../../providers/gdelt/search.js";
+import { unhcr } from "../../providers/unhcr/index.js";
 import { usgs, usgsEarthquakes } from "../../providers/usgs.js";
 import { worldBank } from "../../providers/world-bank.js";
 import { yahooDaily, yahooFinance } from "../../providers/yahoo-finance.js";
@@ -11,6 +12,7 @@ import { type Country, countryByName } from "../../reference/countries.js";
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
 import { percentChange, round } from "../../runtime/numbers.js";
 import { DAY_MS, floorTo, isoDate, parseCompactTime } from "../../runtime/time.js";
+import { displacedFrom, displacedText } from "./risk-components.js";
 import type { ComponentName } from "./risk-formula.js";
 import type { Assessment } from "./risk-scores.js";
 
@@ -32,6 +34,23 @@ const TOPIC_OF: Record<ComponentName, Statement["topic"]> = {
   outages: "outages",
 };
 
+/** Equal scores have no order, so a tie is given no rank. */
+function standingOf(score: number, scores: Assessment["scores"]): string {
+  const higher = scores.filter(({ combinedScore }) => combinedScore > score).length;
+  const tied = scores.filter(({ combinedScore }) => combinedScore === score).length - 1;
+  return tied === 0
+    ? `rank ${higher + 1} of ${scores.length} countries`
+    : `tied with ${tied} more of ${scores.length} countries and below ${higher}`;
+}
+
+export function displacementFacts({ alpha2 }: Country, { components, displacement }: Assessment): Statement[] {
+  const counts = displacement?.countries.find(({ code }) => code === alpha2);
+  // With a population, the count is among the score's facts.
+  if (!displacement || !counts || components.get(alpha2)?.displacement) return [];
+  const text = `${displacedText(displacedFrom(counts), displacement.year)}.`;
+  return [{ topic: "displacement", text, providers: [unhcr.id] }];
+}
+
 export function riskFacts({ alpha2 }: Country, { components, scores }: Assessment): Statement[] {
   const facts = Object.values(components.get(alpha2) ?? {}).map(({ name, evidence, provider }) => ({
     topic: TOPIC_OF[name],
@@ -40,8 +59,7 @@ export function riskFacts({ alpha2 }: Country, { components, scores }: Assessmen
   }));
   const score = scores.find(({ region }) => region === alpha2);
   if (!score) return facts;
-  const rank = 1 + scores.filter(({ combinedScore }) => combinedScore > score.combinedScore).length;
-  const text = `Its instability score is ${score.combinedScore} of 100, rank ${rank} of ${scores.length} countries, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
+  const text = `Its instability score is ${score.combinedScore} of 100, ${standingOf(score.combinedScore, scores)}, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
   return [{ topic: "risk", text, providers: [...new Set(facts.flatMap(({ providers }) => providers))] }, ...facts];
 }
 
@@ -61,8 +79,6 @@ export async function earthquakeFacts({ alpha2 }: Country, call: Call): Promise<
   const readings = await Promise.all(
     windows.map((window) => call.read(usgsEarthquakes, { ...window, minMagnitude: LEAST_MAGNITUDE })),
   );
-  // A count over part of the week would pass for the whole.
-  if (readings.some(({ value }) => !value)) return [];
   const quakes = readings
     .flatMap(({ value }) => value?.records ?? [])
     .filter(
@@ -71,8 +87,10 @@ export async function earthquakeFacts({ alpha2 }: Country, call: Call): Promise<
     )
     .sort((a, b) => (b.magnitude ?? 0) - (a.magnitude ?? 0));
   const fact = (text: string, url = ""): Statement => ({ topic: "earthquakes", text, providers: [usgs.id], url });
+  const count = fact(`Earthquakes of magnitude ${LEAST_MAGNITUDE} or more since ${isoDate(fromMs)}: ${quakes.length}.`);
   return [
-    fact(`Earthquakes of magnitude ${LEAST_MAGNITUDE} or more since ${isoDate(fromMs)}: ${quakes.length}.`),
+    // A count over part of the week would pass for the whole.
+    ...(readings.every(({ value }) => value) ? [count] : []),
     ...quakes
       .slice(0, MAX_QUAKES)
       .map(({ magnitude, occurredAt, place, sourceUrl }) =>

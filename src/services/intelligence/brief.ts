@@ -6,7 +6,15 @@ import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
 import { ApiError } from "../../runtime/errors.js";
 import { HOUR_MS } from "../../runtime/time.js";
-import { earthquakeFacts, headlineFacts, marketFacts, riskFacts, type Statement, TOPICS } from "./brief-facts.js";
+import {
+  displacementFacts,
+  earthquakeFacts,
+  headlineFacts,
+  marketFacts,
+  riskFacts,
+  type Statement,
+  TOPICS,
+} from "./brief-facts.js";
 import type { RiskScores } from "./risk-scores.js";
 
 type Fact = Statement & { number: number };
@@ -57,7 +65,9 @@ export async function countryBrief(
 ): Promise<MessageInitShape<typeof GetCountryIntelBriefResponseSchema>> {
   const country = countryByCode(countryCode) as Country;
   const gathered = await Promise.all([
-    risk.assess(call).then((assessment) => riskFacts(country, assessment)),
+    risk
+      .assess(call)
+      .then((assessment) => [...riskFacts(country, assessment), ...displacementFacts(country, assessment)]),
     earthquakeFacts(country, call),
     marketFacts(country, call),
     headlineFacts(country, call),

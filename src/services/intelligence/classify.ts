@@ -3,7 +3,7 @@ import type { ClassifyEventRequest } from "../../../gen/worldmon/intelligence/v1
 import type { Call } from "../../calls/call.js";
 import type { Models } from "../../calls/models.js";
 import { llm } from "../../providers/llm/servers.js";
-import { DAY_MS } from "../../runtime/time.js";
+import { DAY_MS, yearOf } from "../../runtime/time.js";
 import { CLASSES, classifyByKeywords, SEVERITIES, type Verdict } from "./keywords.js";
 
 const MAX_REASONING = 600;
@@ -26,7 +26,8 @@ const instructions =
   "Classify the event_description. If there is a context, use it as background only. Answer with one JSON object with " +
   `these keys. classification: one of ${CLASSES.join(", ")}. severity: low (no harm or disruption), medium (local ` +
   "harm, or under 10 deaths), high (10 to 99 deaths, or national disruption) or critical (100 deaths or more, or an " +
-  "international crisis). confidence: a number from 0 to 1. reasoning: one or two sentences in English.";
+  "international crisis); a look back at a past event is low. " +
+  "confidence: a number from 0 to 1. reasoning: one or two sentences in English.";
 
 export async function classifyEvent(
   { eventDescription, context }: ClassifyEventRequest,
@@ -37,5 +38,5 @@ export async function classifyEvent(
   const answer = await models.firstJson(call, { instructions, data, cacheForMs: DAY_MS, maxTokens: 1200 }, Answer);
   if (answer) return { ...answer.value, model: answer.model };
   call.note(llm, "No model answered, so English keywords decided");
-  return { ...classifyByKeywords(eventDescription, context), model: "keyword-classifier" };
+  return { ...classifyByKeywords(eventDescription, context, yearOf(call.nowMs)), model: "keyword-classifier" };
 }

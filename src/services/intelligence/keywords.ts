@@ -1,5 +1,7 @@
 import { grouped, round } from "../../runtime/numbers.js";
+import { attacksIn } from "./attack-words.js";
 import { deathTollIn } from "./death-toll.js";
+import { withoutHistory } from "./history-words.js";
 
 /** In the order that settles a tie. Each word also matches with a regular ending. */
 const WORDS = {
@@ -11,7 +13,7 @@ const WORDS = {
     "earthquake|quake|tsunami|hurricane|typhoon|cyclone|tornado|flood|wildfire|eruption|volcano|landslide|avalanche|drought|heatwave|storm",
   health: "outbreak|epidemic|pandemic|cholera|ebola|measles|virus|quarantine|infection",
   civil_unrest:
-    "protest|protester|riot|demonstration|demonstrator|unrest|tear gas|curfew|general strike|on strike|looting|uprising",
+    "protest|protester|riot|demonstration|demonstrator|unrest|tear gas|curfew|general strike|on strike|workers strike|walkout|looting|uprising",
   military_activity:
     "military exercise|drill|missile test|nuclear test|warship|fighter jet|troop|mobilisation|mobilization|airspace|aircraft carrier",
   humanitarian: "refugee|famine|displaced|starvation|malnutrition|humanitarian|aid convoy",
@@ -73,12 +75,27 @@ function severityOf(text: string, classification: string): { severity: Verdict["
   return { severity: SEVERITIES[rank] ?? "low", cause };
 }
 
-export function classifyByKeywords(description: string, context: string): Verdict {
-  const [text, background] = [plain(description), plain(context)];
-  const [best, second] = (Object.entries(WORDS) as [Verdict["classification"], string][])
+interface Match {
+  classification: Verdict["classification"];
+  found: string[];
+  points: number;
+}
+
+/** Beside a word of these classes, "strikes" and "attacks" are not those of an army. */
+const OTHER_ATTACKERS = [WORDS.terrorism, WORDS.cyber, WORDS.natural_disaster, WORDS.economic].join("|");
+
+function classWordsIn(text: string, words: string): string[] {
+  const found = wordsIn(text, words);
+  if (words !== WORDS.armed_conflict || wordsIn(text, OTHER_ATTACKERS).length > 0) return found;
+  return [...found, ...attacksIn(text).filter((phrase) => !found.some((word) => phrase.includes(word)))];
+}
+
+/** The best first. */
+function matchesIn(text: string, background: string): Match[] {
+  return (Object.entries(WORDS) as [Verdict["classification"], string][])
     .map(([classification, words]) => {
-      const direct = wordsIn(text, words);
-      const indirect = wordsIn(background, words).filter((word) => !direct.includes(word));
+      const direct = classWordsIn(text, words);
+      const indirect = classWordsIn(background, words).filter((word) => !direct.includes(word));
       return {
         classification,
         found: [...direct, ...indirect],
@@ -87,8 +104,19 @@ export function classifyByKeywords(description: string, context: string): Verdic
     })
     .filter(({ points }) => points > 0)
     .sort((a, b) => b.points - a.points);
+}
+
+export function classifyByKeywords(description: string, context: string, thisYear: number): Verdict {
+  const [whole, background] = [plain(description), plain(context)];
+  const news = withoutHistory(whole, thisYear);
+  const text = news ?? whole;
+  const isHistory =
+    news !== undefined && matchesIn(news, "").length === 0 && severityOf(news, "other").severity === "unknown";
+  const [best, second] = matchesIn(isHistory ? whole : text, background);
   const classification = best?.classification ?? "other";
-  const { severity, cause } = severityOf(text, classification);
+  const { severity, cause } = isHistory
+    ? { severity: "low" as const, cause: "its being about the past" }
+    : severityOf(text, classification);
   const lead = (best?.points ?? 0) - (second?.points ?? 0);
   const matched = best ? `Keywords: ${best.found.join(", ")}.` : "No known English keyword was found.";
   return {

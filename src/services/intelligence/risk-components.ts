@@ -1,3 +1,4 @@
+import type { CountryDisplacement } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
 import { InternetOutage_Severity as Severity } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { sumTallies } from "../../providers/gdelt/event-file.js";
 import { FILE_MS } from "../../providers/gdelt/events.js";
@@ -70,14 +71,22 @@ function* fromDeaths({ release }: RiskInputs): Iterable<Finding> {
   }
 }
 
+export const displacedFrom = ({ refugees, asylumSeekers, idps, othersInNeed = 0n }: CountryDisplacement): number =>
+  Number(refugees + asylumSeekers + idps + othersInNeed);
+
+export const displacedText = (displaced: number, year: number): string =>
+  `${grouped(displaced)} people from it were displaced in ${year}`;
+
 function* fromDisplacement({ displacement, populations = [] }: RiskInputs): Iterable<Finding> {
+  if (!displacement) return;
   const people = new Map(populations.map(({ countryCode, value }) => [countryCode, value]));
-  for (const { code, refugees, asylumSeekers, idps } of displacement?.countries ?? []) {
-    const population = people.get(code);
+  for (const country of displacement.countries) {
+    const population = people.get(country.code);
     if (!population) continue;
-    const displaced = Number(refugees + asylumSeekers + idps);
-    const evidence = `${grouped(displaced)} people from it were displaced in ${displacement?.year}, against a population of ${grouped(population)}`;
-    yield [code, { name: "displacement", ...displacementMeasure(displaced, population), evidence, provider: unhcr.id }];
+    const displaced = displacedFrom(country);
+    const evidence = `${displacedText(displaced, displacement.year)}, against a population of ${grouped(population)}`;
+    const measure = displacementMeasure(displaced, population);
+    yield [country.code, { name: "displacement", ...measure, evidence, provider: unhcr.id }];
   }
 }
 

@@ -40,10 +40,15 @@ export function selectionOf(text: string): { country?: string; region?: string |
   return { region };
 }
 
-function factorOf({ countryName, combinedScore, coverage, components }: CiiScore): string {
+function factorOf(
+  { countryName, combinedScore, coverage, components }: CiiScore,
+  unlisted: readonly CiiScore[],
+): string {
+  const tied = unlisted.filter((other) => other.combinedScore === combinedScore).length;
+  const tie = tied > 0 ? `, tied with ${tied} not listed` : "";
   const main = components.reduce((most, next) => (next.score * next.weight > most.score * most.weight ? next : most));
   const cause = main.score > 0 ? `, led by ${main.name}` : "";
-  return `${countryName}: ${combinedScore}${cause}${coverage < SOUND_COVERAGE ? ", on thin evidence" : ""}`;
+  return `${countryName}: ${combinedScore}${cause}${coverage < SOUND_COVERAGE ? ", on thin evidence" : ""}${tie}`;
 }
 
 /** The worst country sets the floor, so calm neighbours do not dilute a war. The next two can close half the way to 100. */
@@ -79,7 +84,7 @@ export function strategicRisks(
       region,
       score,
       level: soundLevel(score, countries),
-      factors: leaders.map(factorOf),
+      factors: leaders.map((leader) => factorOf(leader, countries.slice(LEADERS))),
       trend: trendOf(hasTrend ? score - before : undefined),
     });
   });

@@ -25,6 +25,8 @@ import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-re
 export interface Assessment {
   /** Of every country, scored or not. */
   components: Map<string, Components>;
+  /** UNHCR's counts, which hold where no population makes a component of them. */
+  displacement: RiskInputs["displacement"];
   scores: CiiScore[];
   risks: StrategicRisk[];
   storeFailed: boolean;
@@ -132,6 +134,7 @@ export class RiskScores {
     const ranked = deepFreeze(sortedBy(scores, ({ combinedScore, region }) => [-combinedScore, region]));
     return {
       components,
+      displacement: inputs.displacement,
       scores: ranked,
       risks: deepFreeze(strategicRisks(ranked, changes)),
       storeFailed: !week || !isStored,
