@@ -71,7 +71,9 @@ export async function readArchive(call: Call, { feeds, timing }: Deps): Promise<
   const gaps = incomplete.filter((startMs) => startMs + BLOCK_MS > fromMs);
   if (timing.background && !failure) void fillGaps(feeds, gaps);
   const count = `${files.length} of ${(untilMs - fromMs) / FILE_MS + 1} 15-minute files`;
-  const note = `Machine-coded from news, and not checked. Covers ${isoSecond(fromMs)} to ${isoSecond(untilMs)} (${count})`;
+  const pending =
+    latest.length > 0 && anchorMs - untilMs >= FILE_MS ? ". Newer files are announced, but not served yet" : "";
+  const note = `Machine-coded from news, and not checked. Covers ${isoSecond(fromMs)} to ${isoSecond(untilMs)} (${count})${pending}`;
   call.report(gdelt, {
     fetchedAtMs,
     dataAtMs: untilMs,

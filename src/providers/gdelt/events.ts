@@ -12,6 +12,8 @@ export const BLOCK_MS = 6 * HOUR_MS;
 export const KEPT_MS = 30 * DAY_MS;
 /** A file that is this late will not come. */
 const LATE_MS = HOUR_MS;
+/** The main host can keep a 404 for an hour after a late file has come. */
+const SETTLED_MS = LATE_MS + HOUR_MS;
 
 export interface Block {
   /** Newest first. */
@@ -44,6 +46,18 @@ function fetchFile(endpoint: Endpoint, stampMs: number, io: FeedIo<Block>): Prom
   });
 }
 
+/** The mirror is the bucket itself, so it has a new file that the main host's cache still denies. */
+async function findFile(
+  endpoint: Endpoint,
+  stampMs: number,
+  latestMs: number,
+  io: FeedIo<Block>,
+): Promise<EventFile | undefined> {
+  const file = await fetchFile(endpoint, stampMs, io);
+  if (file || endpoint === mirror || latestMs - stampMs > SETTLED_MS) return file;
+  return fetchFile(mirror, stampMs, io).catch(() => undefined);
+}
+
 /** Keyed by the start of a block. Files never change, so a refresh fetches only those that it lacks. */
 export const gdeltEvents = defineFeed<number, Block>({
   id: "gdelt/events",
@@ -51,7 +65,7 @@ export const gdeltEvents = defineFeed<number, Block>({
   compact: true,
   keepForMs: KEPT_MS + DAY_MS,
   freshForMs: (startMs, fetchedAtMs) =>
-    fetchedAtMs >= startMs + BLOCK_MS + LATE_MS ? KEPT_MS + DAY_MS : 5 * MINUTE_MS,
+    fetchedAtMs >= startMs + BLOCK_MS + SETTLED_MS ? KEPT_MS + DAY_MS : 5 * MINUTE_MS,
   label: (startMs) => `the files from ${isoSecond(startMs)}`,
   plausible: { read: [100, 200_000] },
   probe: (nowMs) => floorTo(nowMs - LATE_MS / 4, BLOCK_MS),
@@ -70,7 +84,7 @@ export const gdeltEvents = defineFeed<number, Block>({
         .filter((stampMs) => !kept.has(stampMs))
         .map(async (stampMs) => {
           try {
-            const file = await fetchFile(endpoint, stampMs, io);
+            const file = await findFile(endpoint, stampMs, latestMs, io);
             if (file) kept.set(stampMs, file);
           } catch (error) {
             failed.push({ stampMs, failure: asFailure(error) });
