@@ -1,5 +1,15 @@
+import { decodeHTMLStrict } from "entities/decode";
+import type { z } from "zod";
+import { maybeText } from "./records.js";
+
 const BREAKS = /^(p|br|div|li|tr|h[1-6]|pre|blockquote)$/;
 const UNSEEN = /^(script|style)$/;
+
+/** For text with entities but no markup. A "<" is itself, and so is an "&" that no ";" closes, as in "R&D". */
+export const decodeEntities = (text: string): string => decodeHTMLStrict(text);
+
+/** A title or a name, which providers often pass on as they found it in a web page. */
+export const maybeTitle: z.ZodType<string> = maybeText.transform((text) => decodeEntities(text).trim());
 
 /** Loads the parser, and gives a function that turns HTML into text with a line for each paragraph. */
 export async function plainTextReader(): Promise<(html: string) => string> {

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type Repository, RepositorySchema } from "../../gen/worldmon/research/v1/research_pb.js";
 import { defineFeed } from "../feeds/feed.js";
+import { maybeTitle } from "../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords, utcTime } from "../feeds/records.js";
 import { sortedBy } from "../query/order.js";
 import { credential } from "../runtime/settings.js";
@@ -38,7 +39,7 @@ const Found = z.object({ incomplete_results: z.boolean().optional(), items: z.ar
 const Item = z.object({
   full_name: z.string().min(1),
   html_url: maybeLink,
-  description: maybeText,
+  description: maybeTitle,
   language: maybeText,
   stargazers_count: z.int32(),
   forks_count: z.int32(),

@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type HackernewsItem, HackernewsItemSchema } from "../../gen/worldmon/research/v1/research_pb.js";
 import { defineFeed } from "../feeds/feed.js";
-import { plainTextReader } from "../feeds/markup.js";
+import { maybeTitle, plainTextReader } from "../feeds/markup.js";
 import { maybeLink, maybeText, readRecords } from "../feeds/records.js";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
@@ -38,7 +38,7 @@ export const hackerNewsRanking = defineFeed<string, number[]>({
 
 const Item = z.object({
   id: z.int(),
-  title: maybeText,
+  title: maybeTitle,
   url: maybeLink,
   text: maybeText,
   by: maybeText,

@@ -2,6 +2,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { z } from "zod";
 import { type PredictionMarket, PredictionMarketSchema } from "../../gen/worldmon/prediction/v1/prediction_pb.js";
 import type { Loaded } from "../feeds/feed.js";
+import { decodeEntities } from "../feeds/markup.js";
 import { newest, readRecords } from "../feeds/records.js";
 import { MAIN_CATEGORIES, TAG_SYNONYMS } from "../reference/prediction-categories.js";
 
@@ -43,6 +44,7 @@ export function listingOf(
   const tags = categories.flatMap(tagsOf);
   if (tags.includes("elections")) tags.push("politics");
   const market = create(PredictionMarketSchema, fields);
+  market.title = decodeEntities(market.title);
   market.category = [...MAIN_CATEGORIES].find(([tag]) => tags.includes(tag))?.[1] ?? "";
   return { market, tags, words: ` ${wordsOf(market.title).join(" ")}`, updatedAtMs };
 }

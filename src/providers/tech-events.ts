@@ -7,6 +7,7 @@ import {
   TechEventSchema,
 } from "../../gen/worldmon/research/v1/research_pb.js";
 import { defineFeed, type FeedIo } from "../feeds/feed.js";
+import { decodeEntities } from "../feeds/markup.js";
 import { maybeLink, maybeText, type Records, readRecords, utcTime } from "../feeds/records.js";
 import { type Position, sortedBy } from "../query/order.js";
 import { countryByName } from "../reference/countries.js";
@@ -31,7 +32,7 @@ const files: Endpoint = {
 
 const day = utcTime.transform(isoDate);
 const Conference = z.object({
-  name: z.string().trim().min(1),
+  name: z.string().trim().min(1).transform(decodeEntities),
   url: maybeLink,
   startDate: day,
   endDate: day,

@@ -115,6 +115,28 @@ test("dead Hacker News items are left out, and those that fail are named", async
   });
 });
 
+test.each([
+  ["a &lt; b &amp; c isn&#x27;t safe", "a < b & c isn't safe"],
+  ["Vec<T> at AT&T, ?a&copy=1 and &amp;lt;", "Vec<T> at AT&T, ?a&copy=1 and &lt;"],
+])("the title %j is served as %j", async (title, served) => {
+  const { ok, upstream } = await startApi();
+  upstream.answer("jobstories", json([1]));
+  upstream.answer("item/1", json({ id: 1, title }));
+  upstream.answer("conferences/", json([{ name: title, startDate: "2026-12-01", endDate: "2026-12-01" }]));
+  const repository = { full_name: "a/b", stargazers_count: 1, forks_count: 0, created_at: "2026-10-14T00:00:00Z" };
+  upstream.answer("api.github.com", json({ items: [{ ...repository, description: title }] }));
+  upstream.answer(
+    "api.gdeltproject.org",
+    json({ articles: [{ url: "https://example.com", title, seendate: "20261014T110000Z" }] }),
+  );
+  expect([
+    (await ok("research/list-hackernews-items", { feed: "job" })).items[0].title,
+    (await ok("research/list-tech-events")).events[0].name,
+    (await ok("research/list-trending-repos")).repos[0].description,
+    (await ok("intelligence/search-news-documents", { query: "oil" })).documents[0].title,
+  ]).toEqual(Array(4).fill(served));
+});
+
 describe("conferences", () => {
   const LIST = "research/list-tech-events";
   const event = (name, startDate, endDate, country) => ({ name, startDate, endDate, country, url: "javascript:x" });

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type NewsDocument, NewsDocumentSchema } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { defineFeed } from "../../feeds/feed.js";
+import { maybeTitle } from "../../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
 import { newestFirst, sortedBy } from "../../query/order.js";
 import { countryByName } from "../../reference/countries.js";
@@ -41,7 +42,7 @@ const Found = z.union([
 ]);
 const Article = z.object({
   url: maybeLink.refine(Boolean),
-  title: maybeText,
+  title: maybeTitle,
   seendate: z
     .string()
     .transform((text) => text.replace(/[TZ]/g, ""))

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ServiceStatus_Status as Status } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { maybeTitle } from "../../feeds/markup.js";
 import { maybeText } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
 import { quoted } from "../../runtime/errors.js";
@@ -49,10 +50,10 @@ const Aws = z.array(
 const Gcp = z.array(z.object({ id: z.string(), end: maybeText, severity: maybeText, external_desc: maybeText }));
 const Slack = z.object({
   status: z.string(),
-  active_incidents: z.array(z.object({ type: z.string(), title: maybeText })),
+  active_incidents: z.array(z.object({ type: z.string(), title: maybeTitle })),
 });
 const Rss = z.object({
-  rss: z.object({ channel: z.object({ item: z.array(z.object({ title: maybeText })).default([]) }) }),
+  rss: z.object({ channel: z.object({ item: z.array(z.object({ title: maybeTitle })).default([]) }) }),
 });
 
 export const READERS: Record<Format, ReadReply<Verdict>> = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { FleetReport } from "../../../gen/worldmon/military/v1/fleet_pb.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
-import { plainTextReader } from "../../feeds/markup.js";
+import { maybeTitle, plainTextReader } from "../../feeds/markup.js";
 import { maybeLink, maybeText } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
 import { compareText } from "../../query/order.js";
@@ -33,7 +33,7 @@ type Story = Omit<Article, "date">;
 
 const rendered = z.object({ rendered: z.string() }).transform((field) => field.rendered);
 const Posts = z.array(z.object({ link: maybeLink, title: rendered, content: rendered }));
-const Item = z.object({ link: maybeLink, title: maybeText, "content:encoded": maybeText });
+const Item = z.object({ link: maybeLink, title: maybeTitle, "content:encoded": maybeText });
 const Rss = z.object({ rss: z.object({ channel: z.object({ item: z.array(Item).default([]) }) }) });
 
 async function storiesFromPosts(io: FeedIo): Promise<Story[]> {

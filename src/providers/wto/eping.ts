@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type TradeBarrier, TradeBarrierSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { plainTextReader } from "../../feeds/markup.js";
+import { maybeTitle, plainTextReader } from "../../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
 import { newestFirst, type Position, sortedBy } from "../../query/order.js";
 import { economyByCode } from "../../reference/economies.js";
@@ -30,9 +30,9 @@ const Notice = z.object({
   notifyingMember: maybeText,
   notifyingMemberCode: prefixedCode.catch(""),
   title: maybeText,
-  titlePlain: maybeText,
+  titlePlain: maybeTitle,
   productsFreeText: maybeText,
-  productsFreeTextPlain: maybeText,
+  productsFreeTextPlain: maybeTitle,
   objectives: z.array(z.object({ name: maybeText })).catch([]),
   linkToNotification: maybeLink,
 });
