@@ -15,13 +15,16 @@ const PHRASES = [
 
 /** Signs of a strike by workers, a bargain, a quarrel or an animal. */
 const OTHER_SENSE =
-  /\b(?:(?<!european |african )unions?|workers?|staff|teachers|doctors|nurses|drivers|pilots|rail|pay|wages?|pensions?|hunger|lightning|sharks?|bears?|dogs?|heart|charm|verbal|scathing|critics|rivals?|speech|media|(?:strikes?|struck) (?:\w+ ){0,2}(?:deal|agreement|accord|balance|chord|tone|gold|oil$)|strikes? down|on (?:mon|tues|wednes|thurs|fri|satur|sun)day(?= (?:will|to)))\b/;
+  /\b(?:(?<!european |african )unions?|workers?|staff|teachers|doctors|nurses|drivers|pilots|rail|pay|wages?|pensions?|hunger|lightning|sharks?|bears?|dogs?|heart|charm|verbal|scathing|critics|rivals?|speech|media|senator|reforms?|tax|policy|decision|ruling|remarks|nationwide|travel|(?:strikes?|struck) (?:\w+ ){0,2}(?:deal|agreement|accord|balance|chord|tone|gold|oil$)|strikes? down|on (?:mon|tues|wednes|thurs|fri|satur|sun)day(?= (?:will|to)))\b/;
 
 const attack = lazy(() => {
   const names = allCountries().map(({ name }) => name.toLowerCase().replace(/[^\p{L}]+/gu, " "));
   const country = `(?:${names.join("|")}|us|uk|gaza|country \\w+)`;
   const verb = "(?:strikes|struck|attacks|attacked|bombs|bombed|shells|pounds)";
-  return new RegExp(`\\b(?:${PHRASES}|${country} ${verb} (?:\\w+ ){0,2}?(?:${country}|${TARGETS}))\\b`, "g");
+  return new RegExp(
+    `\\b(?:${PHRASES}|${country} ${verb} (?:\\w+ ){0,2}?(?:${country}|${TARGETS})|${country} (?:attacks|bombs|shells) \\w+)\\b`,
+    "g",
+  );
 });
 
 /** The phrases that tell of an armed attack, in a text of lower-case words. */

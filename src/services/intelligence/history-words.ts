@@ -29,9 +29,11 @@ const HEADING = new RegExp(
 );
 /** The words that follow these are of the past. */
 const LEAD = new RegExp(
-  `\\b(?:${SPAN} (?:after|since|on from)|(?:anniversary|centenary|history|legacy|memories) of|lessons (?:of|from)|remember(?:s|ing)?|commemorat(?:es?|ing)|revisiting|flashback|look(?:s|ing)? back|(?:documentary|film|book|exhibition) (?:about|on)|since(?= (?:the )?${YEAR})|(?<!\\bin )${YEAR}(?= (?:[a-z]+ )?${EVENT}\\b))\\b.*?(?=${NEWS}|$)`,
+  `\\b(?:${SPAN} (?:after|since|on from)|(?:anniversary|centenary|history|legacy|memories) of|lessons (?:of|from)|remember(?:s|ing)?|commemorat(?:es?|ing)|revisit(?:s|ing)|recall(?:s|ing)?(?= the)|flashback|look(?:s|ing)? back|(?:documentary|film|book|exhibition) (?:about|on)|(?<!\\bin )${YEAR}(?= (?:[a-z]+ )?${EVENT}\\b))\\b.*?(?=${NEWS}|$)`,
   "g",
 );
+/** A comparison, after which the news goes on: "the worst quake since 1999 killed 300". */
+const SINCE = new RegExp(`\\bsince (?:the )?${YEAR}(?: (?:[a-z]+ )?${EVENT}\\b)?`, "g");
 /** The clause round these is of the past, unless it tells news. */
 const DATED = new RegExp(
   `\\b(?:${SPAN} (?:ago|later|on$)|anniversary(?! of)|remembered|commemorated|on this day|(?:in|of) (?:[a-z]+ )?${DISTANT}|world war (?:i|ii|one|two)|(?:first|second) world war|wwii)\\b`,
@@ -48,7 +50,7 @@ export function withoutHistory(text: string, thisYear: number): string | undefin
   const clauses = marked.split(CLAUSE_END).map((clause) => clause.trim());
   const looksBack = clauses.some((clause) => HEADING.test(clause));
   const kept = clauses.map((clause) => {
-    const rest = clause.replace(LEAD, "");
+    const rest = clause.replace(SINCE, "").replace(LEAD, "");
     return (looksBack || DATED.test(rest)) && !IS_NEWS.test(rest) ? "" : rest;
   });
   return kept.some((clause, index) => clause !== clauses[index]) ? kept.join(" . ").toLowerCase() : undefined;

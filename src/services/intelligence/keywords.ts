@@ -106,7 +106,8 @@ function matchesIn(text: string, background: string): Match[] {
     .sort((a, b) => b.points - a.points);
 }
 
-export function classifyByKeywords(description: string, context: string, thisYear: number): Verdict {
+/** Without `thisYear`, no year is taken for history. */
+export function classifyByKeywords(description: string, context: string, thisYear = 0): Verdict {
   const [whole, background] = [plain(description), plain(context)];
   const news = withoutHistory(whole, thisYear);
   const text = news ?? whole;
