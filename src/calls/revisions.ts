@@ -1,6 +1,7 @@
 // Windows are fetched at different times, so a record whose time was revised can be in the copies of two of them.
 import { comparePositions, type Position } from "../query/order.js";
 import type { WindowRecords } from "../query/windows.js";
+import type { Reading } from "./call.js";
 
 /** How many of the records last listed a cursor names, in case one is revised to lie ahead of it again. */
 const RECENT_IDS = 10;
@@ -24,6 +25,19 @@ function indexOf<Record>(window: WindowRecords<Record>, idOf: (record: Record) =
   }
   indexes.set(window, byId);
   return byId;
+}
+
+/** The records of windows that are read whole, each once, as last fetched. */
+export function latestVersions<Record extends { id: string }>(
+  readings: readonly Reading<WindowRecords<Record>>[],
+): Record[] {
+  const windows = readings
+    .toSorted((a, b) => (b.fetchedAtMs ?? 0) - (a.fetchedAtMs ?? 0))
+    .flatMap(({ value }) => value ?? []);
+  const indexed = windows.map((window) => indexOf(window, ({ id }) => id));
+  return windows.flatMap(({ records }, age) =>
+    records.filter(({ id }) => !indexed.slice(0, age).some((later) => later.has(id))),
+  );
 }
 
 /** One page's records, each once in a walk. Of two versions it takes the later fetched, unless the other has been sent. */

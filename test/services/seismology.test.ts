@@ -251,3 +251,20 @@ test("an earthquake revised between two pages is not listed again", async () => 
   const second = await ok(QUAKES, { ...BOTH_DAYS, page_size: 1, cursor: first.pagination.cursor });
   expect([idsOf(first), idsOf(second)]).toEqual([["moved"], ["older"]]);
 });
+
+test("a country brief counts a revised earthquake once", async () => {
+  const inJapan = (time, mag) => quake("moved", time, { mag, lat: 36, lon: 138, place: "Honshu" });
+  const features = [inJapan(MIDNIGHT - 1000, 6)];
+  const { ok, clock } = await serving(features);
+  const facts = async () =>
+    (await ok("intelligence/get-country-intel-brief", { country_code: "JP" })).facts
+      .map(({ text }) => text)
+      .filter((text) => /magnitude/i.test(text));
+  await facts();
+  features[0] = inJapan(MIDNIGHT + 1000, 6.2);
+  clock.advance({ minutes: 5 });
+  expect(await facts()).toEqual([
+    "Earthquakes of magnitude 4.5 or more since 2026-10-07: 1.",
+    "Magnitude 6.2 on 2026-10-14: Honshu.",
+  ]);
+});

@@ -1,5 +1,6 @@
 import type { Earthquake } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import type { Call } from "../../calls/call.js";
+import { latestVersions } from "../../calls/revisions.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch } from "../../providers/gdelt/search.js";
 import { unhcr } from "../../providers/unhcr/index.js";
@@ -79,8 +80,7 @@ export async function earthquakeFacts({ alpha2 }: Country, call: Call): Promise<
   const readings = await Promise.all(
     windows.map((window) => call.read(usgsEarthquakes, { ...window, minMagnitude: LEAST_MAGNITUDE })),
   );
-  const quakes = readings
-    .flatMap(({ value }) => value?.records ?? [])
+  const quakes = latestVersions(readings)
     .filter(
       (quake) =>
         quake.occurredAt >= fromMs && (quake.magnitude ?? 0) >= LEAST_MAGNITUDE && countryOfQuake(quake) === alpha2,
