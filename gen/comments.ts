@@ -1389,7 +1389,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.seismology.v1.Earthquake.place": "Where it happened, in words. Empty when the provider gives none.",
   "worldmon.seismology.v1.Earthquake.magnitude": "Can be 0 or negative. Unset until it is measured, and where the provider gives a placeholder such as -9.99.",
   "worldmon.seismology.v1.Earthquake.depth_km": "Kilometres below sea level; negative above it. Unset for many old events.",
-  "worldmon.seismology.v1.Earthquake.location": "The epicentre.",
+  "worldmon.seismology.v1.Earthquake.location": "The epicentre. Unset when the provider gives 0, 0.",
   "worldmon.seismology.v1.Earthquake.occurred_at": "Origin time, in Unix epoch milliseconds. Negative before 1970.",
   "worldmon.seismology.v1.Earthquake.source_url": "The provider's page about the event.",
   "worldmon.supply_chain.v1.SupplyChainService": "Freight prices, ship traffic through chokepoints, and where critical minerals come from.",

@@ -9,7 +9,7 @@ import {
   type Records,
   readRecords,
 } from "../feeds/records.js";
-import { type Point, pointAt } from "../reference/geometry.js";
+import { type Point, reportedPoint } from "../reference/geometry.js";
 import { credential } from "../runtime/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
@@ -78,7 +78,7 @@ function toContact(row: z.infer<typeof Aircraft>, nowMs: number): Contact | unde
     icao24: row.hex,
     callsign: row.flight,
     squawk: row.squawk,
-    fix: recentFix(pointAt(lat, lon), secondsAgo(seen_pos ?? row.seen), nowMs),
+    fix: recentFix(reportedPoint(lat, lon), secondsAgo(seen_pos ?? row.seen), nowMs),
     lastSeenAtMs: secondsAgo(row.seen),
     onGround: row.alt_baro === "ground",
     altitudeFt: row.alt_baro === "ground" ? undefined : (row.alt_baro ?? row.alt_geom),

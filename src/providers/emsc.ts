@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Earthquake, EarthquakeSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { defineFeed } from "../feeds/feed.js";
 import { latitude, longitude, maybeText, readRecords, utcTime } from "../feeds/records.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
@@ -50,7 +51,7 @@ function toEarthquake({ id, properties }: z.infer<typeof Feature>): Earthquake |
     place: properties.flynn_region,
     magnitude: properties.mag,
     depthKm: properties.depth,
-    location: { latitude: properties.lat, longitude: properties.lon },
+    location: reportedPoint(properties.lat, properties.lon),
     occurredAt: BigInt(properties.time),
     sourceUrl: `https://www.seismicportal.eu/eventdetails.html?unid=${encodeURIComponent(id)}`,
   });

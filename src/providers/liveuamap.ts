@@ -5,6 +5,7 @@ import { defineFeed } from "../feeds/feed.js";
 import { plainTextReader } from "../feeds/markup.js";
 import { latitude, longitude, maybeLink, maybeNumber, maybeText, newest, readRecords } from "../feeds/records.js";
 import { newestFirst, sortedBy } from "../query/order.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { credential, type Setting } from "../runtime/settings.js";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
@@ -83,6 +84,7 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
     // The text has entities but no markup, so a "<" in it is itself.
     const decoded = (text: string): string => plainText(text.replaceAll("<", "&lt;"));
     const records = await readRecords(reply.venues, Venue, (venue) => {
+      if (!reportedPoint(venue.lat, venue.lng)) throw new Error("an event with no position");
       const category = venue.svimg.replace(/-.*/, "").toLowerCase();
       return create(IranEventSchema, {
         id: String(venue.id),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineFeed } from "../feeds/feed.js";
 import { latitude, longitude, maybeNumber, maybeText, readRecords } from "../feeds/records.js";
-import { pointAt } from "../reference/geometry.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { round } from "../runtime/numbers.js";
 import { credential, type Settings } from "../runtime/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
@@ -92,7 +92,7 @@ function toContact({ category = 0, ...state }: z.infer<typeof State>, takenAtMs:
     icao24: state.icao24,
     callsign: state.callsign,
     squawk: state.squawk,
-    fix: recentFix(pointAt(state.latitude, state.longitude), state.positionAtMs ?? undefined, takenAtMs),
+    fix: recentFix(reportedPoint(state.latitude, state.longitude), state.positionAtMs ?? undefined, takenAtMs),
     lastSeenAtMs: state.lastSeenAtMs,
     onGround: state.onGround,
     altitudeFt: state.onGround ? undefined : (state.baroFt ?? state.satelliteFt),

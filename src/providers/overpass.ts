@@ -2,6 +2,7 @@ import { z } from "zod";
 import { defineFeed } from "../feeds/feed.js";
 import { latitude, longitude, maybeText, readRecords, utcTime } from "../feeds/records.js";
 import type { BaseKind } from "../reference/base-kinds.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { quoted } from "../runtime/errors.js";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
@@ -65,12 +66,14 @@ const Element = z.looseObject({
 function toSite(element: z.infer<typeof Element>): Site {
   const { type, id, tags } = element;
   const { lat, lon } = Centre.parse(element.center ?? element);
+  const point = reportedPoint(lat, lon);
+  if (!point) throw new Error("a site with no position");
   const byService = tags.military === "base" ? BASE_KIND_BY_SERVICE.get(tags.military_service) : undefined;
   return {
     // A site that is mapped as both a point and an area has one Wikidata id, which joins them.
     id: /^Q\d+$/.test(tags.wikidata) ? tags.wikidata : `${type}/${id}`,
     name: tags["name:en"] || tags.name,
-    point: { latitude: lat, longitude: lon },
+    point,
     kind: byService ?? KIND_BY_TAG.get(tags.military) ?? "base",
     operator: tags.military_service.replaceAll("_", " ") || tags.operator,
   };

@@ -12,7 +12,7 @@ import {
 import { defineFeed } from "../feeds/feed.js";
 import { maybeNumber, maybeText, newest, readRecords, utcTime } from "../feeds/records.js";
 import { countryByCode } from "../reference/countries.js";
-import { pointAt } from "../reference/geometry.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { parseNumber, roundedChange } from "../runtime/numbers.js";
 import { compactTime, DAY_MS, HOUR_MS, MINUTE_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
@@ -59,7 +59,7 @@ function toLocation(venue: z.infer<typeof Venue>): IndexLocation {
   return create(IndexLocationSchema, {
     id: venue.place_id,
     name: venue.name,
-    location: pointAt(parseNumber(latitude), parseNumber(longitude)),
+    location: reportedPoint(parseNumber(latitude), parseNumber(longitude)),
     currentPopularity: venue.current_popularity,
     percentageOfUsual: venue.percentage_of_usual,
     isSpike: venue.is_spike ?? false,

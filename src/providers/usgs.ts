@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Earthquake, EarthquakeSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { defineFeed } from "../feeds/feed.js";
 import { latitude, longitude, maybeLink, maybeText, readRecords } from "../feeds/records.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "./fdsn.js";
@@ -45,7 +46,7 @@ function toEarthquake({ id, properties, geometry }: z.infer<typeof Feature>): Ea
     place: properties.place,
     magnitude: properties.mag,
     depthKm,
-    location: { latitude, longitude },
+    location: reportedPoint(latitude, longitude),
     occurredAt: BigInt(properties.time),
     sourceUrl: properties.url,
   });

@@ -3,6 +3,7 @@ import { defineFeed } from "../feeds/feed.js";
 import { latitude, longitude, readRecords } from "../feeds/records.js";
 import type { BaseKind } from "../reference/base-kinds.js";
 import { countryByCode } from "../reference/countries.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { SECOND_MS } from "../runtime/time.js";
 import { defineProvider, type Endpoint } from "../upstream/provider.js";
 import { type BasesFeed, loadedBases, type Site, worldOfBases } from "./military-sites.js";
@@ -67,10 +68,12 @@ const Row = z.object({
 function toSite(row: z.infer<typeof Row>): Site | undefined {
   const [, east, north] = /^Point\((\S+) (\S+)\)$/.exec(row.coord) ?? [];
   if (!row.itemLabel || !east) return undefined;
+  const point = reportedPoint(latitude.parse(north), longitude.parse(east));
+  if (!point) throw new Error("a site with no position");
   return {
     id: row.item,
     name: row.itemLabel,
-    point: { latitude: latitude.parse(north), longitude: longitude.parse(east) },
+    point,
     kind: KIND_BY_CLASS[row.type] ?? "base",
     operator: row.operatorLabel ?? "",
     country: countryByCode(row.iso ?? "")?.alpha2,

@@ -55,6 +55,14 @@ export function pointAt(latitude: number | null | undefined, longitude: number |
   return Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180 ? { latitude, longitude } : undefined;
 }
 
+/** A position as a provider gives it. Exactly 0, 0 is what receivers and databases write when they have none. */
+export function reportedPoint(
+  latitude: number | null | undefined,
+  longitude: number | null | undefined,
+): Point | undefined {
+  return latitude === 0 && longitude === 0 ? undefined : pointAt(latitude, longitude);
+}
+
 function toVector(point: Point): Vector {
   const latitude = point.latitude * RADIANS_PER_DEGREE;
   const longitude = point.longitude * RADIANS_PER_DEGREE;

@@ -130,7 +130,7 @@ describe("clusters", () => {
       { lat: 0, lon: -179.8, t: "F15" },
       { lat: 0, lon: 180, t: "F15" },
       { lat: 0, lon: 180, alt_baro: "ground" },
-      { lat: 0, lon: 0 },
+      { lat: 0, lon: 1 },
     ]);
     const { clusters } = await ok(LIST, { page_size: 1 });
     expect(clusters).toMatchObject([

@@ -1,4 +1,4 @@
-import type { Point } from "../../reference/geometry.js";
+import { type Point, reportedPoint } from "../../reference/geometry.js";
 
 /** Where a vessel was last heard. */
 export interface Sighting extends Point {
@@ -20,8 +20,7 @@ export function sightingOf(
   heardAtMs: number,
 ): Sighting | undefined {
   if (mmsi < 200_000_000 || mmsi >= 800_000_000) return undefined;
-  // A receiver with no fix can report 0, 0.
-  if (Math.abs(latitude) > 90 || Math.abs(longitude) > 180 || (latitude === 0 && longitude === 0)) return undefined;
+  if (!reportedPoint(latitude, longitude)) return undefined;
   const isUnderWay = knots !== undefined && knots >= UNDER_WAY_FROM_KNOTS && knots < SPEED_NOT_AVAILABLE;
   return { mmsi, latitude, longitude, heardAtMs, isUnderWay };
 }

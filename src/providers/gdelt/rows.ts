@@ -1,5 +1,5 @@
 import { countryByCode, countryByFips } from "../../reference/countries.js";
-import { type Point, pointAt } from "../../reference/geometry.js";
+import { type Point, reportedPoint } from "../../reference/geometry.js";
 import { parseNumber } from "../../runtime/numbers.js";
 import { ARMED_ROLES, type Meaning, meaningOf } from "./cameo.js";
 
@@ -56,7 +56,7 @@ export function readRow(line: string): Row | undefined {
 
   const meaning = meaningOf(cell(COLUMN.code));
   const actorCountries = filled(COLUMN.actorCountries).filter(countryByCode);
-  const point = pointAt(parseNumber(cell(COLUMN.latitude)), parseNumber(cell(COLUMN.longitude)));
+  const point = reportedPoint(parseNumber(cell(COLUMN.latitude)), parseNumber(cell(COLUMN.longitude)));
   const level = LEVELS[Number(cell(COLUMN.placeType))];
   return {
     id: cell(COLUMN.id),

@@ -1,7 +1,7 @@
 import { FireDetection_Confidence as Confidence } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
 import { csvRows } from "../../feeds/csv.js";
 import type { Loaded } from "../../feeds/feed.js";
-import { pointAt } from "../../reference/geometry.js";
+import { reportedPoint } from "../../reference/geometry.js";
 import { parseNumber } from "../../runtime/numbers.js";
 import { MINUTE_MS, parseUtc } from "../../runtime/time.js";
 import type { Reply } from "../../upstream/reply.js";
@@ -50,7 +50,7 @@ function minuteOfDay(text = ""): number | undefined {
 }
 
 function toRow(cells: Record<string, string>, dayMs: number | undefined): FireRow | undefined {
-  const point = pointAt(parseNumber(cells.latitude), parseNumber(cells.longitude));
+  const point = reportedPoint(parseNumber(cells.latitude), parseNumber(cells.longitude));
   const minute = minuteOfDay(cells.acq_time);
   const satellite = SATELLITE_BY_CODE.get(cells.satellite ?? "");
   if (!point || dayMs === undefined || minute === undefined || satellite === undefined) return undefined;

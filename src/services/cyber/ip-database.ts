@@ -4,7 +4,7 @@ import { isIP } from "node:net";
 import { z } from "zod";
 import { maybeNumber } from "../../feeds/records.js";
 import { countryByCode } from "../../reference/countries.js";
-import { type Point, pointAt } from "../../reference/geometry.js";
+import { type Point, reportedPoint } from "../../reference/geometry.js";
 import type { Setting } from "../../runtime/settings.js";
 
 export const geoIpFile: Setting<string | undefined> = {
@@ -46,7 +46,7 @@ export async function openIpDatabase(path: string): Promise<IpDatabase> {
     const { latitude, longitude } = entry.location ?? entry;
     return {
       country: countryByCode(entry.country_code ?? entry.country ?? "")?.alpha2,
-      point: latitude || longitude ? pointAt(latitude, longitude) : undefined,
+      point: reportedPoint(latitude, longitude),
     };
   };
 }

@@ -162,7 +162,7 @@ export type Earthquake = Message<"worldmon.seismology.v1.Earthquake"> & {
   depthKm?: number | undefined;
 
   /**
-   * The epicentre.
+   * The epicentre. Unset when the provider gives 0, 0.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 5;
    */

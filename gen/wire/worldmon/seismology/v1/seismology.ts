@@ -68,7 +68,7 @@ export interface Earthquake {
   depth_km?:
     | number
     | undefined;
-  /** The epicentre. */
+  /** The epicentre. Unset when the provider gives 0, 0. */
   location?:
     | GeoCoordinates
     | undefined;
