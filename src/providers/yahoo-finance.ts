@@ -120,7 +120,11 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
     const loaded = await loadChart(symbol, { range, interval: "1d" }, io);
     // Several countries' indices have a price but hardly any history, which is no outage.
     if (loaded && loaded.value.bars.length < 3 && INDEX_SYMBOLS.has(symbol))
-      return { ...loaded, note: `${symbol} has too few daily closes to show a trend` };
+      return {
+        ...loaded,
+        value: { ...loaded.value, bars: [] },
+        note: `${symbol} has too few daily closes to show a trend`,
+      };
     if (!loaded?.value.bars.length) throw new Failure("unreadable", "answered without any daily price");
     return loaded;
   },

@@ -244,12 +244,19 @@ describe("a country's index", () => {
     expect((await ok(INDEX, { country_code: "NO" })).quote.symbol).toBe("OSEBX.OL");
   });
 
-  test("may have a price and no daily bars, which is no outage", async () => {
-    const { load, upstream } = await startApi();
-    upstream.answer("yahoo", dailyChart([], { regularMarketPrice: 11_000 }));
-    const { value, note } = await load(yahooDaily, { symbol: "^TASI.SR", range: "1mo" });
-    expect([value.price, note]).toEqual([11_000, "^TASI.SR has too few daily closes to show a trend"]);
-  });
+  test.each([[[]], [[10_900, 11_000]]])(
+    "with only the daily closes %j has no trend, and is no outage",
+    async (closes) => {
+      const { load, upstream } = await startApi();
+      upstream.answer("yahoo", dailyChart(closes, { regularMarketPrice: 11_000 }));
+      const { value, note } = await load(yahooDaily, { symbol: "^TASI.SR", range: "1mo" });
+      expect([value.price, value.bars, note]).toEqual([
+        11_000,
+        [],
+        "^TASI.SR has too few daily closes to show a trend",
+      ]);
+    },
+  );
 
   test("is absent for a country that has none, and the note says so", async () => {
     const { ok, upstream } = await startApi();
