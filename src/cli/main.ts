@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { quoted, UsageError } from "../runtime/errors.js";
-import { nearest } from "../runtime/nearest.js";
+import { hintFor } from "../runtime/nearest.js";
 import { VERSION } from "../runtime/version.js";
 import type { Command } from "./command.js";
 import * as registered from "./commands/index.js";
@@ -15,8 +15,7 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
   else if (["--help", "-h", "help"].includes(name)) {
     const lines = [...commands].map(([own, { about }]) => `  ${own.padEnd(9)}${about}`);
     console.log(`Usage: worldmon COMMAND [--help]\n\n${lines.join("\n")}`);
-  } else
-    throw new UsageError(`There is no command ${quoted(name)}. Did you mean ${nearest(name, [...commands.keys()])}?`);
+  } else throw new UsageError(`There is no command ${quoted(name)}. ${hintFor(name, [...commands.keys()])}`);
   return 0;
 }
 

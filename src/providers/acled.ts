@@ -82,6 +82,7 @@ function toEvent(row: z.infer<typeof Row>): ArmedConflictEvent | undefined {
     locationName: row.location,
     precision: PRECISIONS[row.geo_precision ?? 0],
     occurredAt: BigInt(row.event_date),
+    dateOnly: true,
     fatalities: row.fatalities,
     actors: [row.actor1, row.actor2].filter(Boolean),
     source: row.source,

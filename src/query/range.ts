@@ -1,4 +1,5 @@
 import { invalid } from "../runtime/errors.js";
+import { DAY_MS, floorTo } from "../runtime/time.js";
 
 /** Both ends are inclusive. */
 export interface Range {
@@ -25,4 +26,9 @@ export function rangeOf({ start, end }: RangeRequest, anchorMs: number, spanMs: 
 /** For things that last. An end of 0 means that it has not ended. */
 export function overlaps({ startMs, endMs }: Range, from: number | bigint, until: number | bigint): boolean {
   return from <= endMs && (Number(until) === 0 || until >= startMs);
+}
+
+/** What is known only by its UTC day matches a range that overlaps any part of that day, so it lasts until this. */
+export function endOfDay(ms: number | bigint): number {
+  return floorTo(Number(ms), DAY_MS) + DAY_MS - 1;
 }

@@ -2,7 +2,7 @@ import type * as CountryCoder from "@rapideditor/country-coder";
 import { type Country, countryByCode } from "./countries.js";
 import { type Point, pointAt } from "./geometry.js";
 import { INTERIOR_POINTS } from "./interior-points.js";
-import { isNearLand } from "./land-mask.js";
+import { hasLandNear, isNearLand } from "./land-mask.js";
 import { lazy, loadPackage } from "./lazy.js";
 import { ALPHA2_BY_AREA_ID, recognisedAlpha2 } from "./recognised-territory.js";
 
@@ -35,6 +35,27 @@ export function countryAt(point: Point): Country | undefined {
     if (country) return countryByCode(recognisedAlpha2(country.alpha2, point));
   }
   return undefined;
+}
+
+/** The alpha-2 codes of the countries that reach into bounds which do not cross 180 degrees. */
+export function countriesWithin(bounds: { south: number; north: number; west: number; east: number }): string[] {
+  const { south, north, west, east } = bounds;
+  if (!hasLandNear({ latitude: north, longitude: west }, { latitude: south, longitude: east })) return [];
+  const coder = countryCoder();
+  const outlined = coder
+    .featuresContaining([inset(west, 180), inset(south, 90), inset(east, 180), inset(north, 90)])
+    .filter(({ geometry }) => geometry)
+    .flatMap(({ properties: { id } }) => {
+      const areas = coder.featuresContaining(id).map(({ properties }) => properties);
+      return areas
+        .flatMap((area) => countryByCode(ALPHA2_BY_AREA_ID.get(area.id) ?? area.iso1A2 ?? "") ?? [])
+        .slice(0, 1);
+    });
+  // The outlines show control, so points are asked too, for territory that is recognised as another country's.
+  const recognised = [south, (south + north) / 2, north].flatMap((latitude) =>
+    [west, (west + east) / 2, east].flatMap((longitude) => countryAt({ latitude, longitude }) ?? []),
+  );
+  return [...outlined, ...recognised].map(({ alpha2 }) => alpha2);
 }
 
 /** A point well inside the country's main land mass. */

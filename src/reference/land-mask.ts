@@ -15,7 +15,20 @@ const nearLandBits = lazy(() => inflateSync(Buffer.from(NEAR_LAND_BITS, "base64"
 /** Whether land lies in the point's quarter-degree cell or next to it: up to 28 to 56 km away at the equator. */
 export function isNearLand(point: Point): boolean {
   if (point.latitude < ALL_LAND_SOUTH_OF) return true;
-  const cell = cellAt(rowOf(point.latitude), columnOf(point.longitude));
+  return isLandCell(cellAt(rowOf(point.latitude), columnOf(point.longitude)));
+}
+
+/** Whether any point between the two corners is near land. */
+export function hasLandNear(northWest: Point, southEast: Point): boolean {
+  if (southEast.latitude < ALL_LAND_SOUTH_OF) return true;
+  for (let row = rowOf(northWest.latitude); row <= rowOf(southEast.latitude); row++) {
+    for (let column = columnOf(northWest.longitude); column <= columnOf(southEast.longitude); column++)
+      if (isLandCell(cellAt(row, column))) return true;
+  }
+  return false;
+}
+
+function isLandCell(cell: number): boolean {
   return ((nearLandBits()[cell >> 3] ?? 0) & (1 << (cell & 7))) !== 0;
 }
 

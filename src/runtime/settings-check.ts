@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { messageOf, quoted } from "./errors.js";
-import { nearest } from "./nearest.js";
+import { hintFor, nearest } from "./nearest.js";
 import type { Environment, Setting, Settings } from "./settings.js";
 
 const PREFIX = "WORLDMON_";
@@ -36,7 +36,9 @@ export function checkSettings(environment: Environment, settings: Settings, know
     const flag = FLAGS.find((own) => name === PREFIX + own.toUpperCase().replace("-", "_"));
     if (flag) findings.faults.push(`${given} is not a setting. Use the flag --${flag}.`);
     else if (name.startsWith(PREFIX) || (isNear && closest.startsWith(PREFIX)))
-      findings.faults.push(`${given} is not a setting. Did you mean ${closest}?`);
+      findings.faults.push(
+        `${given} is not a setting. ${isNear ? `Did you mean ${closest}?` : hintFor(name, names, "docs/configuration.md lists them.")}`,
+      );
     else if (isNear && !environment[closest]) findings.doubts.push(`${given} is not read. Did you mean ${closest}?`);
   }
   return findings;
@@ -47,5 +49,5 @@ export function unknownItems(setting: Setting<string[]>, settings: Settings, kno
   return settings
     .get(setting)
     .filter((item) => !known.includes(item))
-    .map((item) => `${setting.name}: ${quoted(item)} is not known. Did you mean ${nearest(item, known)}?`);
+    .map((item) => `${setting.name}: ${quoted(item)} is not known. ${hintFor(item, known)}`);
 }

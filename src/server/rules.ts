@@ -4,7 +4,9 @@ import { markFaulty } from "../calls/item-faults.js";
 import { boxOf } from "../query/box.js";
 import { countryByCode } from "../reference/countries.js";
 import { ApiError, invalid, quoted } from "../runtime/errors.js";
+import { isTime } from "./exports/columns.js";
 import { type Fields, fieldsByName, isOptional, perDescriptor, ruleOf } from "./fields.js";
+import { refuseOtherTimeUnits } from "./time-units.js";
 import { enumNames, valueFromText } from "./values.js";
 
 export const DEFAULT_MAX_LENGTH = 256;
@@ -68,6 +70,7 @@ function checkedNumber(field: DescField, value: number | bigint, path: string): 
   if (typeof value === "number" && !Number.isFinite(value)) throw invalid(`${path} must be a finite number.`);
   if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))
     throw invalid(`${path} must be a whole number within ±2^53.`);
+  if (isTime(field)) refuseOtherTimeUnits(Number(value), path);
   if (min !== undefined && value < min) throw invalid(`${path} must be at least ${min}, not ${value}.`);
   if (max === undefined || value <= max) return value;
   if (!clamp) throw invalid(`${path} must be at most ${max}, not ${value}.`);

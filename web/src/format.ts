@@ -19,6 +19,11 @@ export function when(timeMs: number | undefined): string | undefined {
   return timeMs ? `${new Date(timeMs).toISOString().slice(0, 16).replace("T", " ")} UTC, ${ago(timeMs)}` : undefined;
 }
 
+/** For what is known only by its UTC day, of which an hour or an age in hours would be invented. */
+export function day(timeMs: number): string {
+  return new Date(timeMs).toISOString().slice(0, 10);
+}
+
 /** Undefined stays undefined, so that an unknown figure is left out. */
 export function amount(value: number | undefined, unit = "", decimals = 0): string | undefined {
   return value === undefined

@@ -1,5 +1,5 @@
 import { api } from "./api.js";
-import { amount, countryName, when, words } from "./format.js";
+import { amount, countryName, day, when, words } from "./format.js";
 import { type Layer, pagedLayer } from "./layer.js";
 
 const DISC = "M2 12a10 10 0 1 0 20 0a10 10 0 1 0-20 0";
@@ -56,7 +56,7 @@ const conflict = pagedLayer(api.conflict.listArmedEvents, {
     location: event.location,
     size: 0.45,
     facts: {
-      When: when(event.occurred_at),
+      When: event.date_only ? day(event.occurred_at) : when(event.occurred_at),
       Actors: event.actors.join(", "),
       Fatalities: amount(event.fatalities),
       Confidence: words(event.confidence),

@@ -1,6 +1,6 @@
 import type { DescField } from "@bufbuild/protobuf";
 import { messageOf, quoted, UsageError } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
+import { hintFor } from "../../runtime/nearest.js";
 import { type Described, readsQuery } from "../../server/describe/catalog.js";
 import { typeWordOf } from "../../server/describe/inputs.js";
 import { FORMATS, type Format } from "../../server/exports/formats.js";
@@ -40,7 +40,7 @@ export function readCallFlags(operation: Described, args: readonly string[]): Ca
     const field = OWN_FLAGS.includes(name) ? undefined : fieldsByName(input).get(name.replaceAll("-", "_"));
     if (!field && !OWN_FLAGS.includes(name)) {
       const known = [...input.fields.map((each) => each.name), ...OWN_FLAGS].map(flagOf);
-      throw new UsageError(`There is no flag ${quoted(`--${name}`)}. Did you mean ${nearest(`--${name}`, known)}?`);
+      throw new UsageError(`There is no flag ${quoted(`--${name}`)}. ${hintFor(name, known)}`);
     }
     const isFollowed = args[at + 1]?.startsWith("--") === false;
     const isSwitch = field ? typeWordOf(field) === "boolean" : name === "sandbox";

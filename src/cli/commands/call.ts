@@ -2,7 +2,7 @@ import { WorldmonError } from "../../../client/src/errors.js";
 import { allServices } from "../../../gen/services.js";
 import { systemClock } from "../../runtime/clock.js";
 import { ApiError, quoted, UsageError } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
+import { hintFor } from "../../runtime/nearest.js";
 import type { Environment } from "../../runtime/settings.js";
 import { actionOf, byDomain, type Described, describedIn } from "../../server/describe/catalog.js";
 import { resolveTimes } from "../../server/describe/written-times.js";
@@ -80,5 +80,5 @@ function choose<Value>(kind: string, known: ReadonlyMap<string, Value>, name: st
   for (const [own, value] of known) if (plain(own) === plain(name)) return value;
   if (name.startsWith("-"))
     throw new UsageError(`Name the ${kind} before any flag. \`worldmon call --help\` shows how.`);
-  throw new UsageError(`There is no ${kind} ${quoted(name)}. Did you mean ${nearest(name, [...known.keys()])}?`);
+  throw new UsageError(`There is no ${kind} ${quoted(name)}. ${hintFor(name, [...known.keys()])}`);
 }

@@ -3,6 +3,7 @@ import { deflateRawSync, inflateRaw, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { deepFreeze } from "../../feeds/copy.js";
 import { type Box, boxHolds } from "../../query/box.js";
+import { boxTouchesCountry } from "../../query/country-box.js";
 import { Slice } from "../../runtime/slices.js";
 import { Failure } from "../../upstream/failure.js";
 import { type Report, reportsOf, Tallies, type Tally } from "./reports.js";
@@ -11,7 +12,7 @@ import { type Row, readRow } from "./rows.js";
 /** What is kept of one 15-minute file. It can be searched and summed without unpacking its text. */
 export interface EventFile {
   stampMs: number;
-  /** For each report: its lists, country, and latitude and longitude in millionths of a degree. */
+  /** For each report: its lists and COUNTRY_ONLY, country, and latitude and longitude in millionths of a degree. */
   index: Int32Array;
   /** The reports, as deflated JSON. */
   text: Uint8Array;
@@ -29,11 +30,14 @@ export interface Selection {
 }
 
 const STRIDE = 4;
+/** A bit beside those of LIST: the report is placed no more finely than its country. */
+const COUNTRY_ONLY = 1 << 16;
 const MICRODEGREES = 1e6;
 const MAX_UNZIPPED_BYTES = 32 * 2 ** 20;
 const ZIP = { signature: 0x04034b50, headerBytes: 30, nameLengthAt: 26, extraLengthAt: 28 };
 
 const codeOf = (alpha2: string): number => (alpha2 ? (alpha2.charCodeAt(0) << 8) | alpha2.charCodeAt(1) : 0);
+const alpha2Of = (code: number): string => String.fromCharCode(code >> 8, code & 0xff);
 
 export async function readEventFile(stampMs: number, zip: Buffer): Promise<EventFile> {
   const rows: Row[] = [];
@@ -51,8 +55,8 @@ export async function readEventFile(stampMs: number, zip: Buffer): Promise<Event
   }
   if (dropped > read) throw new Failure("unreadable", `${dropped} of ${dropped + read} rows were unreadable`);
   const reports = reportsOf(rows);
-  const index = reports.flatMap(({ lists, country, latitude, longitude }) => [
-    lists,
+  const index = reports.flatMap(({ lists, level, country, latitude, longitude }) => [
+    lists | (level === "country" ? COUNTRY_ONLY : 0),
     codeOf(country),
     Math.round(latitude * MICRODEGREES),
     Math.round(longitude * MICRODEGREES),
@@ -104,8 +108,11 @@ export function selectReports(file: EventFile, { list, country, box }: Selection
   const reports: Report[] = [];
   for (let at = 0; at < index.length; at += STRIDE) {
     if (!((index[at] as number) & list) || (code && index[at + 1] !== code)) continue;
-    if (box && !boxHolds(box, (index[at + 2] as number) / MICRODEGREES, (index[at + 3] as number) / MICRODEGREES))
-      continue;
+    const isInBox =
+      !box ||
+      boxHolds(box, (index[at + 2] as number) / MICRODEGREES, (index[at + 3] as number) / MICRODEGREES) ||
+      ((index[at] as number) & COUNTRY_ONLY && boxTouchesCountry(box, alpha2Of(index[at + 1] as number)));
+    if (!isInBox) continue;
     reports.push(unpacked.memo(file)[at / STRIDE] as Report);
   }
   return reports;
@@ -124,5 +131,5 @@ export function sumTallies(files: readonly EventFile[]): Map<string, Tally> {
       sums.set(code, sum);
     }
   }
-  return new Map([...sums].map(([code, sum]) => [String.fromCharCode(code >> 8, code & 0xff), sum]));
+  return new Map([...sums].map(([code, sum]) => [alpha2Of(code), sum]));
 }

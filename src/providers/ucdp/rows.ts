@@ -3,6 +3,7 @@ import { z } from "zod";
 import {
   type GeorefViolenceEvent,
   GeorefViolenceEventSchema,
+  ArmedConflictEvent_Precision as Precision,
   GeorefViolenceType as Type,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
 import {
@@ -31,6 +32,7 @@ const Row = z.object({
   date_end: day,
   latitude,
   longitude,
+  where_prec: maybeNumber.catch(undefined),
   country: maybeText,
   country_id: count,
   adm_1: maybeText,
@@ -43,7 +45,11 @@ const Row = z.object({
   source_original: maybeText,
 });
 
-export const COLUMNS: readonly string[] = Object.keys(Row.shape);
+/** Those that a file must have. */
+export const COLUMNS: readonly string[] = Object.keys(Row.shape).filter((name) => name !== "where_prec");
+// By `where_prec`. 7 is international waters or airspace.
+const { LOCALITY, REGION, COUNTRY } = Precision;
+const PRECISIONS = [undefined, LOCALITY, LOCALITY, REGION, REGION, REGION, COUNTRY];
 const TYPES = [undefined, Type.STATE_BASED, Type.NON_STATE, Type.ONE_SIDED];
 
 export const georefPosition = (event: GeorefViolenceEvent): Position => newestFirst(event.dateEnd, event.id);
@@ -60,6 +66,7 @@ export async function readEvents(
       dateStart: BigInt(row.date_start),
       dateEnd: BigInt(row.date_end),
       location,
+      precision: PRECISIONS[row.where_prec ?? 0],
       country: country?.alpha2,
       countryName: country?.name,
       sideA: row.side_a,

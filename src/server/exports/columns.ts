@@ -19,6 +19,13 @@ export function isTime(field: DescField): boolean {
   return field.fieldKind === "scalar" && field.scalar === ScalarType.INT64 && TIME_NAME.test(field.name);
 }
 
+const DAY_NAME = /^(date_start|date_end|price_at|as_of)$/;
+
+/** For people and models: an ISO time that only marks a day becomes that date. `dateOnly` is its record's own flag. */
+export function withoutUnknownHour(name: string, isoTime: string, dateOnly: unknown): string {
+  return dateOnly || DAY_NAME.test(name) ? isoTime.replace(/^([\d-]{10})T00:00:00\.000Z$/, "$1") : isoTime;
+}
+
 /** A record's fields in proto order. Inner messages are spread as `location.latitude`; lists become JSON text. */
 export function columnsOf({ record, isMap }: RecordList): Column<Row>[] {
   const columns = flatColumns(record).map(({ name, cell }): Column<Row> => ({ name, cell: (row) => cell(row.record) }));

@@ -1,7 +1,7 @@
 import { create, type DescField, type DescMessage } from "@bufbuild/protobuf";
 import { markFaulty } from "../../calls/item-faults.js";
 import { ApiError, invalid, quoted } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
+import { hintFor } from "../../runtime/nearest.js";
 import { type Fields, fieldsByName, ruleOf, scalarKindOf } from "../fields.js";
 import { valueFromText } from "../values.js";
 
@@ -29,9 +29,8 @@ export function bindQuery(message: DescMessage, parameters: Iterable<[string, st
 
 function unknownParameter(message: DescMessage, name: string): ApiError {
   const names = message.fields.map((field) => field.name);
-  const closest = nearest(name, names);
   return invalid(
-    `Unknown parameter ${quoted(name)}. ${closest ? `Did you mean ${closest}?` : "This operation takes none."}`,
+    `Unknown parameter ${quoted(name)}. ${names.length > 0 ? hintFor(name, names) : "This operation takes none."}`,
   );
 }
 

@@ -7,6 +7,7 @@ import { encodeReply } from "../json/wire.js";
 import type { Operation } from "../operation.js";
 import type { ServerParts } from "../parts.js";
 import { cutToFit, MAX_REPLY_CHARACTERS, readable } from "./fit.js";
+import { parseJsonText } from "./json-text.js";
 import { DEFAULT_PAGE_SIZE } from "./tools.js";
 
 const WAS_CUT = "The reply was too large, so parts are left out where it says so. Narrow the request to see them.";
@@ -21,8 +22,10 @@ export async function callTool(
 ): Promise<CallToolResult> {
   try {
     await caller.authorize(operation);
-    refuseUnknownFields(operation.method.input, given);
-    return await answerWithin(parts, operation, resolveTimes(operation.method.input, given, parts.clock.now()), caller);
+    const { input } = operation.method;
+    const json = parseJsonText(input, given);
+    refuseUnknownFields(input, json);
+    return await answerWithin(parts, operation, resolveTimes(input, json, parts.clock.now()), caller);
   } catch (error) {
     const { code, message, retryAfterMs } = parts.pipeline.refusalFor(error);
     const wait = retryAfterMs ? ` Try again in ${Math.ceil(retryAfterMs / 1000)} s.` : "";

@@ -1,5 +1,5 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { isoTimeOf, isTime } from "../exports/columns.js";
+import { isoTimeOf, isTime, withoutUnknownHour } from "../exports/columns.js";
 import type { Fields } from "../fields.js";
 
 export const MAX_REPLY_CHARACTERS = 24_000;
@@ -15,7 +15,9 @@ export function readable(message: DescMessage, reply: Fields, mostItems = Number
     if (value === undefined) return [];
     // What the data can be trusted for is never the part to cut.
     const most = field.message?.file.proto.package === "worldmon.core.v1" ? Number.POSITIVE_INFINITY : mostItems;
-    return [[field.name, readableField(field, value, most)]];
+    const shown = readableField(field, value, most);
+    const isIsoTime = isTime(field) && typeof shown === "string";
+    return [[field.name, isIsoTime ? withoutUnknownHour(field.name, shown, reply.date_only) : shown]];
   });
   return Object.fromEntries(members);
 }

@@ -12,7 +12,7 @@ export function mcpOverHttp(parts: ServerParts): Serve {
     const { request, response } = exchange;
     const parameters = new URLSearchParams(exchange.query);
     const unknown = [...parameters.keys()].find((name) => name !== "domains" && !name.startsWith("_"));
-    if (unknown !== undefined) throw invalid(`Unknown parameter ${quoted(unknown)}. Did you mean domains?`);
+    if (unknown !== undefined) throw invalid(`Unknown parameter ${quoted(unknown)}. The only one is domains.`);
     const operations = inDomains(parts.operations, parameters.getAll("domains").join());
     const parsedBody = await readJsonBody(request, parts.timing.slowClientMs);
     // A batch would pass many calls as one request. The protocol dropped batches in its 2025-06-18 revision.

@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { invalid, quoted } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
+import { hintFor } from "../../runtime/nearest.js";
 import { byDomain, commentOf, type Described, idOf } from "../describe/catalog.js";
 import { type JsonSchema, requestSchema } from "../describe/json-schema.js";
 import { isTime } from "../exports/columns.js";
@@ -16,8 +16,7 @@ export function inDomains<Each extends Described>(operations: readonly Each[], t
     .map((name) => name.trim().replaceAll("-", "_"))
     .filter(Boolean);
   const unknown = names.find((name) => !groups.has(name));
-  if (unknown)
-    throw invalid(`There is no domain ${quoted(unknown)}. Did you mean ${nearest(unknown, [...groups.keys()])}?`);
+  if (unknown) throw invalid(`There is no domain ${quoted(unknown)}. ${hintFor(unknown, [...groups.keys()])}`);
   return [...groups].flatMap(([name, group]) => (names.length === 0 || names.includes(name) ? group : []));
 }
 

@@ -20,7 +20,7 @@ import { boxOf, inBox } from "../../query/box.js";
 import { rangeOf } from "../../query/range.js";
 import { windowAt } from "../../query/windows.js";
 import { countryByCode } from "../../reference/countries.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
+import { DAY_MS, floorTo, isoDate } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 
 const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
@@ -31,7 +31,11 @@ async function fromAcled(request: ListArmedEventsRequest, call: Call): Promise<P
   const { country } = request;
   const box = boxOf(request);
   const asked = rangeOf(request, call.nowMs, KEPT_MS);
-  const range = { startMs: Math.max(asked.startMs, ACLED_STARTS_AT_MS), endMs: Math.min(asked.endMs, call.nowMs) };
+  // Its events are dated by their day alone, so the whole of the first day is in the range.
+  const range = {
+    startMs: Math.max(floorTo(asked.startMs, DAY_MS), ACLED_STARTS_AT_MS),
+    endMs: Math.min(asked.endMs, call.nowMs),
+  };
   const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
   const iso = (isLong && Number(countryByCode(country)?.numeric)) || undefined;
   const windowMs = (iso ? 64 : 8) * DAY_MS;

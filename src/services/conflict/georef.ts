@@ -1,4 +1,8 @@
-import type { GeorefViolenceEvent, ListGeorefEventsRequest } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
+import {
+  type GeorefViolenceEvent,
+  type ListGeorefEventsRequest,
+  ArmedConflictEvent_Precision as Precision,
+} from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
 import type { Call } from "../../calls/call.js";
 import type { Deps } from "../../calls/domain.js";
 import { type Page, pageOf } from "../../calls/pages.js";
@@ -18,9 +22,10 @@ import {
   ucdpToken,
 } from "../../providers/ucdp/releases.js";
 import { georefPosition } from "../../providers/ucdp/rows.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { boxOf } from "../../query/box.js";
+import { inBoxOrCountry } from "../../query/country-box.js";
 import { indexAfter, sortedBy } from "../../query/order.js";
-import { overlaps, type Range, rangeOf } from "../../query/range.js";
+import { endOfDay, overlaps, type Range, rangeOf } from "../../query/range.js";
 import { DAY_MS, isoDate } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 
@@ -91,9 +96,9 @@ export async function pageGeorefEvents(
   const within =
     (range: Range): Keep =>
     (event) =>
-      overlaps(range, event.dateStart, Number(event.dateEnd) + DAY_MS - 1) &&
+      overlaps(range, event.dateStart, endOfDay(event.dateEnd)) &&
       (!country || event.country === country) &&
-      inBox(box, event.location);
+      inBoxOrCountry(box, event.location, event.precision === Precision.COUNTRY ? event.country : undefined);
 
   const isDefault = start === undefined && end === undefined;
   const walkedToMs = call.paging.cursor ? -call.paging.cursor.after[0] : Number.POSITIVE_INFINITY;

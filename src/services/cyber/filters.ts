@@ -1,7 +1,12 @@
-import type { CyberThreat, ListCyberThreatsRequest } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
+import {
+  type CyberThreat,
+  type ListCyberThreatsRequest,
+  CyberThreat_LocationPrecision as Precision,
+} from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import type { Call } from "../../calls/call.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { overlaps } from "../../query/range.js";
+import { boxOf } from "../../query/box.js";
+import { inBoxOrCountry } from "../../query/country-box.js";
+import { endOfDay, overlaps } from "../../query/range.js";
 import { DAY_MS } from "../../runtime/time.js";
 import type { Provider } from "../../upstream/provider.js";
 
@@ -25,8 +30,10 @@ export function inTimeAndPlace(
 
   const range = { startMs: Number(start ?? -Infinity), endMs: Number(end ?? Infinity) };
   const takesUndated = overlaps(range, call.nowMs - DAY_MS, call.nowMs);
-  const inTime = threats.filter(({ firstSeenAt, lastSeenAt }) =>
-    lastSeenAt === undefined ? takesUndated : overlaps(range, firstSeenAt ?? lastSeenAt, lastSeenAt),
+  const inTime = threats.filter(({ firstSeenAt, lastSeenAt, dateOnly }) =>
+    lastSeenAt === undefined
+      ? takesUndated
+      : overlaps(range, firstSeenAt ?? lastSeenAt, dateOnly ? endOfDay(lastSeenAt) : lastSeenAt),
   );
   if (!takesUndated) {
     const undated = threats.filter(({ lastSeenAt }) => lastSeenAt === undefined);
@@ -35,5 +42,7 @@ export function inTimeAndPlace(
   if (!box) return inTime;
   const unplaced = inTime.filter(({ location }) => !location);
   noteLeftOut(unplaced, "as they have no place to test against the box");
-  return inTime.filter(({ location }) => inBox(box, location));
+  return inTime.filter(({ location, locationPrecision, country }) =>
+    inBoxOrCountry(box, location, locationPrecision === Precision.COUNTRY ? country : undefined),
+  );
 }

@@ -8,6 +8,7 @@ import {
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { MAX_TAGS } from "../../providers/threats.js";
 import { newestFirst, sortedBy } from "../../query/order.js";
+import { endOfDay } from "../../query/range.js";
 import { representativePoint } from "../../reference/borders.js";
 import { groupBy } from "../../runtime/maps.js";
 import type { IpDatabase } from "./ip-database.js";
@@ -32,6 +33,9 @@ function merged(reports: CyberThreat[]): CyberThreat {
     tags: [...new Set(reports.flatMap(({ tags }) => tags))].slice(0, MAX_TAGS),
     firstSeenAt: reports.some(({ firstSeenAt }) => firstSeenAt !== undefined) ? times[0] : undefined,
     lastSeenAt: times.at(-1),
+    dateOnly:
+      reports.some(({ dateOnly, lastSeenAt = 0 }) => dateOnly && endOfDay(lastSeenAt) >= (times.at(-1) ?? 0)) ||
+      undefined,
     providers: [...new Set(reports.flatMap(({ providers }) => providers))],
   };
 }

@@ -7,7 +7,8 @@ import { type Page, pageOf, pageSorted } from "../../calls/pages.js";
 import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar.js";
 import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } from "../../providers/ioda/index.js";
 import { outagePosition } from "../../providers/outages.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { boxOf } from "../../query/box.js";
+import { inBoxOrCountry } from "../../query/country-box.js";
 import { overlaps, type Range, rangeOf } from "../../query/range.js";
 import { DAY_MS, floorTo, isoDate } from "../../runtime/time.js";
 import { mergeProviders } from "./outage-merge.js";
@@ -24,7 +25,7 @@ export async function pageOutages(request: ListInternetOutagesRequest, call: Cal
   const matches = (outage: InternetOutage): boolean =>
     overlaps(range, outage.detectedAt, outage.endedAt) &&
     (!request.country || outage.country === request.country) &&
-    inBox(box, outage.location);
+    inBoxOrCountry(box, outage.location, outage.country);
   noteCoverage(range, call);
   if (range.endMs < READ_FROM_MS || range.startMs > call.nowMs) return pageOf(call, []);
 

@@ -183,7 +183,7 @@ export type InternetOutage = Message<"worldmon.infrastructure.v1.InternetOutage"
   region: string;
 
   /**
-   * A point that stands for the country, not the site of the fault.
+   * A point that stands for the country, not the site of the fault. A box matches if it touches the country.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 8;
    */

@@ -111,7 +111,11 @@ export interface ArmedConflictEvent {
   /** How far it can be taken for an act of armed conflict. */
   confidence: ArmedConflictEvent_Confidence;
   /** What `location` stands for. Unset when the provider does not say. */
-  precision?: ArmedConflictEvent_Precision | undefined;
+  precision?:
+    | ArmedConflictEvent_Precision
+    | undefined;
+  /** True when only the day of `occurred_at` is known. The event then matches a range that overlaps any part of that day. */
+  date_only?: boolean | undefined;
 }
 
 /** How far the record can be taken for an act of armed conflict. */
@@ -142,7 +146,7 @@ export const ArmedConflictEvent_Precision = {
   LOCALITY: "LOCALITY",
   /** REGION - A point that stands for a province or state. */
   REGION: "REGION",
-  /** COUNTRY - The centre of the country. */
+  /** COUNTRY - The centre of the country. A box matches if it touches the country. */
   COUNTRY: "COUNTRY",
 } as const;
 
@@ -237,6 +241,8 @@ export interface GeorefViolenceEvent {
   country_name: string;
   /** The UCDP release, such as `26.1`. Monthly ones, such as `26.0.8`, are provisional. */
   release: string;
+  /** What `location` stands for. Unset at sea, and when UCDP does not say. */
+  precision?: ArmedConflictEvent_Precision | undefined;
 }
 
 /** Names a country. */

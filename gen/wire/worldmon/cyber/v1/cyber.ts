@@ -183,8 +183,12 @@ export interface CyberThreat {
     | undefined;
   /** The ids of the providers that report it, as in `sources`, the leading one first. */
   providers: string[];
-  /** What `location` stands for. */
-  location_precision?: CyberThreat_LocationPrecision | undefined;
+  /** What `location` stands for. With only a country, a box matches if it touches that country. */
+  location_precision?:
+    | CyberThreat_LocationPrecision
+    | undefined;
+  /** True when only the day of the latest sighting is known. The threat then matches a range that overlaps any part of that day. */
+  date_only?: boolean | undefined;
 }
 
 /** What a location stands for. */

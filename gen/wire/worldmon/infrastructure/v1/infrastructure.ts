@@ -68,7 +68,7 @@ export interface InternetOutage {
   country: string;
   /** The part of the country, in the provider's words. Empty when it names none. */
   region: string;
-  /** A point that stands for the country, not the site of the fault. */
+  /** A point that stands for the country, not the site of the fault. A box matches if it touches the country. */
   location?:
     | GeoCoordinates
     | undefined;
