@@ -45,8 +45,8 @@ export const feodoServers: ThreatFeed = defineFeed({
   async load(_, io) {
     const headers = { "auth-key": io.settings.get(abuseChKey) };
     const rows = await io.json({ endpoint: blocklist, headers }, z.array(z.unknown()));
-    const records = await readRecords(rows, Row, (row) =>
-      threatOf(feodoTracker, CyberThreatSource.BOTNET_TRACKER, {
+    const records = await readRecords(rows, Row, (row) => ({
+      ...threatOf(feodoTracker, CyberThreatSource.BOTNET_TRACKER, {
         indicator: row.ip_address,
         type: CyberThreatType.C2_SERVER,
         severity: severityOf(row, io.nowMs),
@@ -56,7 +56,8 @@ export const feodoServers: ThreatFeed = defineFeed({
         firstSeenMs: row.first_seen ?? undefined,
         lastSeenMs: row.last_online ?? row.first_seen ?? undefined,
       }),
-    );
+      dateOnly: row.last_online ? true : undefined,
+    }));
     return loadedThreats(records);
   },
 });
