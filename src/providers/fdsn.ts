@@ -68,11 +68,12 @@ export function loadedWindow(
     },
     read,
     dropped,
-    dataAtMs: newest(inside, (quake) => quake.occurredAt),
+    // A provider that ignores the window, and repeats old events, shows by their age.
+    dataAtMs: newest(inside.length > 0 ? inside : value, (quake) => quake.occurredAt),
   };
 }
 
-export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "label" | "plausible" | "probe"> = {
+export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "maxContentAgeMs" | "label" | "plausible" | "probe"> = {
   // Events are added and revised for days, and seldom after a month.
   freshForMs({ endMs }, fetchedAtMs) {
     const ageMs = fetchedAtMs - endMs;
@@ -80,6 +81,7 @@ export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "label" | "plausible" 
     if (ageMs < 2 * DAY_MS) return 10 * MINUTE_MS;
     return ageMs < 30 * DAY_MS ? HOUR_MS : DAY_MS;
   },
+  maxContentAgeMs: ({ endMs }, fetchedAtMs) => (endMs > fetchedAtMs ? 7 * DAY_MS : undefined),
   label: ({ startMs, endMs }) =>
     endMs - startMs > DAY_MS ? `${isoDate(startMs)} to ${isoDate(endMs - 1)}` : isoDate(startMs),
   plausible: { read: [3, 10_000] },

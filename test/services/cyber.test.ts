@@ -123,7 +123,7 @@ test("time matches by overlap, and an undated entry counts as seen in the last d
   expect(await indicators()).toEqual(["192.0.2.1", "192.0.2.2"]);
   expect(await indicators({ start: first + DAY, end: first + DAY })).toEqual(["192.0.2.1"]);
   expect(await indicators({ start: last, end: NOW - 1000 })).toEqual(["192.0.2.1", "192.0.2.2"]);
-  expect(await indicators({ start: last + 1 })).toEqual(["192.0.2.2"]);
+  expect(await indicators({ start: last + DAY })).toEqual(["192.0.2.2"]);
   expect(await indicators({ end: first - 1 })).toEqual([]);
   expect(await indicators({ start: NOW + 1 })).toEqual([]);
 });

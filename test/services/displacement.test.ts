@@ -52,6 +52,12 @@ test("limits and a box cut the lists, never the totals", async () => {
   });
 });
 
+test("a box round Caracas holds Venezuela's figures", async () => {
+  const { ok } = await withPages(PAIRS);
+  const { summary } = await ok(SUMMARY, { sw_lat: 10.4, ne_lat: 10.6, sw_lon: -67, ne_lon: -66.8 });
+  expect(summary).toMatchObject({ countries: [{ code: "VE" }], top_flows: [{ origin_code: "VE" }] });
+});
+
 test.each([1900, 2026, 2040])("%i has no summary, and the note says so", async (year) => {
   const reply = await (await startApi()).ok(SUMMARY, { year });
   expect(reply.summary).toBeUndefined();

@@ -50,7 +50,7 @@ describe("macro series", () => {
   });
 
   test("a dot or an empty cell is left out, is no zero, and takes no place in the limit", async () => {
-    const { ok, upstream } = await startApi();
+    const { ok, upstream } = await startApi({ now: "2026-07-07" });
     upstream.answer("fredgraph", csv("DATE,DGS10", "2026-07-01,0", "2026-07-02,-0.5", "2026-07-03,.", "2026-07-06,"));
     const { series, sources } = await ok(GET, { series_id: "DGS10", limit: 2 });
     expect(series.observations).toEqual([

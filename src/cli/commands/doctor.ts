@@ -1,7 +1,7 @@
 import { type App, createApp } from "../../app.js";
 import { allProviders } from "../../providers/registry.js";
 import { quoted, UsageError } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
+import { hintFor } from "../../runtime/nearest.js";
 import type { Environment } from "../../runtime/settings.js";
 import { defaultTiming } from "../../runtime/timing.js";
 import type { Provider } from "../../upstream/provider.js";
@@ -56,7 +56,7 @@ function providerOf(name: string): Provider {
   const provider = allProviders.find(({ id }) => id === name.toLowerCase());
   if (provider) return provider;
   const ids = allProviders.map(({ id }) => id);
-  throw new UsageError(`There is no provider ${quoted(name)}. Did you mean ${nearest(name, ids)}?`);
+  throw new UsageError(`There is no provider ${quoted(name)}. ${hintFor(name, ids)}`);
 }
 
 /** Several providers at once, but each one's feeds in turn. Progress goes to stderr, which leaves stdout to the report. */

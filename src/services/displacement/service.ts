@@ -3,7 +3,8 @@ import { defineDomain } from "../../calls/domain.js";
 import { geonames } from "../../providers/geonames.js";
 import { UNHCR_FIRST_YEAR, unhcr, unhcrDisplacement } from "../../providers/unhcr/index.js";
 import { worldBank } from "../../providers/world-bank.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { boxOf } from "../../query/box.js";
+import { inBoxOrCountry } from "../../query/country-box.js";
 import { yearOf } from "../../runtime/time.js";
 import { countryPopulations, exposureAt } from "./population.js";
 
@@ -19,9 +20,9 @@ export const displacement = defineDomain(DisplacementServiceRoutes, {
       const summary = await call.need(unhcrDisplacement, year || null);
       if (!summary) return {};
       const box = boxOf(request);
-      const countries = summary.countries.filter(({ location }) => inBox(box, location));
+      const countries = summary.countries.filter(({ location, code }) => inBoxOrCountry(box, location, code));
       const flows = summary.topFlows.filter(
-        (flow) => inBox(box, flow.originLocation) || inBox(box, flow.asylumLocation),
+        (flow) => inBoxOrCountry(box, flow.originLocation, flow.originCode) || inBoxOrCountry(box, flow.asylumLocation, flow.asylumCode),
       );
       const countriesTruncated = countryLimit > 0 && countries.length > countryLimit;
       const topFlowsTruncated = flows.length > flowLimit;
