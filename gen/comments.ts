@@ -324,7 +324,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.displacement.v1.DisplacementService": "Forced displacement, from UNHCR, and estimates of how many people live near a place.",
   "worldmon.displacement.v1.DisplacementService.GetDisplacementSummary": "Gets a year's refugees, asylum seekers, internally displaced and stateless people: in all, by country and by route.",
   "worldmon.displacement.v1.DisplacementService.GetPopulationExposure": "Estimates how many people live within a radius of any place, or lists every country's population and density.",
-  "worldmon.displacement.v1.GetDisplacementSummaryRequest": "Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries whose `location` is in it, and the flows with either end in it.",
+  "worldmon.displacement.v1.GetDisplacementSummaryRequest": "Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries that it touches, and the flows with either end in one of them.",
   "worldmon.displacement.v1.GetDisplacementSummaryRequest.year": "The year, from 1951. Unset or 0 is the latest that has figures.",
   "worldmon.displacement.v1.GetDisplacementSummaryRequest.country_limit": "Most countries. Unset or 0 gives all.",
   "worldmon.displacement.v1.GetDisplacementSummaryRequest.flow_limit": "Most flows.",

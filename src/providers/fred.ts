@@ -163,12 +163,28 @@ async function loadSeries(id: string, io: FeedIo): Promise<Loaded<FredSeries> | 
   }
 }
 
+/** A value is dated by the first day of its period, and some series are published several periods late. */
+const MAX_AGE_DAYS: Readonly<Record<Frequency, number>> = {
+  daily: 30,
+  weekly: 60,
+  biweekly: 90,
+  monthly: 210,
+  quarterly: 460,
+  semiannual: 730,
+  annual: 1460,
+};
+
+function maxContentAgeMs(_id: string, _fetchedAtMs: number, series: FredSeries | null): number | undefined {
+  return series?.frequency ? MAX_AGE_DAYS[series.frequency] * DAY_MS : undefined;
+}
+
 const common = { provider: fred, compact: true, freshForMs: () => HOUR_MS, label: (id: string) => id };
 
 /** A series that is known to exist, by its upper-case id. */
 export const fredSeries = defineFeed<string, FredSeries>({
   id: "fred/series",
   ...common,
+  maxContentAgeMs,
   plausible: {
     read: [40, 1000],
     figure: { name: "US GDP in billions of USD", within: [20_000, 100_000], of: ({ values }) => values.at(-1) },
@@ -187,6 +203,7 @@ export const fredLookup = defineFeed<string, FredSeries | null>({
   ...common,
   lookup: true,
   quotaShare: 0.8,
+  maxContentAgeMs,
   plausible: { read: [40, 1000] },
   probe: () => "GDPC1",
   load: async (id, io) => (await loadSeries(id, io)) ?? unknownKey(io),

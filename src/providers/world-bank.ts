@@ -133,6 +133,8 @@ const common = { provider: worldBank, freshForMs: () => DAY_MS, keepForMs: 365 *
 export const worldBankLatest = defineFeed<string, IndicatorValue[]>({
   id: "world-bank/latest",
   ...common,
+  // A year counts from its first day, and its figures can take years to come.
+  maxContentAgeMs: () => 5 * 365 * DAY_MS,
   label: (indicator) => indicator,
   plausible: {
     read: [150, 400],

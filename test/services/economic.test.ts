@@ -224,7 +224,7 @@ describe("energy", () => {
   });
 
   test("a price's change skips holidays, and a rise from below zero is a rise", async () => {
-    const { ok, upstream } = await startApi();
+    const { ok, upstream } = await startApi({ now: "2026-07-07" });
     upstream.answer(
       "DCOILWTICO",
       csv("observation_date,DCOILWTICO", "2026-07-01,-40", "2026-07-02,", "2026-07-03,10", "2026-07-06,"),

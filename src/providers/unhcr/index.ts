@@ -68,6 +68,7 @@ export const unhcrDisplacement = defineFeed<number | null, DisplacementSummary |
   provider: unhcr,
   keepForMs: 365 * DAY_MS,
   freshForMs: () => DAY_MS,
+  maxContentAgeMs: (year) => (year === null ? 2 * 365 * DAY_MS : undefined),
   plausible: {
     read: [2000, 20_000],
     figure: { name: "the world's displaced", within: [3e7, 4e8], of: (summary) => summary?.globalTotals?.total },

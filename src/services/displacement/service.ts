@@ -22,7 +22,9 @@ export const displacement = defineDomain(DisplacementServiceRoutes, {
       const box = boxOf(request);
       const countries = summary.countries.filter(({ location, code }) => inBoxOrCountry(box, location, code));
       const flows = summary.topFlows.filter(
-        (flow) => inBoxOrCountry(box, flow.originLocation, flow.originCode) || inBoxOrCountry(box, flow.asylumLocation, flow.asylumCode),
+        (flow) =>
+          inBoxOrCountry(box, flow.originLocation, flow.originCode) ||
+          inBoxOrCountry(box, flow.asylumLocation, flow.asylumCode),
       );
       const countriesTruncated = countryLimit > 0 && countries.length > countryLimit;
       const topFlowsTruncated = flows.length > flowLimit;

@@ -9,8 +9,8 @@ export const protobufPackage = "worldmon.displacement.v1";
 export const protobufFileName = "worldmon/displacement/v1/displacement.proto";
 
 /**
- * Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries whose `location` is in
- * it, and the flows with either end in it.
+ * Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries that it touches,
+ * and the flows with either end in one of them.
  */
 export interface GetDisplacementSummaryRequest {
   /** The year, from 1951. Unset or 0 is the latest that has figures. */
