@@ -29,6 +29,8 @@ export function hintFor(
 ): string {
   const given = plain(name.slice(0, LONGEST_NAME));
   const meant = known.filter((candidate) => isSlipFor(given, plain(candidate)));
-  const only = meant.length === 1 ? meant[0] : meant.find((candidate) => plain(candidate) === given);
-  return only ? `Did you mean ${only}?` : otherwise;
+  const editsTo = (candidate: string): number => distance(given, plain(candidate));
+  const fewest = Math.min(...meant.map(editsTo));
+  const best = fewest <= 1 ? meant.filter((candidate) => editsTo(candidate) === fewest) : meant;
+  return best.length > 0 ? `Did you mean ${best.join(" or ")}?` : otherwise;
 }

@@ -42,6 +42,11 @@ test.each([
   expect(hintFor(name, ["start", "end", "page_size", "min_magnitude"])).toBe(hint);
 });
 
+test("a hint names each likely name, and prefers one that is a single slip away", () => {
+  expect(hintFor("ne_l", ["ne_lat", "ne_lon", "sw_lat"])).toBe("Did you mean ne_lat or ne_lon?");
+  expect(hintFor("usg", ["usgs-minerals", "usgs"])).toBe("Did you mean usgs?");
+});
+
 test("a parameter like no other is answered with those that exist", async () => {
   const { call } = await startApi();
   for (const name of ["bbox", "country"]) {
