@@ -137,7 +137,7 @@ export const worldBankLatest = defineFeed<string, IndicatorValue[]>({
   maxContentAgeMs: () => 5 * 365 * DAY_MS,
   label: (indicator) => indicator,
   plausible: {
-    read: [150, 400],
+    read: [150, 1500],
     figure: {
       name: "the US population",
       within: [3e8, 5e8],
@@ -158,7 +158,7 @@ export const worldBankLookup = defineFeed<{ indicator: string; year?: number }, 
   ...common,
   lookup: true,
   plausible: {
-    read: [150, 400],
+    read: [150, 1500],
     figure: {
       name: "US GDP in USD",
       within: [2e13, 1e14],
