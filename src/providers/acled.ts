@@ -11,6 +11,7 @@ import { latitude, longitude, maybeNumber, maybeText, newest, readRecords, utcTi
 import { newestFirst, type Position, sortedBy } from "../query/order.js";
 import { type TimeWindow, type WindowRecords, windowAt } from "../query/windows.js";
 import { countryByCode, countryByName } from "../reference/countries.js";
+import { reportedPoint } from "../reference/geometry.js";
 import { credential } from "../runtime/settings.js";
 import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../runtime/time.js";
 import { Failure } from "../upstream/failure.js";
@@ -78,7 +79,7 @@ function toEvent(row: z.infer<typeof Row>): ArmedConflictEvent | undefined {
     eventType: row.event_type,
     country: country?.alpha2,
     countryName: country?.name,
-    location: { latitude: row.latitude, longitude: row.longitude },
+    location: reportedPoint(row.latitude, row.longitude),
     locationName: row.location,
     precision: PRECISIONS[row.geo_precision ?? 0],
     occurredAt: BigInt(row.event_date),

@@ -16,6 +16,7 @@ import {
   utcTime,
 } from "../../feeds/records.js";
 import { newestFirst, type Position, sortedBy } from "../../query/order.js";
+import { reportedPoint } from "../../reference/geometry.js";
 import { countryOf } from "./countries.js";
 
 const count = maybeNumber.pipe(z.int32().nonnegative());
@@ -65,7 +66,7 @@ export async function readEvents(
       id: String(row.id),
       dateStart: BigInt(row.date_start),
       dateEnd: BigInt(row.date_end),
-      location,
+      location: reportedPoint(row.latitude, row.longitude),
       precision: PRECISIONS[row.where_prec ?? 0],
       country: country?.alpha2,
       countryName: country?.name,

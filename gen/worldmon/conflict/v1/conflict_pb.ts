@@ -157,7 +157,7 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
   country: string;
 
   /**
-   * Where it happened, as exact as `precision` says.
+   * Where it happened, as exact as `precision` says. Unset when the provider gives 0, 0.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 4;
    */
@@ -467,7 +467,7 @@ export type GeorefViolenceEvent = Message<"worldmon.conflict.v1.GeorefViolenceEv
   dateEnd: bigint;
 
   /**
-   * Where it happened. It can be the centre of a province or country.
+   * Where it happened. It can be the centre of a province or country. Unset when the provider gives 0, 0.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 4;
    */

@@ -86,7 +86,7 @@ export interface ArmedConflictEvent {
   event_type: string;
   /** ISO 3166-1 alpha-2. Empty at sea. */
   country: string;
-  /** Where it happened, as exact as `precision` says. */
+  /** Where it happened, as exact as `precision` says. Unset when the provider gives 0, 0. */
   location?:
     | GeoCoordinates
     | undefined;
@@ -215,7 +215,7 @@ export interface GeorefViolenceEvent {
   date_start: number;
   /** The start of the last such day, in Unix epoch milliseconds. */
   date_end: number;
-  /** Where it happened. It can be the centre of a province or country. */
+  /** Where it happened. It can be the centre of a province or country. Unset when the provider gives 0, 0. */
   location?:
     | GeoCoordinates
     | undefined;
