@@ -2,7 +2,7 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { MINUTE_MS } from "../src/runtime/time.js";
+import { MINUTE_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
 import { judge } from "./support/figures.js";
 import { API_KEY } from "./support/key.js";

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DAY_MS, floorTo } from "../src/runtime/time.js";
+import { DAY_MS, floorTo } from "../src/base/time.js";
 import { figure, judge } from "./support/figures.js";
 import { API_KEY } from "./support/key.js";
 import { FIRES } from "./support/queries.js";

@@ -1,5 +1,5 @@
 // The 99th percentile while every provider hangs and the data is stale, against a twin server whose providers are well.
-import { HOUR_MS } from "../src/runtime/time.js";
+import { HOUR_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
 import { figure, interleave, judge, ratios, spread } from "./support/figures.js";
 import { polls } from "./support/polls.js";

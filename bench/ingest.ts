@@ -1,6 +1,6 @@
 // The 99th percentile of a page of earthquakes while the server downloads, parses and stores a 10 MB file of fires.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOUR_MS } from "../src/runtime/time.js";
+import { HOUR_MS } from "../src/base/time.js";
 import { figure, judge, median, ratios, spread } from "./support/figures.js";
 import { FIRES, QUAKE_PAGE } from "./support/queries.js";
 import { startGateway, startServer } from "./support/server.js";

@@ -1,5 +1,5 @@
 // Resident memory with every feed at full size, and then over twice 100,000 distinct queries.
-import { DAY_MS } from "../src/runtime/time.js";
+import { DAY_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
 import { figure, judge } from "./support/figures.js";
 import { everyKey, loadEverything } from "./support/polls.js";

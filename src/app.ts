@@ -1,22 +1,23 @@
 // The one place where the parts are joined.
-import type { Deps, Domain } from "./calls/domain.js";
+
+import { operationsOf } from "./api/operation.js";
+import { Pipeline } from "./api/pipeline.js";
+import { type Clock, systemClock } from "./base/clock.js";
+import { UsageError } from "./base/errors.js";
+import { createLog, type Log, logLevel } from "./base/log.js";
+import { type Environment, type Setting, Settings } from "./base/settings.js";
+import { checkSettings, unknownItems } from "./base/settings-check.js";
+import { defaultTiming, type Timing } from "./base/timing.js";
 import { Feeds } from "./feeds/feeds.js";
 import { allProviders } from "./providers/registry.js";
-import { Cursors } from "./query/cursor.js";
-import { type Clock, systemClock } from "./runtime/clock.js";
-import { UsageError } from "./runtime/errors.js";
-import { createLog, type Log, logLevel } from "./runtime/log.js";
-import { type Environment, type Setting, Settings } from "./runtime/settings.js";
-import { checkSettings, unknownItems } from "./runtime/settings-check.js";
-import { defaultTiming, type Timing } from "./runtime/timing.js";
-import { Gate } from "./server/access/gate.js";
+import { Cursors } from "./request/cursor.js";
+import type { Deps, Domain } from "./request/domain.js";
+import { Gate } from "./server/access/authenticator.js";
 import { accessSettings, apiKeys } from "./server/access/settings.js";
 import { type Listening, listen } from "./server/listen.js";
-import { operationsOf } from "./server/operation.js";
 import type { ServerParts } from "./server/parts.js";
-import { Pipeline } from "./server/pipeline.js";
+import { Traffic } from "./server/request-metrics.js";
 import { Router } from "./server/router.js";
-import { Traffic } from "./server/traffic.js";
 import * as services from "./services/index.js";
 import { cacheSize, openStore, redisUrl } from "./store/open.js";
 import { networkTransport, upstreamUrl } from "./upstream/network.js";

@@ -6,17 +6,20 @@ import { expect, test } from "vitest";
 const LAYERS = [
   "cli",
   "app",
-  "sandbox",
   "server",
+  "api",
   "services",
-  "calls",
+  "datasets",
+  "request",
   "providers",
+  "sandbox",
+  "models",
   "feeds",
   "upstream",
-  "query",
   "store",
+  "geo",
   "reference",
-  "runtime",
+  "base",
 ];
 
 const files = readdirSync("src", { recursive: true })
@@ -47,6 +50,6 @@ test("the server knows no domain, and no domain knows another", () => {
 
 test("one module each owns the environment, the clock and the network", () => {
   expect(filesMatching(/process\.env\b/)).toEqual(["cli/environment.ts"]);
-  expect(filesMatching(/Date\.now\(|new Date\(\)/)).toEqual(["runtime/clock.ts"]);
+  expect(filesMatching(/Date\.now\(|new Date\(\)/)).toEqual(["base/clock.ts"]);
   expect(filesMatching(/"(undici|ws|node:https)"/).filter((path) => layerOf(path) !== "upstream")).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { Position } from "geojson";
 import type * as TopojsonClient from "topojson-client";
-import { loadPackage } from "../src/reference/lazy.js";
+import { loadPackage } from "../src/base/lazy.js";
 
 /** The polygons of a Natural Earth layer, at 1:10 million because coarser scales omit most small islands. */
 export function atlasPolygons(layer: "land" | "countries"): Position[][][] {

@@ -1,9 +1,9 @@
 // Rewrites src/reference/interior-points.ts from Natural Earth. Takes a few minutes: `npx tsx tools/interior-points.ts`.
 import { writeFileSync } from "node:fs";
 import type { Position } from "geojson";
-import { countryAt } from "../src/reference/borders.js";
+import { countryAt } from "../src/geo/borders.js";
+import { type Point, wrapLongitude } from "../src/geo/geometry.js";
 import { allCountries } from "../src/reference/countries.js";
-import { type Point, wrapLongitude } from "../src/reference/geometry.js";
 import { atlasPolygons } from "./atlas.js";
 
 type Corner = readonly [x: number, y: number];

@@ -2,8 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import type { Position } from "geojson";
-import { wrapLongitude } from "../src/reference/geometry.js";
-import { COLUMNS, cellAt, columnOf, ROWS, rowOf } from "../src/reference/land-mask.js";
+import { wrapLongitude } from "../src/geo/geometry.js";
+import { COLUMNS, cellAt, columnOf, ROWS, rowOf } from "../src/geo/land-mask.js";
 import { atlasPolygons } from "./atlas.js";
 import { UNMAPPED_ISLETS } from "./islets.js";
 

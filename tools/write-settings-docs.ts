@@ -1,10 +1,10 @@
 // Writes .env.example and the tables of two docs pages from the declarations that the server itself runs on.
 import { readFileSync, writeFileSync } from "node:fs";
 import { allDomains, allSettings, serverSettings } from "../src/app.js";
+import { type Setting, Settings } from "../src/base/settings.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../src/base/time.js";
 import { whyNotConfigured } from "../src/feeds/load.js";
 import { allProviders } from "../src/providers/registry.js";
-import { type Setting, Settings } from "../src/runtime/settings.js";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../src/runtime/time.js";
 import { feedsOf, operationsFedBy } from "../src/services/system/service.js";
 import type { Provider } from "../src/upstream/provider.js";
 import { contact } from "../src/upstream/user-agent.js";

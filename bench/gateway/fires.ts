@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, MINUTE_MS } from "../../src/runtime/time.js";
+import { DAY_MS, floorTo, MINUTE_MS } from "../../src/base/time.js";
 import { noise } from "../../src/sandbox/sample.js";
 
 const HEADER =

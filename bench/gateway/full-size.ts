@@ -1,7 +1,7 @@
 // The sandbox's samples, grown to the largest sizes that each provider is known to send. Those not listed are small.
 import { strFromU8, unzipSync } from "fflate";
+import { eventZip } from "../../src/providers/gdelt/sample.js";
 import { allCountries } from "../../src/reference/countries.js";
-import { eventZip } from "../../src/sandbox/event-files.js";
 import { noise, pick, type SampleReply, type SampleRequest } from "../../src/sandbox/sample.js";
 import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { fireFile } from "./fires.js";

@@ -4,8 +4,8 @@ import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { request } from "undici";
 import { allDomains, allSettings } from "../../src/app.js";
-import { operationName } from "../../src/calls/domain.js";
 import { allProviders } from "../../src/providers/registry.js";
+import { operationName } from "../../src/request/domain.js";
 import { API_KEY } from "./key.js";
 
 type Request = Record<string, unknown>;

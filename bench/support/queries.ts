@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS } from "../../src/runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS } from "../../src/base/time.js";
 
 export const QUAKES = "/api/seismology/v1/list-earthquakes";
 export const FIRES = "/api/wildfire/v1/list-fire-detections";

@@ -1,6 +1,6 @@
 // The limits that providers publish, or that their users report. They are written out here, apart from the server's own
 // declarations, so that a wrong declaration cannot pass. A month's limit counts as a 31st of it each day.
-import { DAY_MS, HOUR_MS, MINUTE_MS, parseUtc } from "../../src/runtime/time.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, parseUtc } from "../../src/base/time.js";
 import type { GatewayCall } from "../gateway/main.js";
 
 export interface Limit {

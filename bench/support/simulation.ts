@@ -1,8 +1,8 @@
 // The whole server in this process, on a clock that jumps. Polls and provider calls still go over HTTP.
 import { createApp } from "../../src/app.js";
-import { createLog } from "../../src/runtime/log.js";
-import { MINUTE_MS, SECOND_MS } from "../../src/runtime/time.js";
-import { defaultTiming } from "../../src/runtime/timing.js";
+import { createLog } from "../../src/base/log.js";
+import { MINUTE_MS, SECOND_MS } from "../../src/base/time.js";
+import { defaultTiming } from "../../src/base/timing.js";
 import type { Poll } from "./polls.js";
 
 export interface Simulation {

@@ -1,4 +1,4 @@
-import type { ErrorCode as ServerErrorCode } from "../../src/runtime/errors.js";
+import type { ErrorCode as ServerErrorCode } from "../../src/base/errors.js";
 
 /**
  * The server's `error`, or one of the client's own: `network` when no whole reply came, `bad_reply` when something

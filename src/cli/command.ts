@@ -1,6 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { messageOf, UsageError } from "../runtime/errors.js";
-import type { Environment } from "../runtime/settings.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Environment } from "../base/settings.js";
 
 export interface Command {
   /** One line, for the list of commands. */

@@ -1,7 +1,7 @@
 // Node's own reader skips a line that it cannot read, or joins it to the next. A key or a limit must not be lost so.
-import { decodeText } from "../runtime/decode.js";
-import { UsageError } from "../runtime/errors.js";
-import type { Environment } from "../runtime/settings.js";
+import { decodeText } from "../base/decode.js";
+import { UsageError } from "../base/errors.js";
+import type { Environment } from "../base/settings.js";
 
 const ASSIGNMENT = /^(?:(?:export|set)\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/;
 // With those that word processors put in.

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { messageOf, UsageError } from "../runtime/errors.js";
-import type { Environment } from "../runtime/settings.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Environment } from "../base/settings.js";
 import { parseDotEnv } from "./dotenv.js";
 
 /** The process's variables over those of `.env` in the working directory. Nothing else reads the environment. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { quoted, UsageError } from "../runtime/errors.js";
-import { hintFor } from "../runtime/nearest.js";
-import { VERSION } from "../runtime/version.js";
+import { quoted, UsageError } from "../base/errors.js";
+import { hintFor } from "../base/nearest.js";
+import { VERSION } from "../base/version.js";
 import type { Command } from "./command.js";
 import * as registered from "./commands/index.js";
 import { readEnvironment } from "./environment.js";

@@ -1,7 +1,7 @@
 import { type App, createApp } from "../app.js";
-import { ApiError, UsageError } from "../runtime/errors.js";
-import type { Environment } from "../runtime/settings.js";
-import { defaultTiming } from "../runtime/timing.js";
+import { ApiError, UsageError } from "../base/errors.js";
+import type { Environment } from "../base/settings.js";
+import { defaultTiming } from "../base/timing.js";
 
 /** Opens the store that `serve` would, starts nothing in the background, and closes it after `work`. */
 export async function withStore<Result>(

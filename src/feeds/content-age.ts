@@ -1,6 +1,6 @@
-import { DAY_MS, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../runtime/time.js";
-import type { Copy } from "./copy.js";
+import { DAY_MS, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Feed } from "./feed.js";
+import type { Copy } from "./snapshot.js";
 
 const UNITS = [
   ["years", 365 * DAY_MS],

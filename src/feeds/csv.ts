@@ -1,5 +1,5 @@
 import { type Options, type Parser, parse } from "csv-parse";
-import { Slice } from "../runtime/slices.js";
+import { Slice } from "../base/slices.js";
 import { Failure } from "../upstream/failure.js";
 
 // The parser works through a whole chunk at once, so small chunks keep each stretch of work short.

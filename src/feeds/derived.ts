@@ -1,4 +1,4 @@
-import { deepFreeze } from "./copy.js";
+import { deepFreeze } from "./snapshot.js";
 
 const NO_OWNER = {};
 

@@ -1,8 +1,8 @@
-import type { Settings } from "../runtime/settings.js";
-import { DAY_MS, MINUTE_MS } from "../runtime/time.js";
+import type { Settings } from "../base/settings.js";
+import { DAY_MS, MINUTE_MS } from "../base/time.js";
 import type { Failure } from "../upstream/failure.js";
-import type { Copy } from "./copy.js";
 import type { AnyFeed } from "./feed.js";
+import type { Copy } from "./snapshot.js";
 
 export const LONGEST_RETRY_WAIT_MS = 10 * MINUTE_MS;
 

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Setting, Settings } from "../runtime/settings.js";
+import type { Setting, Settings } from "../base/settings.js";
 import type { Spender } from "../upstream/quota.js";
 import type { ReadReply, UpstreamRequest } from "../upstream/request.js";
 import type { Plausible } from "./plausible.js";

@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { messageOf } from "../runtime/errors.js";
-import type { Log } from "../runtime/log.js";
-import { SECOND_MS } from "../runtime/time.js";
-import type { Timing } from "../runtime/timing.js";
-import { waitAtMost } from "../runtime/waiting.js";
+import { messageOf } from "../base/errors.js";
+import type { Log } from "../base/log.js";
+import { SECOND_MS } from "../base/time.js";
+import type { Timing } from "../base/timing.js";
+import { waitAtMost } from "../base/waiting.js";
 import type { Store } from "../store/store.js";
 import { asFailure, Failure } from "../upstream/failure.js";
-import { type Copy, deepFreeze, packCopy, unpackCopy } from "./copy.js";
 import { type Entry, expiresAtMs, freshForMs, LONGEST_RETRY_WAIT_MS } from "./entry.js";
 import type { AnyFeed, Feed } from "./feed.js";
 import { Health } from "./health.js";
 import { whileLeased } from "./lease.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "./load.js";
+import { type Copy, deepFreeze, packCopy, unpackCopy } from "./snapshot.js";
 
 export interface FeedsParts extends LoadParts {
   store: Store;

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
-import type { Clock } from "../runtime/clock.js";
-import type { Settings } from "../runtime/settings.js";
-import { Tally } from "../runtime/tally.js";
-import { DAY_MS, HOUR_MS } from "../runtime/time.js";
+import type { Clock } from "../base/clock.js";
+import type { Settings } from "../base/settings.js";
+import { Tally } from "../base/tally.js";
+import { DAY_MS, HOUR_MS } from "../base/time.js";
 import type { Store } from "../store/store.js";
 import type { Failure } from "../upstream/failure.js";
 import { whyOutdated } from "./content-age.js";
-import type { Copy } from "./copy.js";
 import { type Entry, expiresAtMs, freshForMs } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
+import type { Copy } from "./snapshot.js";
 
 /** How a feed's loads have gone, over all its keys and on every node. */
 export interface FeedRecord {

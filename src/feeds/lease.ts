@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND_MS } from "../runtime/time.js";
+import { SECOND_MS } from "../base/time.js";
 import type { Store } from "../store/store.js";
 import { Failure } from "../upstream/failure.js";
 

@@ -1,6 +1,6 @@
-import type { Clock } from "../runtime/clock.js";
-import type { Settings } from "../runtime/settings.js";
-import { HOUR_MS } from "../runtime/time.js";
+import type { Clock } from "../base/clock.js";
+import type { Settings } from "../base/settings.js";
+import { HOUR_MS } from "../base/time.js";
 import { asFailure, Failure } from "../upstream/failure.js";
 import { whySwitchedOff } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";

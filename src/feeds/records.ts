@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseNumber } from "../runtime/numbers.js";
-import { Slice } from "../runtime/slices.js";
-import { parseUtc } from "../runtime/time.js";
+import { parseNumber } from "../base/numbers.js";
+import { Slice } from "../base/slices.js";
+import { parseUtc } from "../base/time.js";
 import { Failure } from "../upstream/failure.js";
 
 export interface Records<Record> {

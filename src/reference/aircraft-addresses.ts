@@ -1,4 +1,4 @@
-import { lazy } from "./lazy.js";
+import { lazy } from "../base/lazy.js";
 
 // ICAO Annex 10, volume III, chapter 9. Each entry is a country and the first three hex digits of its first and last
 // address; a block of under 4,096 addresses is given that whole span, unless a fourth digit has to split it.

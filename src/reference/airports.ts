@@ -1,7 +1,7 @@
+import { lazy } from "../base/lazy.js";
+import type { Point } from "../geo/geometry.js";
 import { FAA_AIRPORT_TABLE } from "./airport-faa-table.js";
 import { HUB_TABLE } from "./airport-table.js";
-import type { Point } from "./geometry.js";
-import { lazy } from "./lazy.js";
 
 export interface Airport {
   /** A hub's IATA code, or the FAA's identifier. The two overlap: HND is both Tokyo Haneda and Henderson, Nevada. */

@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.js";
+import type { Point } from "../geo/geometry.js";
 
 export interface Chokepoint {
   /** Stable, such as `hormuz`. */

@@ -1,6 +1,6 @@
+import { lazy, loadPackage } from "../base/lazy.js";
 import { nameKey, OTHER_NAMES, SHORT_NAMES } from "./country-names.js";
 import { ALPHA2_BY_FIPS } from "./fips-codes.js";
-import { lazy, loadPackage } from "./lazy.js";
 
 /** An ISO 3166-1 country or territory, or Kosovo. */
 export interface Country {

@@ -1,4 +1,4 @@
-import type { Point } from "./geometry.js";
+import type { Point } from "../geo/geometry.js";
 
 type Area = readonly [south: number, west: number, north: number, east: number];
 

@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS } from "../base/time.js";
 import { json, noise, pick, type Sample, text } from "./sample.js";
 
 const tag = (name: string, ...inner: string[]): string => `<${name}>${inner.join("")}</${name}>`;

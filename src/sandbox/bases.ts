@@ -1,5 +1,5 @@
-import { round } from "../runtime/numbers.js";
-import { isoSecond } from "../runtime/time.js";
+import { round } from "../base/numbers.js";
+import { isoSecond } from "../base/time.js";
 import { json, noise, type Sample } from "./sample.js";
 
 /** Invented bases are scattered round these points, which are well inland. */

@@ -1,5 +1,5 @@
+import { DAY_MS, floorTo, HOUR_MS, isoDate, parseUtc, yearOf } from "../base/time.js";
 import { countryByCode } from "../reference/countries.js";
-import { DAY_MS, floorTo, HOUR_MS, isoDate, parseUtc, yearOf } from "../runtime/time.js";
 import { type Hotspot, near, QUIET, TROUBLED } from "./hotspots.js";
 import { json, noise, pick, type Sample, text } from "./sample.js";
 

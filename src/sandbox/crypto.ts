@@ -1,6 +1,6 @@
+import { round, roundedChange } from "../base/numbers.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS } from "../base/time.js";
 import { STABLECOIN_IDS, TRACKED_COINS } from "../reference/coins.js";
-import { round, roundedChange } from "../runtime/numbers.js";
-import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS } from "../runtime/time.js";
 import { drift } from "./drift.js";
 import { priceAt } from "./prices.js";
 import { isUnknownId, json, noise, type Sample } from "./sample.js";

@@ -1,5 +1,5 @@
-import { round } from "../runtime/numbers.js";
-import { HOUR_MS, MINUTE_MS, parseUtc } from "../runtime/time.js";
+import { round } from "../base/numbers.js";
+import { HOUR_MS, MINUTE_MS, parseUtc } from "../base/time.js";
 import { json, noise, pick, type Sample, type SampleRequest } from "./sample.js";
 
 const BELTS: [place: string, latitude: number, longitude: number][] = [

@@ -1,4 +1,4 @@
-import { round } from "../runtime/numbers.js";
+import { round } from "../base/numbers.js";
 import { noise } from "./sample.js";
 
 /** A place for invented events, with its country as each provider spells it. */

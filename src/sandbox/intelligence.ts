@@ -1,6 +1,6 @@
+import { round } from "../base/numbers.js";
+import { compactTime, DAY_MS, floorTo, HOUR_MS, isoSecond, parseCompactTime } from "../base/time.js";
 import { countryByFips } from "../reference/countries.js";
-import { round } from "../runtime/numbers.js";
-import { compactTime, DAY_MS, floorTo, HOUR_MS, isoSecond, parseCompactTime } from "../runtime/time.js";
 import { QUIET } from "./hotspots.js";
 import { json, noise, pick, type Sample, text } from "./sample.js";
 

@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { json, noise, pick, type Sample } from "./sample.js";
 
 interface Invented {

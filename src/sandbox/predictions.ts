@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, isoSecond } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond } from "../base/time.js";
 import { drift } from "./drift.js";
 import { json, noise, type Sample } from "./sample.js";
 

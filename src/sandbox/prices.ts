@@ -1,4 +1,4 @@
-import { DAY_MS, MINUTE_MS } from "../runtime/time.js";
+import { DAY_MS, MINUTE_MS } from "../base/time.js";
 import { drift } from "./drift.js";
 import { noise } from "./sample.js";
 

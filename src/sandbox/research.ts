@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond, parseUtc, SECOND_MS } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond, parseUtc, SECOND_MS } from "../base/time.js";
 import { json, noise, pick, type Sample, text } from "./sample.js";
 
 const SUBJECTS = ["sparse attention", "flood maps", "graph search", "tiny compilers", "satellite images", "rare words"];

@@ -1,6 +1,6 @@
-import { distanceKm, type Point, wrapLongitude } from "../reference/geometry.js";
-import { round } from "../runtime/numbers.js";
-import { HOUR_MS } from "../runtime/time.js";
+import { round } from "../base/numbers.js";
+import { HOUR_MS } from "../base/time.js";
+import { distanceKm, type Point, wrapLongitude } from "../geo/geometry.js";
 import { json, noise, type Sample } from "./sample.js";
 
 type Squadron = [firstAddress: number, callsign: string, designator: string, count: number, lat: number, lon: number];

@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "../base/time.js";
 import { priceAt } from "./prices.js";
 import { isUnknownId, json, noise, type Sample } from "./sample.js";
 

@@ -1,5 +1,5 @@
 // Every indicator is a documentation address or an example domain, so none can lead anywhere.
-import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond } from "../runtime/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond } from "../base/time.js";
 import { json, pick, type Sample, text } from "./sample.js";
 
 const COUNTRIES = ["US", "DE", "NL", "BR", "CN", "IN", "RU", "SG", "ZA", "AU", "VN", "GB"];

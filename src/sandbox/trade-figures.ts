@@ -1,5 +1,5 @@
-import { round } from "../runtime/numbers.js";
-import { yearOf } from "../runtime/time.js";
+import { round } from "../base/numbers.js";
+import { yearOf } from "../base/time.js";
 import { json, noise, type Sample, type SampleReply } from "./sample.js";
 
 const yearsTo = (last: number): number[] => Array.from({ length: 32 }, (_, back) => last - back);

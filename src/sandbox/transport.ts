@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import type { Clock } from "../runtime/clock.js";
+import type { Clock } from "../base/clock.js";
 import type { Transport } from "../upstream/transport.js";
 import * as registered from "./index.js";
 import { type Sample, type SampleReply, type SampleRequest, text } from "./sample.js";

@@ -1,8 +1,8 @@
-import { takeCensus } from "../providers/ais/census.js";
-import { type Level, learnFrom, nothingLearned, SAMPLES_NEEDED } from "../providers/ais/usual.js";
-import type { Sighting } from "../providers/ais/vessel-table.js";
-import type { Clock } from "../runtime/clock.js";
-import { DAY_MS, isoSecond, MINUTE_MS } from "../runtime/time.js";
+import type { Clock } from "../base/clock.js";
+import { DAY_MS, isoSecond, MINUTE_MS } from "../base/time.js";
+import { type Level, learnFrom, nothingLearned, SAMPLES_NEEDED } from "../models/ais/baseline.js";
+import { takeCensus } from "../models/ais/census.js";
+import type { Sighting } from "../models/ais/vessel-table.js";
 import { writeUsual } from "../services/maritime/bulletins.js";
 import type { Store } from "../store/store.js";
 import type { OpenSocket } from "../upstream/socket.js";

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { createServer as createHttp2Server, type ServerHttp2Session } from "node:http2";
 import type { AddressInfo, Socket } from "node:net";
-import { messageOf, UsageError } from "../runtime/errors.js";
-import { MINUTE_MS, SECOND_MS } from "../runtime/time.js";
-import { waitAtMost } from "../runtime/waiting.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import { MINUTE_MS, SECOND_MS } from "../base/time.js";
+import { waitAtMost } from "../base/waiting.js";
 
 export interface Listening {
   readonly url: string;

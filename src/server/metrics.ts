@@ -1,10 +1,10 @@
 import { AggregatorRegistry, collectDefaultMetrics, Registry } from "prom-client";
-import type { Tally } from "../runtime/tally.js";
-import { SECOND_MS } from "../runtime/time.js";
-import { VERSION } from "../runtime/version.js";
+import type { Tally } from "../base/tally.js";
+import { SECOND_MS } from "../base/time.js";
+import { VERSION } from "../base/version.js";
 import { quotasLeft } from "../upstream/quota.js";
 import type { ServerParts } from "./parts.js";
-import { DURATION_BOUNDS_SECONDS, type Traffic } from "./traffic.js";
+import { DURATION_BOUNDS_SECONDS, type Traffic } from "./request-metrics.js";
 
 interface Sample {
   labels: Record<string, string | number>;

@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Deps } from "../calls/domain.js";
+import type { Caller } from "../api/caller.js";
+import type { Operation } from "../api/operation.js";
+import type { Pipeline } from "../api/pipeline.js";
+import type { Deps } from "../request/domain.js";
 import type { Upstream } from "../upstream/upstream.js";
-import type { Caller } from "./access/caller.js";
-import type { Gate } from "./access/gate.js";
-import type { Operation } from "./operation.js";
-import type { Pipeline } from "./pipeline.js";
-import type { Traffic } from "./traffic.js";
+import type { Gate } from "./access/authenticator.js";
+import type { Traffic } from "./request-metrics.js";
 
 export interface ServerParts extends Deps {
   readonly operations: readonly Operation[];

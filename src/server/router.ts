@@ -1,16 +1,16 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { ApiError, quoted } from "../runtime/errors.js";
-import { nearest } from "../runtime/nearest.js";
-import { SECOND_MS } from "../runtime/time.js";
-import { andThen, type Eventually } from "../runtime/waiting.js";
-import { type Caller, localCaller } from "./access/caller.js";
+import { type Caller, localCaller } from "../api/caller.js";
+import type { Operation } from "../api/operation.js";
+import { ApiError, quoted } from "../base/errors.js";
+import { nearest } from "../base/nearest.js";
+import { SECOND_MS } from "../base/time.js";
+import { andThen, type Eventually } from "../base/waiting.js";
 import { answerPreflight, isPreflight } from "./access/cors.js";
-import { JsonOperations } from "./json/operations.js";
-import type { Operation } from "./operation.js";
+import { JsonOperations } from "./http/operations.js";
+import { requestIdFor } from "./http/request-id.js";
+import { applyHeaders, sendError } from "./http/respond.js";
 import type { Exchange, Resource, Serve, ServerParts } from "./parts.js";
-import { requestIdFor } from "./request-id.js";
 import * as registered from "./resources/index.js";
-import { applyHeaders, sendError } from "./respond.js";
 import type { ServeRpc } from "./rpc/connect.js";
 
 const resources: readonly Resource[] = Object.values(registered);

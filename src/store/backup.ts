@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { quoted, UsageError } from "../runtime/errors.js";
-import { isoSecond } from "../runtime/time.js";
+import { quoted, UsageError } from "../base/errors.js";
+import { isoSecond } from "../base/time.js";
 import type { DocumentChange, DocumentKey, Store, StoredDocument } from "./store.js";
 
 const FORMAT = "worldmon-backup";

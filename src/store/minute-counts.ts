@@ -1,5 +1,5 @@
-import type { Clock } from "../runtime/clock.js";
-import { SECOND_MS } from "../runtime/time.js";
+import type { Clock } from "../base/clock.js";
+import { SECOND_MS } from "../base/time.js";
 import type { Usage } from "./store.js";
 
 export const WINDOW_SECONDS = 60;

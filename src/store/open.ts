@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Clock } from "../runtime/clock.js";
-import { createLog, type Log } from "../runtime/log.js";
-import type { Setting, Settings } from "../runtime/settings.js";
-import { defaultTiming, type Timing } from "../runtime/timing.js";
-import { openSqliteStore } from "./sqlite.js";
+import type { Clock } from "../base/clock.js";
+import { createLog, type Log } from "../base/log.js";
+import type { Setting, Settings } from "../base/settings.js";
+import { defaultTiming, type Timing } from "../base/timing.js";
+import { openSqliteStore } from "./sqlite/index.js";
 import { CACHE_BYTES, type Store } from "./store.js";
 
 const MIB = 2 ** 20;
@@ -47,7 +47,7 @@ export async function openStore({ settings, dataDir, clock, log, timing }: Store
   const cacheBytes = { shared: CACHE_BYTES.shared * scale, lookup: CACHE_BYTES.lookup * scale };
   const url = settings.get(redisUrl);
   if (url && dataDir !== undefined) {
-    const { openRedisStore } = await import("./redis.js");
+    const { openRedisStore } = await import("./redis/index.js");
     return openRedisStore({
       url,
       prefix: sandbox ? "worldmon-sandbox:" : "worldmon:",

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError } from "../runtime/errors.js";
+import { ApiError } from "../base/errors.js";
 import type { DocumentChange, DocumentKey, Store } from "./store.js";
 
 export interface Transaction {

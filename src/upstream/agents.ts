@@ -2,8 +2,8 @@ import type { Agent } from "node:http";
 import { Socket } from "node:net";
 import type { buildConnector, Dispatcher } from "undici";
 import { z } from "zod";
-import type { Settings } from "../runtime/settings.js";
-import { SECOND_MS } from "../runtime/time.js";
+import type { Settings } from "../base/settings.js";
+import { SECOND_MS } from "../base/time.js";
 
 /** Node's own 250 ms for each of a host's addresses drops a distant IPv4 one, and then fails where there is no IPv6. */
 export const CONNECT_OPTIONS = { autoSelectFamilyAttemptTimeout: 2 * SECOND_MS };

@@ -1,4 +1,4 @@
-import { MINUTE_MS, SECOND_MS } from "../runtime/time.js";
+import { MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { Failure } from "./failure.js";
 
 const FAILURES_TO_OPEN = 5;

@@ -1,5 +1,5 @@
-import { messageOf } from "../runtime/errors.js";
-import { DAY_MS, SECOND_MS } from "../runtime/time.js";
+import { messageOf } from "../base/errors.js";
+import { DAY_MS, SECOND_MS } from "../base/time.js";
 import { asFailure, Failure } from "./failure.js";
 import { Reply } from "./reply.js";
 import { contentOf, type ReadReply, type UpstreamRequest, urlOf } from "./request.js";

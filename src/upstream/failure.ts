@@ -1,5 +1,5 @@
 import { ZodError } from "zod";
-import { ExpectedError, messageOf, shortened } from "../runtime/errors.js";
+import { ExpectedError, messageOf, shortened } from "../base/errors.js";
 
 export type FailureKind =
   /** No connection, a broken one, or a 5xx. */

@@ -1,4 +1,4 @@
-import type { Settings } from "../runtime/settings.js";
+import type { Settings } from "../base/settings.js";
 import { Failure } from "./failure.js";
 import type { Endpoint, Provider } from "./provider.js";
 import { contactAdvice } from "./user-agent.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import { httpUrlSchema, type Setting, type Settings } from "../runtime/settings.js";
+import { httpUrlSchema, type Setting, type Settings } from "../base/settings.js";
 import { Agents } from "./agents.js";
 import type { Transport } from "./transport.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { listSchema, type Setting, type Settings } from "../runtime/settings.js";
+import { listSchema, type Setting, type Settings } from "../base/settings.js";
 
 export interface Quota {
   /** In the provider's own unit: calls, or credits where requests have a `cost`. */

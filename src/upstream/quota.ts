@@ -1,5 +1,5 @@
-import type { Settings } from "../runtime/settings.js";
-import { floorTo, isoSecond } from "../runtime/time.js";
+import type { Settings } from "../base/settings.js";
+import { floorTo, isoSecond } from "../base/time.js";
 import type { Counter, Store } from "../store/store.js";
 import { Failure } from "./failure.js";
 import type { Provider, Quota } from "./provider.js";

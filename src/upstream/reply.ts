@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { decodeText } from "../runtime/decode.js";
+import { decodeText } from "../base/decode.js";
 import { Failure } from "./failure.js";
 
 /** A provider's answer. Its body can be read once, by any one of these means. */

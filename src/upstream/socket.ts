@@ -1,7 +1,7 @@
-import type { Clock } from "../runtime/clock.js";
-import type { Settings } from "../runtime/settings.js";
-import { DAY_MS, SECOND_MS } from "../runtime/time.js";
-import type { Timing } from "../runtime/timing.js";
+import type { Clock } from "../base/clock.js";
+import type { Settings } from "../base/settings.js";
+import { DAY_MS, SECOND_MS } from "../base/time.js";
+import type { Timing } from "../base/timing.js";
 import { CONNECT_OPTIONS, socketProxyAgent } from "./agents.js";
 import { Failure } from "./failure.js";
 import { throughGateway } from "./network.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Clock } from "../runtime/clock.js";
-import { MINUTE_MS, SECOND_MS } from "../runtime/time.js";
+import type { Clock } from "../base/clock.js";
+import { MINUTE_MS, SECOND_MS } from "../base/time.js";
 import type { ReadReply } from "./request.js";
 import type { Secrets } from "./secrets.js";
 

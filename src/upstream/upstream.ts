@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Clock } from "../runtime/clock.js";
-import type { Settings } from "../runtime/settings.js";
-import { Tally } from "../runtime/tally.js";
-import { isoSecond, MINUTE_MS } from "../runtime/time.js";
-import type { Timing } from "../runtime/timing.js";
+import type { Clock } from "../base/clock.js";
+import type { Settings } from "../base/settings.js";
+import { Tally } from "../base/tally.js";
+import { isoSecond, MINUTE_MS } from "../base/time.js";
+import type { Timing } from "../base/timing.js";
 import type { Store } from "../store/store.js";
 import { Breaker } from "./breaker.js";
+import { Turns } from "./endpoint-queue.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure } from "./failure.js";
 import { withHint } from "./hints.js";
@@ -16,7 +17,6 @@ import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
 import { Tokens } from "./tokens.js";
 import type { Transport } from "./transport.js";
-import { Turns } from "./turns.js";
 import { userAgentOf } from "./user-agent.js";
 
 export interface UpstreamParts {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { httpUrlSchema, type Setting, type Settings } from "../runtime/settings.js";
-import { VERSION } from "../runtime/version.js";
+import { httpUrlSchema, type Setting, type Settings } from "../base/settings.js";
+import { VERSION } from "../base/version.js";
 
 const emailSchema = z.email({ pattern: z.regexes.html5Email });
 

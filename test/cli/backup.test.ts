@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createKey, listKeys, revokeKey } from "../../src/server/access/keys.js";
 import { backupFromText, backupToText, restoreBackup, takeBackup } from "../../src/store/backup.js";
-import { openSqliteStore } from "../../src/store/sqlite.js";
+import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { NOW, startApi, temporaryDirectory, testClock } from "../support/api.js";
 import { runCommand } from "../support/process.js";
 

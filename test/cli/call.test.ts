@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { ListEarthquakesResponseSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
+import { resolveTimes } from "../../src/api/describe/written-times.js";
+import { bindJson } from "../../src/api/json/binding.js";
+import { applyRules } from "../../src/api/rules.js";
 import { flagOf, OWN_FLAGS, readCallFlags } from "../../src/cli/call/flags.js";
 import { exampleArguments, operationHelp } from "../../src/cli/call/help.js";
 import { tableOf } from "../../src/cli/call/table.js";
-import { resolveTimes } from "../../src/server/describe/written-times.js";
-import { bindJson } from "../../src/server/json/binding.js";
-import { applyRules } from "../../src/server/rules.js";
 import { operations } from "../contract/cases.js";
 import { issueKey } from "../support/access.js";
 import { NOW, startApi } from "../support/api.js";

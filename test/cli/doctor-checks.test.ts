@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { Settings } from "../../src/base/settings.js";
 import { diagnose } from "../../src/cli/doctor/diagnosis.js";
 import { examine } from "../../src/cli/doctor/examine.js";
 import { reportOf } from "../../src/cli/doctor/report.js";
 import { examineStream } from "../../src/cli/doctor/stream.js";
 import { whyImplausible } from "../../src/feeds/plausible.js";
 import { allFeeds } from "../../src/providers/registry.js";
-import { Settings } from "../../src/runtime/settings.js";
 import { DAY, everyCredential, NOW, startApi } from "../support/api.js";
 import { KEY, startStream } from "../support/stream.js";
 

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { Settings } from "../../src/base/settings.js";
 import { planFor } from "../../src/cli/doctor/examine.js";
 import { redactedBody, redactedUrl } from "../../src/cli/doctor/redact.js";
 import { reportOf } from "../../src/cli/doctor/report.js";
-import { c2IntelFeeds, c2Servers } from "../../src/providers/c2intelfeeds.js";
+import { c2IntelFeeds, c2Servers } from "../../src/providers/c2intelfeeds/index.js";
 import { allFeeds, allProviders } from "../../src/providers/registry.js";
-import { Settings } from "../../src/runtime/settings.js";
 import { Secrets } from "../../src/upstream/secrets.js";
 import { DAY, HOUR, MINUTE, NOW, startApi, temporaryDirectory } from "../support/api.js";
 import { startGateway } from "../support/gateway.js";

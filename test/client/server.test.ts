@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { expect, test } from "vitest";
 import manifest from "../../client/package.json";
 import { createClient, summarize } from "../../client/src/index.js";
-import { VERSION } from "../../src/runtime/version.js";
+import { VERSION } from "../../src/base/version.js";
 import { operations } from "../contract/cases.js";
 import { MINUTE, NOW, startApi } from "../support/api.js";
 import { completion } from "../support/completions.js";

@@ -1,6 +1,6 @@
 // Two servers in this process on one Redis, under a clock that the test moves.
 import { describe, expect, test } from "vitest";
-import { usgsEarthquakes } from "../../src/providers/usgs.js";
+import { usgsEarthquakes } from "../../src/providers/usgs/index.js";
 import { dayQuery, QUAKES } from "../support/access.js";
 import { MINUTE, NOW, sourceOf, startApi } from "../support/api.js";
 import { noRedis, startRedis } from "../support/redis.js";

@@ -2,7 +2,7 @@ import { fromJson, toJson } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
 import { describe, expect, test } from "vitest";
-import { ruleOf } from "../../src/server/fields.js";
+import { ruleOf } from "../../src/api/fields.js";
 import { startApi } from "../support/api.js";
 import { operations } from "./cases.js";
 

@@ -9,7 +9,7 @@ import { FAULTS, spoil } from "./faults.js";
 
 const overrides = Object.assign(
   {},
-  ...Object.values(import.meta.glob("./overrides/*.ts", { eager: true, import: "default" })),
+  ...Object.values(import.meta.glob("../providers/*/faults.ts", { eager: true, import: "default" })),
 );
 
 const spoiling = (how) => (request) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { whyOutdated } from "../../src/feeds/content-age.js";
-import { usgsEarthquakes } from "../../src/providers/usgs.js";
-import { yahooQuote } from "../../src/providers/yahoo-finance.js";
+import { usgsEarthquakes } from "../../src/providers/usgs/index.js";
+import { yahooQuote } from "../../src/providers/yahoo-finance/index.js";
 import { json, text } from "../../src/sandbox/sample.js";
 import { DAY, NOW, sourceOf, startApi } from "../support/api.js";
 

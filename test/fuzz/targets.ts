@@ -1,16 +1,17 @@
 // The parsers that we wrote. Each has invented inputs to mutate, and may throw only what `refuses` accepts.
+
+import { bindJson, bindQuery } from "../../src/api/json/binding.js";
+import { applyRules } from "../../src/api/rules.js";
 import { allDomains } from "../../src/app.js";
+import { ApiError } from "../../src/base/errors.js";
 import { clockTime, minutesIn, readNotice, reportTime } from "../../src/providers/faa/wording.js";
 import { splitMemorandum } from "../../src/providers/nga-msi/memorandum.js";
 import { sortMessages } from "../../src/providers/nga-msi/message.js";
 import { readArticle } from "../../src/providers/usni/article.js";
-import { Cursors } from "../../src/query/cursor.js";
-import { ApiError } from "../../src/runtime/errors.js";
+import { Cursors } from "../../src/request/cursor.js";
 import { answerFromSamples } from "../../src/sandbox/transport.js";
-import { bindJson, bindQuery } from "../../src/server/json/binding.js";
-import { parseJsonBody } from "../../src/server/json/body.js";
-import { applyRules } from "../../src/server/rules.js";
-import { openSqliteStore } from "../../src/store/sqlite.js";
+import { parseJsonBody } from "../../src/server/http/body.js";
+import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { Failure } from "../../src/upstream/failure.js";
 
 const NOW = Date.UTC(2026, 9, 14, 12);

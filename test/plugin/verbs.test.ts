@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { defineDomain } from "../../src/calls/domain.js";
+import { defineDomain } from "../../src/request/domain.js";
 import { startApi } from "../support/api.js";
 
 const env = { ...process.env, PATH: `${resolve("node_modules/.bin")}:${process.env.PATH}` };
@@ -73,7 +73,7 @@ test.each([
 test("a service that lacks a method does not compile", () => {
   writeFileSync(
     join(directory, "service.ts"),
-    `import { defineDomain } from "../../src/calls/domain.js";
+    `import { defineDomain } from "../../src/request/domain.js";
 import { OddJobsServiceRoutes } from "./gen/worldmon/odd_jobs/v1/odd_jobs_routes.js";
 const five = <T>(value: T) => ({ getHTTPJob: value, createJob: value, replaceJob: value, deleteJob: value, updateJob: value });
 defineDomain(OddJobsServiceRoutes, { providers: { ...five([]), runJob: [] }, create: () => five(async () => ({})) });`,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reportedPoint } from "../../src/reference/geometry.js";
+import { reportedPoint } from "../../src/geo/geometry.js";
 import { json } from "../../src/sandbox/sample.js";
 import { heardByAdsbLol, heardByOpensky } from "../support/aircraft.js";
 import { NOW, sourceOf, startApi } from "../support/api.js";

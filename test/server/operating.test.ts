@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requestIdFor } from "../../src/server/request-id.js";
+import { requestIdFor } from "../../src/server/http/request-id.js";
 import { seismology } from "../../src/services/index.js";
 import { dayQuery, issueKey, QUAKES, QUAKES_PATH, rawRequest } from "../support/access.js";
 import { startApi } from "../support/api.js";

@@ -2,9 +2,9 @@ import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { RecordBaselineSnapshotRequestSchema } from "../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { ListEarthquakesRequestSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
-import { hintFor } from "../../src/runtime/nearest.js";
+import { applyRules } from "../../src/api/rules.js";
+import { hintFor } from "../../src/base/nearest.js";
 import { parseJsonText } from "../../src/server/mcp/json-text.js";
-import { applyRules } from "../../src/server/rules.js";
 import { NOW, startApi } from "../support/api.js";
 
 const check = (start, end) => () =>

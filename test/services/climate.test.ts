@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { pastWeather, recentWeather } from "../../src/providers/open-meteo.js";
-import { countryAt, regionOf } from "../../src/reference/borders.js";
+import { countryAt, regionOf } from "../../src/geo/borders.js";
+import { pastWeather, recentWeather } from "../../src/providers/open-meteo/index.js";
 import { CLIMATE_ZONES } from "../../src/reference/climate-zones.js";
 import { DAY, sourceOf, startApi } from "../support/api.js";
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { countryAt } from "../../src/reference/borders.js";
+import { countryAt } from "../../src/geo/borders.js";
 import { DAY, everyCredential, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 import { mmdbOf } from "../support/mmdb.js";
 

@@ -3,9 +3,9 @@ import {
   GetEnergyCapacityRequestSchema,
   GetEnergyPricesRequestSchema,
 } from "../../gen/worldmon/economic/v1/economic_pb.js";
+import { ruleOf } from "../../src/api/fields.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES } from "../../src/reference/energy.js";
 import { json, text } from "../../src/sandbox/sample.js";
-import { ruleOf } from "../../src/server/fields.js";
 import { sourceOf, startApi } from "../support/api.js";
 import { dailyChart } from "../support/charts.js";
 

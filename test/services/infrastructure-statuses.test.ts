@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { Settings } from "../../src/base/settings.js";
 import { pageStatus } from "../../src/providers/status-pages/index.js";
 import { builtInPages, ownPages } from "../../src/providers/status-pages/pages.js";
-import { Settings } from "../../src/runtime/settings.js";
 import { json } from "../../src/sandbox/sample.js";
 import { NOW, sourceOf, startApi } from "../support/api.js";
 

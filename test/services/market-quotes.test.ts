@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { yahooDaily } from "../../src/providers/yahoo-finance.js";
+import { yahooDaily } from "../../src/providers/yahoo-finance/index.js";
 import { json } from "../../src/sandbox/sample.js";
 import { DAY, HOUR, NOW, sourceOf, startApi } from "../support/api.js";
 import { dailyChart, times } from "../support/charts.js";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { MilitaryServiceRoutes } from "../../gen/worldmon/military/v1/military_routes.js";
-import { adsbLolCircle, adsbLolMilitary } from "../../src/providers/adsb-lol.js";
-import { openskyStates } from "../../src/providers/opensky.js";
+import { ruleOf } from "../../src/api/fields.js";
+import { adsbLolCircle, adsbLolMilitary } from "../../src/providers/adsb-lol/index.js";
+import { openskyStates } from "../../src/providers/opensky/index.js";
 import { countryOfAddress, isMilitaryAddress } from "../../src/reference/aircraft-addresses.js";
 import { BASE_KINDS, BASE_TYPES } from "../../src/reference/base-kinds.js";
 import { THEATERS, theaterAt } from "../../src/reference/theaters.js";
-import { ruleOf } from "../../src/server/fields.js";
 import { BOXES, heardByAdsbLol, heardByOpensky, LONGITUDES } from "../support/aircraft.js";
 import { MINUTE, NOW, sourceOf, startApi } from "../support/api.js";
 

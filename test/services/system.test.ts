@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { allProviders } from "../../src/providers/registry.js";
-import { usgsEarthquakes } from "../../src/providers/usgs.js";
+import { usgsEarthquakes } from "../../src/providers/usgs/index.js";
 import { quotaCounters, spendQuota } from "../../src/upstream/quota.js";
 import { operations } from "../contract/cases.js";
 import { dayQuery, QUAKES } from "../support/access.js";

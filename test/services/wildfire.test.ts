@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { boxHolds } from "../../src/geo/box.js";
 import { spotOf } from "../../src/providers/nasa-firms/spot.js";
 import { FireTableBuilder } from "../../src/providers/nasa-firms/table.js";
-import { boxHolds } from "../../src/query/box.js";
 import { searchFires } from "../../src/services/wildfire/search.js";
 import { DAY, HOUR, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openSqliteStore } from "../../src/store/sqlite.js";
+import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { HOUR, NOW, temporaryDirectory, testClock } from "../support/api.js";
 
 const large = (fill) => Buffer.alloc(300_000, fill);

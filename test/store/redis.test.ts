@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createLog } from "../../src/runtime/log.js";
-import { Settings } from "../../src/runtime/settings.js";
-import { defaultTiming } from "../../src/runtime/timing.js";
+import { createLog } from "../../src/base/log.js";
+import { Settings } from "../../src/base/settings.js";
+import { defaultTiming } from "../../src/base/timing.js";
 import { openStore } from "../../src/store/open.js";
 import { HOUR, MINUTE, NOW, testClock } from "../support/api.js";
 import { noRedis, startRedis } from "../support/redis.js";

@@ -1,8 +1,8 @@
 // One suite for both stores. `open` gives another handle on the same data, as a second process would have.
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createLog } from "../../src/runtime/log.js";
-import { openRedisStore } from "../../src/store/redis.js";
-import { openSqliteStore } from "../../src/store/sqlite.js";
+import { createLog } from "../../src/base/log.js";
+import { openRedisStore } from "../../src/store/redis/index.js";
+import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { transact } from "../../src/store/transact.js";
 import { HOUR, MINUTE, NOW, temporaryDirectory, testClock } from "../support/api.js";
 import { noRedis, startRedis } from "../support/redis.js";

@@ -1,7 +1,7 @@
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { SeismologyServiceRoutes } from "../../gen/worldmon/seismology/v1/seismology_routes.js";
-import { defineDomain } from "../../src/calls/domain.js";
+import { defineDomain } from "../../src/request/domain.js";
 import { createKey } from "../../src/server/access/keys.js";
 import { seismology } from "../../src/services/index.js";
 import { DAY, NOW } from "./api.js";

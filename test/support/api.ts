@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { allSettings, createApp } from "../../src/app.js";
+import { createLog } from "../../src/base/log.js";
+import { defaultTiming } from "../../src/base/timing.js";
 import { loadFeed } from "../../src/feeds/load.js";
 import { allProviders } from "../../src/providers/registry.js";
-import { createLog } from "../../src/runtime/log.js";
-import { defaultTiming } from "../../src/runtime/timing.js";
 import { startGateway } from "./gateway.js";
 
 /** A Wednesday, in the middle of the day in UTC. */

@@ -1,5 +1,5 @@
-import { compactTime } from "../../src/runtime/time.js";
-import { eventLine, eventZip } from "../../src/sandbox/event-files.js";
+import { compactTime } from "../../src/base/time.js";
+import { eventLine, eventZip } from "../../src/providers/gdelt/sample.js";
 
 let nextId = 1000;
 

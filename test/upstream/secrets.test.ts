@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { quoted } from "../../src/runtime/errors.js";
+import { quoted } from "../../src/base/errors.js";
 import { Secrets } from "../../src/upstream/secrets.js";
 
 test("wherever a quote cuts a secret, at most three characters of it are left", () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { encloses } from "../../src/reference/shapes.js";
+import { encloses } from "../../src/geo/shapes.js";
 import { json } from "../../src/sandbox/sample.js";
 import { countryShapes } from "../../tools/map-shapes.mjs";
 import { HOUR, startApi } from "../support/api.js";

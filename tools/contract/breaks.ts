@@ -1,7 +1,7 @@
 // What buf cannot see: changes to our own options that would refuse, or answer differently, a request that works today.
 import { type DescField, type DescFile, type DescMessage, type DescMethod, fromJson } from "@bufbuild/protobuf";
 import { Format, type Rule, RuleSchema } from "../../gen/worldmon/core/v1/options_pb.js";
-import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_LENGTH } from "../../src/server/rules.js";
+import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_LENGTH } from "../../src/api/rules.js";
 import { type Files, optionOf } from "../plugin/options.js";
 import { routeOf } from "../plugin/route.js";
 

@@ -1,5 +1,5 @@
-import type { Format } from "../../server/exports/formats.js";
-import type { Fields } from "../../server/fields.js";
+import type { Format } from "../../api/exports/formats.js";
+import type { Fields } from "../../api/fields.js";
 
 /** Answers one operation, in this process or through a server. Requests and replies are in their JSON form. */
 export interface Answerer {

@@ -1,11 +1,11 @@
 import type { DescField } from "@bufbuild/protobuf";
-import { messageOf, quoted, UsageError } from "../../runtime/errors.js";
-import { hintFor } from "../../runtime/nearest.js";
-import { type Described, readsQuery } from "../../server/describe/catalog.js";
-import { typeWordOf } from "../../server/describe/inputs.js";
-import { FORMATS, type Format } from "../../server/exports/formats.js";
-import { type Fields, fieldsByName } from "../../server/fields.js";
-import { refuseUnknownFields } from "../../server/json/binding.js";
+import { type Described, readsQuery } from "../../api/describe/catalog.js";
+import { typeWordOf } from "../../api/describe/inputs.js";
+import { FORMATS, type Format } from "../../api/exports/formats.js";
+import { type Fields, fieldsByName } from "../../api/fields.js";
+import { refuseUnknownFields } from "../../api/json/binding.js";
+import { messageOf, quoted, UsageError } from "../../base/errors.js";
+import { hintFor } from "../../base/nearest.js";
 import { storeFlags } from "../command.js";
 
 /** There is no flag for the key, as every user of a machine can read a command line. */

@@ -1,9 +1,9 @@
 import type { DescField } from "@bufbuild/protobuf";
-import { actionOf, commentOf, type Described, domainOf, summaryOf } from "../../server/describe/catalog.js";
-import { exampleOf, rulesInWords, typeWordOf } from "../../server/describe/inputs.js";
-import { TIME_FORMS } from "../../server/describe/written-times.js";
-import { isTime } from "../../server/exports/columns.js";
-import { ruleOf } from "../../server/fields.js";
+import { actionOf, commentOf, type Described, domainOf, summaryOf } from "../../api/describe/catalog.js";
+import { exampleOf, rulesInWords, typeWordOf } from "../../api/describe/inputs.js";
+import { TIME_FORMS } from "../../api/describe/written-times.js";
+import { isTime } from "../../api/exports/columns.js";
+import { ruleOf } from "../../api/fields.js";
 import { flagOf, KEY_VARIABLE, OUTPUT_FORMATS } from "./flags.js";
 
 const WIDTH = 100;

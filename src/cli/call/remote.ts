@@ -1,10 +1,10 @@
 import { call } from "../../../client/src/call.js";
 import { errorFromResponse, networkError, WorldmonError } from "../../../client/src/errors.js";
 import { prepare, send } from "../../../client/src/request.js";
-import { UsageError } from "../../runtime/errors.js";
-import type { Environment } from "../../runtime/settings.js";
-import type { Described } from "../../server/describe/catalog.js";
-import { FORMATS } from "../../server/exports/formats.js";
+import type { Described } from "../../api/describe/catalog.js";
+import { FORMATS } from "../../api/exports/formats.js";
+import { UsageError } from "../../base/errors.js";
+import type { Environment } from "../../base/settings.js";
 import type { Answerer } from "./answerer.js";
 import { KEY_VARIABLE } from "./flags.js";
 

@@ -1,10 +1,10 @@
 import { type DescMessage, fromJson, type JsonObject } from "@bufbuild/protobuf";
 import type { Source } from "../../../gen/wire/worldmon/core/v1/types.js";
-import { isoSecond } from "../../runtime/time.js";
-import type { Described } from "../../server/describe/catalog.js";
-import { type Cell, columnsOf, withoutUnknownHour } from "../../server/exports/columns.js";
-import { listsOf, type RecordList, rowsOf } from "../../server/exports/lists.js";
-import type { Fields } from "../../server/fields.js";
+import type { Described } from "../../api/describe/catalog.js";
+import { type Cell, columnsOf, withoutUnknownHour } from "../../api/exports/columns.js";
+import { listsOf, type RecordList, rowsOf } from "../../api/exports/lists.js";
+import type { Fields } from "../../api/fields.js";
+import { isoSecond } from "../../base/time.js";
 import { inert } from "./output.js";
 
 const LONGEST_CELL = 40;

@@ -1,9 +1,9 @@
 import { type App, createApp } from "../../app.js";
+import { quoted, UsageError } from "../../base/errors.js";
+import { hintFor } from "../../base/nearest.js";
+import type { Environment } from "../../base/settings.js";
+import { defaultTiming } from "../../base/timing.js";
 import { allProviders } from "../../providers/registry.js";
-import { quoted, UsageError } from "../../runtime/errors.js";
-import { hintFor } from "../../runtime/nearest.js";
-import type { Environment } from "../../runtime/settings.js";
-import { defaultTiming } from "../../runtime/timing.js";
 import type { Provider } from "../../upstream/provider.js";
 import { readFlags, storeFlags } from "../command.js";
 import { examine, planFor } from "../doctor/examine.js";

@@ -1,7 +1,7 @@
-import { systemClock } from "../../runtime/clock.js";
-import { quoted, UsageError } from "../../runtime/errors.js";
-import type { Environment } from "../../runtime/settings.js";
-import { DAY_MS, HOUR_MS, isoSecond, parseUtc } from "../../runtime/time.js";
+import { systemClock } from "../../base/clock.js";
+import { quoted, UsageError } from "../../base/errors.js";
+import type { Environment } from "../../base/settings.js";
+import { DAY_MS, HOUR_MS, isoSecond, parseUtc } from "../../base/time.js";
 import * as keys from "../../server/access/keys.js";
 import { normalOrigin, ORIGIN_FORMS } from "../../server/access/origins.js";
 import { perMinuteSchema } from "../../server/access/settings.js";

@@ -1,8 +1,8 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { localCaller } from "../../api/caller.js";
 import { createApp } from "../../app.js";
-import { ApiError, UsageError } from "../../runtime/errors.js";
-import type { Environment } from "../../runtime/settings.js";
-import { localCaller } from "../../server/access/caller.js";
+import { ApiError, UsageError } from "../../base/errors.js";
+import type { Environment } from "../../base/settings.js";
 import { createMcpServer } from "../../server/mcp/server.js";
 import { inDomains } from "../../server/mcp/tools.js";
 import { readFlags, storeFlags } from "../command.js";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { decodeText } from "../../runtime/decode.js";
-import { messageOf, UsageError } from "../../runtime/errors.js";
-import type { Environment } from "../../runtime/settings.js";
+import { decodeText } from "../../base/decode.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import type { Environment } from "../../base/settings.js";
 import { KEYS, type StoredKey } from "../../server/access/keys.js";
 import { type Backup, backupFromText, restoreBackup } from "../../store/backup.js";
 import type { StoredDocument } from "../../store/store.js";

@@ -1,9 +1,9 @@
 import { setFlagsFromString } from "node:v8";
 import { type App, createApp } from "../../app.js";
+import { UsageError } from "../../base/errors.js";
+import type { Environment } from "../../base/settings.js";
+import { DAY_MS } from "../../base/time.js";
 import { allFeeds, allProviders } from "../../providers/registry.js";
-import { UsageError } from "../../runtime/errors.js";
-import type { Environment } from "../../runtime/settings.js";
-import { DAY_MS } from "../../runtime/time.js";
 import { whySwitchedOff } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import { readFlags, storeFlags } from "../command.js";

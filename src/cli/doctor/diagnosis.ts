@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Setting, Settings } from "../../base/settings.js";
 import { allFeeds } from "../../providers/registry.js";
-import type { Setting, Settings } from "../../runtime/settings.js";
 import { isLoopbackHost } from "../../server/access/origins.js";
 import { upstreamUrl } from "../../upstream/network.js";
 import { disabledProviders } from "../../upstream/provider.js";

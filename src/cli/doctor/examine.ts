@@ -1,10 +1,10 @@
+import type { Settings } from "../../base/settings.js";
+import { HOUR_MS } from "../../base/time.js";
 import { whyOutdated } from "../../feeds/content-age.js";
 import type { AnyFeed, Loaded } from "../../feeds/feed.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "../../feeds/load.js";
 import { whyImplausible } from "../../feeds/plausible.js";
 import { allFeeds } from "../../providers/registry.js";
-import type { Settings } from "../../runtime/settings.js";
-import { HOUR_MS } from "../../runtime/time.js";
 import { asFailure } from "../../upstream/failure.js";
 import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
 import { type Checked, type Finding, type Skipped, skipped } from "./finding.js";

@@ -1,11 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { isoSecond } from "../../base/time.js";
+import { VERSION } from "../../base/version.js";
 import type { AnyFeed } from "../../feeds/feed.js";
 import type { LoadParts } from "../../feeds/load.js";
-import { messageOf, UsageError } from "../../runtime/errors.js";
-import { isoSecond } from "../../runtime/time.js";
-import { VERSION } from "../../runtime/version.js";
 import type { Incoming, Outgoing, Transport } from "../../upstream/transport.js";
 import { learnTokens, redactedBody, redactedUrl } from "./redact.js";
 

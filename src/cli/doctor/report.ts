@@ -1,6 +1,6 @@
-import { groupBy } from "../../runtime/maps.js";
-import type { Settings } from "../../runtime/settings.js";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
+import { groupBy } from "../../base/maps.js";
+import type { Settings } from "../../base/settings.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import type { Provider } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import { aligned } from "../aligned.js";

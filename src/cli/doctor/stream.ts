@@ -1,6 +1,13 @@
-import type { Deps } from "../../calls/domain.js";
-import { aisstream, aisstreamKey, readFrame, readStamp, STREAM_URL, subscription } from "../../providers/aisstream.js";
-import { isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
+import { isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import {
+  aisstream,
+  aisstreamKey,
+  readFrame,
+  readStamp,
+  STREAM_URL,
+  subscription,
+} from "../../providers/aisstream/index.js";
+import type { Deps } from "../../request/domain.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import type { Socket } from "../../upstream/socket.js";
 import type { Checked, Subject } from "./finding.js";

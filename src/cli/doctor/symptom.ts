@@ -1,4 +1,4 @@
-import { groupBy } from "../../runtime/maps.js";
+import { groupBy } from "../../base/maps.js";
 import { type Checked, hasFailed } from "./finding.js";
 
 export type Symptom =

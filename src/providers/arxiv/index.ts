@@ -1,8 +1,8 @@
 import type { ArxivPaper } from "../../../gen/worldmon/research/v1/research_pb.js";
+import { newestFirst, type Position, sortedBy } from "../../base/order.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
-import { newestFirst, type Position, sortedBy } from "../../query/order.js";
-import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { readAtom } from "./atom.js";

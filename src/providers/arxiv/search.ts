@@ -1,4 +1,4 @@
-import { invalid, quoted } from "../../runtime/errors.js";
+import { invalid, quoted } from "../../base/errors.js";
 
 const DIVIDED_ARCHIVES = "astro-ph cond-mat cs econ eess math nlin physics q-bio q-fin stat".split(" ");
 const WHOLE_ARCHIVES = "gr-qc hep-ex hep-lat hep-ph hep-th math-ph nucl-ex nucl-th quant-ph".split(" ");

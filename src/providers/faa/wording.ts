@@ -1,5 +1,5 @@
-import { spellDate } from "../../runtime/months.js";
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, parseUtc } from "../../runtime/time.js";
+import { spellDate } from "../../base/months.js";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS, parseUtc } from "../../base/time.js";
 
 const HOURS_BEHIND_UTC = new Map(
   Object.entries({

@@ -1,10 +1,10 @@
 import { promisify } from "node:util";
 import { deflateRawSync, inflateRaw, inflateRawSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { deepFreeze } from "../../feeds/copy.js";
-import { type Box, boxHolds } from "../../query/box.js";
-import { boxTouchesCountry } from "../../query/country-box.js";
-import { Slice } from "../../runtime/slices.js";
+import { Slice } from "../../base/slices.js";
+import { deepFreeze } from "../../feeds/snapshot.js";
+import { type Box, boxHolds } from "../../geo/box.js";
+import { boxTouchesCountry } from "../../geo/country-box.js";
 import { Failure } from "../../upstream/failure.js";
 import { type Report, reportsOf, Tallies, type Tally } from "./reports.js";
 import { type Row, readRow } from "./rows.js";

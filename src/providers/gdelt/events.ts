@@ -1,6 +1,6 @@
+import { sum } from "../../base/numbers.js";
+import { compactTime, DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, parseCompactTime } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
-import { sum } from "../../runtime/numbers.js";
-import { compactTime, DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, parseCompactTime } from "../../runtime/time.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
 import { type EventFile, readEventFile } from "./event-file.js";

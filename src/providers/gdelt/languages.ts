@@ -1,4 +1,4 @@
-import { lazy } from "../../reference/lazy.js";
+import { lazy } from "../../base/lazy.js";
 
 // The languages that GDELT reads, by its names for them, with their ISO 639-1 codes.
 const LANGUAGES = `

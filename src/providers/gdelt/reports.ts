@@ -1,7 +1,7 @@
-import { boxHolds } from "../../query/box.js";
-import { compareText } from "../../query/order.js";
-import type { Point } from "../../reference/geometry.js";
-import { round } from "../../runtime/numbers.js";
+import { round } from "../../base/numbers.js";
+import { compareText } from "../../base/order.js";
+import { boxHolds } from "../../geo/box.js";
+import type { Point } from "../../geo/geometry.js";
 import type { Meaning } from "./cameo.js";
 import type { PlaceLevel, Row } from "./rows.js";
 

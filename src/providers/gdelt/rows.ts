@@ -1,6 +1,6 @@
+import { parseNumber } from "../../base/numbers.js";
+import { type Point, reportedPoint } from "../../geo/geometry.js";
 import { countryByCode, countryByFips } from "../../reference/countries.js";
-import { type Point, reportedPoint } from "../../reference/geometry.js";
-import { parseNumber } from "../../runtime/numbers.js";
 import { ARMED_ROLES, type Meaning, meaningOf } from "./cameo.js";
 
 export type PlaceLevel = "country" | "region" | "locality";

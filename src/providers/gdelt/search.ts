@@ -1,13 +1,13 @@
 import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type NewsDocument, NewsDocumentSchema } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
+import { quoted } from "../../base/errors.js";
+import { newestFirst, sortedBy } from "../../base/order.js";
+import { compactTime, DAY_MS, HOUR_MS, MINUTE_MS, parseCompactTime, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeTitle } from "../../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
-import { newestFirst, sortedBy } from "../../query/order.js";
 import { countryByName } from "../../reference/countries.js";
-import { quoted } from "../../runtime/errors.js";
-import { compactTime, DAY_MS, HOUR_MS, MINUTE_MS, parseCompactTime, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
 import { parseJson } from "../../upstream/reply.js";

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { quoted } from "../../base/errors.js";
+import { sortedBy } from "../../base/order.js";
+import { DAY_MS, floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { newest, readRecords } from "../../feeds/records.js";
-import { sortedBy } from "../../query/order.js";
+import { outagePosition } from "../../models/outages.js";
 import { countryByCode } from "../../reference/countries.js";
-import { quoted } from "../../runtime/errors.js";
-import { DAY_MS, floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
-import { outagePosition } from "../outages.js";
 import { type Detection, type Horizon, mergeDetections } from "./merge.js";
 
 export const ioda = defineProvider({

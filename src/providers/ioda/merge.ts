@@ -4,10 +4,10 @@ import {
   InternetOutageSchema,
   InternetOutage_Severity as Severity,
 } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import { representativePoint } from "../../reference/borders.js";
+import { groupBy } from "../../base/maps.js";
+import { isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { representativePoint } from "../../geo/borders.js";
 import type { Country } from "../../reference/countries.js";
-import { groupBy } from "../../runtime/maps.js";
-import { isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 
 /** What one detector saw. */
 export interface Detection {

@@ -1,5 +1,5 @@
+import { HOUR_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type Feed, type FeedIo } from "../../feeds/feed.js";
-import { HOUR_MS, SECOND_MS } from "../../runtime/time.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { type Fields, fieldsAfter } from "./fields.js";
 import { type Completion, readCompletion } from "./reply.js";

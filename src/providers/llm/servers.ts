@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Credential, credential, httpUrlSchema, type Setting, type Settings } from "../../runtime/settings.js";
-import { SECOND_MS } from "../../runtime/time.js";
+import { type Credential, credential, httpUrlSchema, type Setting, type Settings } from "../../base/settings.js";
+import { SECOND_MS } from "../../base/time.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 
 /** In the order in which they are tried. */

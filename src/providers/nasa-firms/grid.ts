@@ -1,4 +1,4 @@
-import type { Box } from "../../query/box.js";
+import type { Box } from "../../geo/box.js";
 
 const CELL_DEGREES = 2;
 const COLUMNS = 360 / CELL_DEGREES;

@@ -1,7 +1,7 @@
+import { credential } from "../../base/settings.js";
+import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type Feed } from "../../feeds/feed.js";
 import { neverEmpty } from "../../feeds/records.js";
-import { credential } from "../../runtime/settings.js";
-import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { readFires } from "./rows.js";

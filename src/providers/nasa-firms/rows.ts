@@ -1,9 +1,9 @@
 import { FireDetection_Confidence as Confidence } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
+import { parseNumber } from "../../base/numbers.js";
+import { MINUTE_MS, parseUtc } from "../../base/time.js";
 import { csvRows } from "../../feeds/csv.js";
 import type { Loaded } from "../../feeds/feed.js";
-import { reportedPoint } from "../../reference/geometry.js";
-import { parseNumber } from "../../runtime/numbers.js";
-import { MINUTE_MS, parseUtc } from "../../runtime/time.js";
+import { reportedPoint } from "../../geo/geometry.js";
 import type { Reply } from "../../upstream/reply.js";
 import { SATELLITES, spotOf } from "./spot.js";
 import { type FireRow, type FireTable, FireTableBuilder, flagsOf } from "./table.js";

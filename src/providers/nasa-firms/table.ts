@@ -1,5 +1,5 @@
 // A week of detections is about a million rows, so they are kept in columns, at 25 bytes a row.
-import { Slice } from "../../runtime/slices.js";
+import { Slice } from "../../base/slices.js";
 import { cellOf, GRID_CELLS } from "./grid.js";
 import { latitudeOf, longitudeOf } from "./spot.js";
 

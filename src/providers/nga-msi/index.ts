@@ -1,8 +1,8 @@
+import { sum } from "../../base/numbers.js";
+import { sortedBy } from "../../base/order.js";
+import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
-import { sortedBy } from "../../query/order.js";
-import { sum } from "../../runtime/numbers.js";
-import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../runtime/time.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";

@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { type NavigationalWarning, NavigationalWarningSchema } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
-import type { Shape } from "../../reference/shapes.js";
+import type { Shape } from "../../geo/shapes.js";
 import type { RawMessage } from "./memorandum.js";
 import { hasUnreadPosition, readShapes } from "./positions.js";
 import type { Reference, Series } from "./reference.js";

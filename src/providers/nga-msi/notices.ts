@@ -1,6 +1,6 @@
-import { newestFirst, type Position } from "../../query/order.js";
-import type { Point } from "../../reference/geometry.js";
-import { distanceToShapeKm } from "../../reference/shapes.js";
+import { newestFirst, type Position } from "../../base/order.js";
+import type { Point } from "../../geo/geometry.js";
+import { distanceToShapeKm } from "../../geo/shapes.js";
 import type { Notice } from "./message.js";
 
 export function noticePosition({ warning }: Notice): Position {

@@ -1,6 +1,6 @@
-import { type Point, pointAt } from "../../reference/geometry.js";
-import type { Shape } from "../../reference/shapes.js";
-import { round } from "../../runtime/numbers.js";
+import { round } from "../../base/numbers.js";
+import { type Point, pointAt } from "../../geo/geometry.js";
+import type { Shape } from "../../geo/shapes.js";
 
 // Degrees, minutes and perhaps seconds, with the slips that leave no doubt: a space or a point for the hyphen, one
 // digit of minutes, a decimal comma, the letter O for 0. Every repeat is bounded, so a search takes linear time.

@@ -1,5 +1,5 @@
 // The line that names a message, such as `HYDROPAC 502/26(61).` It is typed by hand.
-import { yearOf } from "../../runtime/time.js";
+import { yearOf } from "../../base/time.js";
 import { readPastTime } from "./times.js";
 
 export const ALL_SERIES = ["NAVAREA IV", "NAVAREA XII", "HYDROLANT", "HYDROPAC", "HYDROARC"] as const;

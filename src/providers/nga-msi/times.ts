@@ -1,5 +1,5 @@
-import { spellDate } from "../../runtime/months.js";
-import { DAY_MS, HOUR_MS, MINUTE_MS, parseUtc, yearOf } from "../../runtime/time.js";
+import { spellDate } from "../../base/months.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS, parseUtc, yearOf } from "../../base/time.js";
 
 const MONTH_AND_YEAR = String.raw`([A-Z]{3})[A-Z]{0,6}(?: ?(?:20)?(\d\d))?\b`;
 const DATE_TIME_GROUP = new RegExp(String.raw`^(\d\d)(\d\d)(\d\d)(?: ?Z| ?UTC)? ?${MONTH_AND_YEAR}`);

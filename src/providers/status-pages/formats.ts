@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { ServiceStatus_Status as Status } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { quoted } from "../../base/errors.js";
 import { maybeTitle } from "../../feeds/markup.js";
 import { maybeText } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
-import { quoted } from "../../runtime/errors.js";
 import { Failure } from "../../upstream/failure.js";
 import type { ReadReply } from "../../upstream/request.js";
 import type { Format } from "./pages.js";

@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type ServiceStatus, ServiceStatusSchema } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
 import { defineProvider } from "../../upstream/provider.js";
 import { READERS } from "./formats.js";
 import { builtInPages, ownPages, type StatusPage } from "./pages.js";

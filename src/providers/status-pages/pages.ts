@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { sortedBy } from "../../query/order.js";
-import { quoted } from "../../runtime/errors.js";
-import { listSchema, type Setting, type Settings } from "../../runtime/settings.js";
+import { quoted } from "../../base/errors.js";
+import { sortedBy } from "../../base/order.js";
+import { listSchema, type Setting, type Settings } from "../../base/settings.js";
 
 export type Format = "statuspage" | "aws" | "gcp" | "rss" | "slack" | "statusio";
 

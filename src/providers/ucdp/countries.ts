@@ -1,7 +1,7 @@
-import { countryAt } from "../../reference/borders.js";
+import { lazy } from "../../base/lazy.js";
+import { countryAt } from "../../geo/borders.js";
+import type { Point } from "../../geo/geometry.js";
 import { type Country, countryByCode, countryByName } from "../../reference/countries.js";
-import type { Point } from "../../reference/geometry.js";
-import { lazy } from "../../reference/lazy.js";
 
 // Gleditsch and Ward's state numbers, which look like ISO's numeric codes and are not: 369 is Ukraine.
 const NUMBERS = `

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { GeorefViolenceEvent } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
+import { credential } from "../../base/settings.js";
+import { DAY_MS, isoDate, SECOND_MS } from "../../base/time.js";
 import { csvRows } from "../../feeds/csv.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
-import { type TimeWindow, type WindowRecords, windowAt } from "../../query/windows.js";
-import { credential } from "../../runtime/settings.js";
-import { DAY_MS, isoDate, SECOND_MS } from "../../runtime/time.js";
+import { type TimeWindow, type WindowRecords, windowAt } from "../../models/time-windows.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { COLUMNS, readEvents } from "./rows.js";

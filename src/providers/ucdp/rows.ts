@@ -6,6 +6,7 @@ import {
   ArmedConflictEvent_Precision as Precision,
   GeorefViolenceType as Type,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
+import { newestFirst, type Position, sortedBy } from "../../base/order.js";
 import {
   latitude,
   longitude,
@@ -15,8 +16,7 @@ import {
   readRecords,
   utcTime,
 } from "../../feeds/records.js";
-import { newestFirst, type Position, sortedBy } from "../../query/order.js";
-import { reportedPoint } from "../../reference/geometry.js";
+import { reportedPoint } from "../../geo/geometry.js";
 import { countryOf } from "./countries.js";
 
 const count = maybeNumber.pipe(z.int32().nonnegative());

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { DisplacementSummary } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
+import { DAY_MS, SECOND_MS, yearOf } from "../../base/time.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { type Records, readRecords } from "../../feeds/records.js";
-import { DAY_MS, SECOND_MS, yearOf } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { Pair, summarise, unlistedCodes } from "./pairs.js";

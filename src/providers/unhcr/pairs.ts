@@ -9,11 +9,11 @@ import {
   DisplacementSummarySchema,
   GlobalDisplacementTotalsSchema,
 } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
+import { compareText } from "../../base/order.js";
+import { Slice } from "../../base/slices.js";
 import { maybeText } from "../../feeds/records.js";
-import { compareText } from "../../query/order.js";
-import { representativePoint } from "../../reference/borders.js";
+import { representativePoint } from "../../geo/borders.js";
 import { countryByCode } from "../../reference/countries.js";
-import { Slice } from "../../runtime/slices.js";
 
 /** Counts come as numbers, as the text "0", and as "-" where the category does not apply. */
 const people = z

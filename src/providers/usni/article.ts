@@ -5,13 +5,13 @@ import {
   type FleetReport,
   FleetReportSchema,
 } from "../../../gen/worldmon/military/v1/fleet_pb.js";
-import { labelPointOf } from "../../reference/naval-regions.js";
-import { quoted } from "../../runtime/errors.js";
-import { addTo } from "../../runtime/maps.js";
-import { spellDate } from "../../runtime/months.js";
-import { parseUtc } from "../../runtime/time.js";
+import { quoted } from "../../base/errors.js";
+import { addTo } from "../../base/maps.js";
+import { spellDate } from "../../base/months.js";
+import { parseUtc } from "../../base/time.js";
 import { settleGroups } from "./groups.js";
 import { layoutOf } from "./lines.js";
+import { labelPointOf } from "./regions.js";
 import { Sections } from "./sections.js";
 
 export interface Article {

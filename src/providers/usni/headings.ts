@@ -1,5 +1,5 @@
-import { labelPointOf } from "../../reference/naval-regions.js";
 import type { Line } from "./lines.js";
+import { labelPointOf } from "./regions.js";
 
 const MAX_HEADING_LENGTH = 90;
 const IN_PLACE = /^In (?:the )?(.{2,}?):?$/i;

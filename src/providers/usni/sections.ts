@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { type FleetVessel, FleetVesselSchema } from "../../../gen/worldmon/military/v1/fleet_pb.js";
-import { quoted } from "../../runtime/errors.js";
+import { quoted } from "../../base/errors.js";
 import { type GroupDraft, isShortFor } from "./groups.js";
 import { regionBegunBy } from "./headings.js";
 import type { Line } from "./lines.js";

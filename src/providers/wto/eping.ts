@@ -1,12 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type TradeBarrier, TradeBarrierSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
+import { newestFirst, type Position, sortedBy } from "../../base/order.js";
+import { HOUR_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeTitle, plainTextReader } from "../../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
-import { newestFirst, type Position, sortedBy } from "../../query/order.js";
 import { economyByCode } from "../../reference/economies.js";
-import { HOUR_MS, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
 import { MOST_KEPT, prefixed, prefixedCode, statedDay, wto } from "./provider.js";

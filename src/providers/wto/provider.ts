@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { credential } from "../../base/settings.js";
+import { HOUR_MS } from "../../base/time.js";
 import type { FeedIo } from "../../feeds/feed.js";
 import { EUROPEAN_UNION } from "../../reference/economies.js";
-import { credential } from "../../runtime/settings.js";
-import { HOUR_MS } from "../../runtime/time.js";
 import { defineProvider } from "../../upstream/provider.js";
 
 export const apiKey = credential(

@@ -1,11 +1,11 @@
 import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { type TradeRestriction, TradeRestrictionSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
+import { compareText, newestFirst, type Position, sortedBy } from "../../base/order.js";
+import { DAY_MS, isoDate, parseUtc, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
-import { compareText, newestFirst, type Position, sortedBy } from "../../query/order.js";
 import { economyByCode } from "../../reference/economies.js";
-import { DAY_MS, isoDate, parseUtc, SECOND_MS } from "../../runtime/time.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
 import { apiKey, keyHeader, MOST_KEPT, prefixed, prefixedCode, statedDay, wto } from "./provider.js";

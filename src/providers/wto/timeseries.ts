@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { DAY_MS, SECOND_MS, yearOf } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeNumber, type Records, readRecords } from "../../feeds/records.js";
-import { DAY_MS, SECOND_MS, yearOf } from "../../runtime/time.js";
+import { loadedYears, type YearValue } from "../../models/annual-series.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
-import { loadedYears, type YearValue } from "../annual.js";
 import { apiKey, keyHeader, wto } from "./provider.js";
 
 const timeseries: Endpoint = {

@@ -1,5 +1,5 @@
-import { ApiError } from "../../runtime/errors.js";
-import { SECOND_MS } from "../../runtime/time.js";
+import { ApiError } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
 import { WINDOW_SECONDS } from "../../store/minute-counts.js";
 import type { Usage } from "../../store/store.js";
 

@@ -1,5 +1,5 @@
+import { applyHeaders } from "../http/respond.js";
 import type { Exchange } from "../parts.js";
-import { applyHeaders } from "../respond.js";
 
 const EXPOSED = [
   "Content-Disposition",

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import type { Deps } from "../../calls/domain.js";
+import type { Deps } from "../../request/domain.js";
 import { hashOf, idOf, KEY_PREFIX, KEYS, SCOPES, type StoredKey, stateOf } from "./keys.js";
 import { Origins } from "./origins.js";
 import { apiKeys } from "./settings.js";

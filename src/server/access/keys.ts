@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { Route } from "../../calls/domain.js";
-import { UsageError } from "../../runtime/errors.js";
+import { UsageError } from "../../base/errors.js";
+import type { Route } from "../../request/domain.js";
 import type { Store } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { quoted } from "../../runtime/errors.js";
-import { listSchema, type Setting } from "../../runtime/settings.js";
+import { quoted } from "../../base/errors.js";
+import { listSchema, type Setting } from "../../base/settings.js";
 import { isAddressRange } from "./addresses.js";
 import { normalOrigin, ORIGIN_FORMS } from "./origins.js";
 

@@ -1,10 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Caller } from "../access/caller.js";
-import { resolveTimes } from "../describe/written-times.js";
-import type { Fields } from "../fields.js";
-import { bindJson, refuseUnknownFields } from "../json/binding.js";
-import { encodeReply } from "../json/wire.js";
-import type { Operation } from "../operation.js";
+import type { Caller } from "../../api/caller.js";
+import { resolveTimes } from "../../api/describe/written-times.js";
+import type { Fields } from "../../api/fields.js";
+import { bindJson, refuseUnknownFields } from "../../api/json/binding.js";
+import { encodeReply } from "../../api/json/wire.js";
+import type { Operation } from "../../api/operation.js";
 import type { ServerParts } from "../parts.js";
 import { cutToFit, MAX_REPLY_CHARACTERS, readable } from "./fit.js";
 import { parseJsonText } from "./json-text.js";

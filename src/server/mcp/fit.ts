@@ -1,6 +1,6 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { isoTimeOf, isTime, withoutUnknownHour } from "../exports/columns.js";
-import type { Fields } from "../fields.js";
+import { isoTimeOf, isTime, withoutUnknownHour } from "../../api/exports/columns.js";
+import type { Fields } from "../../api/fields.js";
 
 export const MAX_REPLY_CHARACTERS = 24_000;
 

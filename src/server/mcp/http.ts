@@ -1,8 +1,8 @@
 import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { invalid, quoted } from "../../runtime/errors.js";
-import { readJsonBody } from "../json/body.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { readJsonBody } from "../http/body.js";
+import { sendJson } from "../http/respond.js";
 import type { Serve, ServerParts } from "../parts.js";
-import { sendJson } from "../respond.js";
 import { createMcpServer } from "./server.js";
 import { inDomains } from "./tools.js";
 

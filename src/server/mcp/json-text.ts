@@ -1,5 +1,5 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { type Fields, fieldsByName } from "../fields.js";
+import { type Fields, fieldsByName } from "../../api/fields.js";
 
 /** Several MCP clients send a list or an object as JSON text. What does not parse is left for binding to refuse. */
 export function parseJsonText(message: DescMessage, json: Fields): Fields {

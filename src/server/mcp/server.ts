@@ -1,12 +1,12 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import { quoted } from "../../runtime/errors.js";
-import { nearest } from "../../runtime/nearest.js";
-import { VERSION } from "../../runtime/version.js";
-import type { Caller } from "../access/caller.js";
-import { idOf } from "../describe/catalog.js";
-import type { Operation } from "../operation.js";
+import type { Caller } from "../../api/caller.js";
+import { idOf } from "../../api/describe/catalog.js";
+import type { Operation } from "../../api/operation.js";
+import { quoted } from "../../base/errors.js";
+import { nearest } from "../../base/nearest.js";
+import { VERSION } from "../../base/version.js";
 import type { ServerParts } from "../parts.js";
 import { callTool } from "./call-tool.js";
 import { toolOf } from "./tools.js";

@@ -1,10 +1,10 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { invalid, quoted } from "../../runtime/errors.js";
-import { hintFor } from "../../runtime/nearest.js";
-import { byDomain, commentOf, type Described, idOf } from "../describe/catalog.js";
-import { type JsonSchema, requestSchema } from "../describe/json-schema.js";
-import { isTime } from "../exports/columns.js";
-import { DEFAULT_MAX_LENGTH } from "../rules.js";
+import { byDomain, commentOf, type Described, idOf } from "../../api/describe/catalog.js";
+import { type JsonSchema, requestSchema } from "../../api/describe/json-schema.js";
+import { isTime } from "../../api/exports/columns.js";
+import { DEFAULT_MAX_LENGTH } from "../../api/rules.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { hintFor } from "../../base/nearest.js";
 
 export const DEFAULT_PAGE_SIZE = 20;
 

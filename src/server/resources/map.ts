@@ -1,8 +1,8 @@
 import { readdir, readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { ApiError, quoted } from "../../runtime/errors.js";
+import { ApiError, quoted } from "../../base/errors.js";
+import { Representation } from "../http/respond.js";
 import type { Resource } from "../parts.js";
-import { Representation } from "../respond.js";
 
 // Tests run this file from source, where the built page is not beside it.
 const FOLDER = new URL(import.meta.url.endsWith(".ts") ? "../../../dist/web/" : "web/", import.meta.url);

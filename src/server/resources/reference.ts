@@ -1,11 +1,11 @@
+import { Representation } from "../http/respond.js";
 import type { Resource } from "../parts.js";
-import { Representation } from "../respond.js";
 
 export const openApi: Resource = {
   paths: ["/openapi.json"],
   open: true,
   async create({ operations }) {
-    const { openApiOf } = await import("../describe/openapi.js");
+    const { openApiOf } = await import("../../api/describe/openapi.js");
     const reply = new Representation(Buffer.from(JSON.stringify(openApiOf(operations, "/"))), {
       "cache-control": "no-cache",
     });
@@ -17,7 +17,7 @@ export const docs: Resource = {
   paths: ["/docs"],
   open: true,
   async create({ operations, settings }) {
-    const { referencePage, CONTENT_SECURITY_POLICY } = await import("../reference-page/page.js");
+    const { referencePage, CONTENT_SECURITY_POLICY } = await import("../pages/reference/page.js");
     const reply = new Representation(Buffer.from(referencePage(operations, settings.sandbox)), {
       "content-type": "text/html; charset=utf-8",
       "content-security-policy": CONTENT_SECURITY_POLICY,

@@ -1,11 +1,11 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError, type ConnectRouter, createContextKey, createContextValues } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import type { ApiError } from "../../runtime/errors.js";
-import { MINUTE_MS } from "../../runtime/time.js";
-import type { Caller } from "../access/caller.js";
-import type { Fields } from "../fields.js";
-import { MAX_BODY_BYTES } from "../json/body.js";
+import type { Caller } from "../../api/caller.js";
+import type { Fields } from "../../api/fields.js";
+import type { ApiError } from "../../base/errors.js";
+import { MINUTE_MS } from "../../base/time.js";
+import { MAX_BODY_BYTES } from "../http/body.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { routeHealth } from "./health.js";
 import { routeReflection } from "./route-reflection.js";

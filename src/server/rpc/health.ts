@@ -1,6 +1,6 @@
 import { Code, ConnectError, type ConnectRouter } from "@connectrpc/connect";
 import { Health, HealthCheckResponse_ServingStatus as Status } from "../../../gen/grpc/health/v1/health_pb.js";
-import { quoted } from "../../runtime/errors.js";
+import { quoted } from "../../base/errors.js";
 import { isReady } from "../../store/readiness.js";
 import type { ServerParts } from "../parts.js";
 

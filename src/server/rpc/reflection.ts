@@ -6,8 +6,8 @@ import type {
   ServerReflectionRequest,
   ServerReflectionResponseSchema,
 } from "../../../gen/grpc/reflection/v1/reflection_pb.js";
-import { quoted } from "../../runtime/errors.js";
-import { perDescriptor } from "../fields.js";
+import { perDescriptor } from "../../api/fields.js";
+import { quoted } from "../../base/errors.js";
 import { withComments } from "./source-comments.js";
 
 type Reflected = NonNullable<MessageInitShape<typeof ServerReflectionResponseSchema>["messageResponse"]>;

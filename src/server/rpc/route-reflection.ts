@@ -1,7 +1,7 @@
 import type { ConnectRouter, ServiceImpl } from "@connectrpc/connect";
 import { Health } from "../../../gen/grpc/health/v1/health_pb.js";
 import { ServerReflection } from "../../../gen/grpc/reflection/v1/reflection_pb.js";
-import type { Operation } from "../operation.js";
+import type { Operation } from "../../api/operation.js";
 import type { Reflection } from "./reflection.js";
 
 // Far more than a tool asks. A stream needs no key, so it must not go on for ever.

@@ -1,6 +1,6 @@
 import { type AnyDesc, create, type DescFile } from "@bufbuild/protobuf";
 import { type FileDescriptorProto, SourceCodeInfoSchema } from "@bufbuild/protobuf/wkt";
-import { commentOf } from "../describe/catalog.js";
+import { commentOf } from "../../api/describe/catalog.js";
 
 type Element = Exclude<AnyDesc, DescFile>;
 

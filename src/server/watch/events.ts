@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ApiError } from "../../runtime/errors.js";
+import type { ApiError } from "../../base/errors.js";
 
 /** A server-sent event. Its id depends on its content alone, so it means the same after a restart and on any node. */
 export interface ServerEvent {

@@ -1,10 +1,10 @@
 import type { ServerResponse } from "node:http";
-import type { ApiError } from "../../runtime/errors.js";
-import { SECOND_MS } from "../../runtime/time.js";
-import type { Caller } from "../access/caller.js";
-import { bindQuery } from "../json/binding.js";
-import { encodeReply } from "../json/wire.js";
-import type { Operation } from "../operation.js";
+import type { Caller } from "../../api/caller.js";
+import { bindQuery } from "../../api/json/binding.js";
+import { encodeReply } from "../../api/json/wire.js";
+import type { Operation } from "../../api/operation.js";
+import type { ApiError } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
 import type { ServerParts } from "../parts.js";
 import { errorEvent, replyEvent, type ServerEvent } from "./events.js";
 

@@ -1,7 +1,7 @@
-import { ApiError } from "../../runtime/errors.js";
-import { SECOND_MS } from "../../runtime/time.js";
-import type { Caller } from "../access/caller.js";
-import type { Operation } from "../operation.js";
+import type { Caller } from "../../api/caller.js";
+import type { Operation } from "../../api/operation.js";
+import { ApiError } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { errorEvent, HEARTBEAT } from "./events.js";
 import { push, Topic, tell, type Watcher } from "./topic.js";

@@ -1,11 +1,11 @@
 import type { AirportAlert, ListAirportDelaysRequest } from "../../../gen/worldmon/aviation/v1/aviation_pb.js";
-import type { Call } from "../../calls/call.js";
-import { aviationweather, aviationweatherAlerts } from "../../providers/aviationweather.js";
-import { faa, faaAlerts } from "../../providers/faa/feed.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { sortedBy } from "../../query/order.js";
+import { sortedBy } from "../../base/order.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import type { Point } from "../../geo/geometry.js";
+import { aviationweather, aviationweatherAlerts } from "../../providers/aviationweather/index.js";
+import { faa, faaAlerts } from "../../providers/faa/index.js";
 import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../../reference/airports.js";
-import type { Point } from "../../reference/geometry.js";
+import type { Call } from "../../request/context.js";
 
 export async function listAlerts(request: ListAirportDelaysRequest, call: Call): Promise<AirportAlert[]> {
   const box = boxOf(request);

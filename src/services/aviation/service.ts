@@ -1,9 +1,9 @@
 import { AviationServiceRoutes } from "../../../gen/worldmon/aviation/v1/aviation_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { adsbLol } from "../../providers/adsb-lol.js";
-import { aviationweather } from "../../providers/aviationweather.js";
-import { faa } from "../../providers/faa/feed.js";
-import { opensky } from "../../providers/opensky.js";
+import { adsbLol } from "../../providers/adsb-lol/index.js";
+import { aviationweather } from "../../providers/aviationweather/index.js";
+import { faa } from "../../providers/faa/index.js";
+import { opensky } from "../../providers/opensky/index.js";
+import { defineDomain } from "../../request/domain.js";
 import { listAlerts } from "./delays.js";
 import { listFlights } from "./traffic.js";
 

@@ -1,12 +1,12 @@
 import type { Flight, ListFlightsRequest } from "../../../gen/worldmon/aviation/v1/aviation_pb.js";
-import type { Attempt, Call } from "../../calls/call.js";
-import { type Page, pageSorted } from "../../calls/pages.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { adsbLol, adsbLolCircle, CIRCLE_RADIUS_KM } from "../../providers/adsb-lol.js";
-import { flightAt, locationAt, type Traffic } from "../../providers/aircraft/traffic.js";
-import { opensky, openskyStates } from "../../providers/opensky.js";
-import { type Box, boxOf, inBox } from "../../query/box.js";
-import { distanceKm, type Point, wrapLongitude } from "../../reference/geometry.js";
+import { type Box, boxOf, inBox } from "../../geo/box.js";
+import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
+import { flightAt, locationAt, type Traffic } from "../../models/aircraft/traffic.js";
+import { adsbLol, adsbLolCircle, CIRCLE_RADIUS_KM } from "../../providers/adsb-lol/index.js";
+import { opensky, openskyStates } from "../../providers/opensky/index.js";
+import type { Attempt, Call } from "../../request/context.js";
+import { type Page, pageSorted } from "../../request/pages.js";
 
 export interface FlightPage {
   flights: Flight[];

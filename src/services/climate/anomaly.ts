@@ -5,10 +5,10 @@ import {
   ClimateAnomaly_Severity as Severity,
   ClimateAnomaly_Type as Type,
 } from "../../../gen/worldmon/climate/v1/climate_pb.js";
-import type { Weather } from "../../providers/open-meteo.js";
+import { mean, round, roundedChange } from "../../base/numbers.js";
+import { DAY_MS, isoDate, yearOf } from "../../base/time.js";
+import type { Weather } from "../../providers/open-meteo/index.js";
 import type { ClimateZone } from "../../reference/climate-zones.js";
-import { mean, round, roundedChange } from "../../runtime/numbers.js";
-import { DAY_MS, isoDate, yearOf } from "../../runtime/time.js";
 
 export const BASELINE_YEARS = 10;
 const DAYS = 30;

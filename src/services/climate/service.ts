@@ -1,14 +1,14 @@
 import type { ClimateAnomaly } from "../../../gen/worldmon/climate/v1/climate_pb.js";
 import { ClimateServiceRoutes } from "../../../gen/worldmon/climate/v1/climate_routes.js";
-import type { Call } from "../../calls/call.js";
-import { defineDomain } from "../../calls/domain.js";
-import { pageSorted } from "../../calls/pages.js";
+import { ApiError } from "../../base/errors.js";
+import { type Position, sortedBy } from "../../base/order.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { openMeteo, pastWeather, recentWeather, type WeatherSpan } from "../../providers/open-meteo.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { type Position, sortedBy } from "../../query/order.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { openMeteo, pastWeather, recentWeather, type WeatherSpan } from "../../providers/open-meteo/index.js";
 import { CLIMATE_ZONES } from "../../reference/climate-zones.js";
-import { ApiError } from "../../runtime/errors.js";
+import type { Call } from "../../request/context.js";
+import { defineDomain } from "../../request/domain.js";
+import { pageSorted } from "../../request/pages.js";
 import { anomalyOf, BASELINE_YEARS } from "./anomaly.js";
 
 /** This year, then each baseline year, the latest first. */

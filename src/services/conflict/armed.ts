@@ -6,21 +6,21 @@ import {
   type ListArmedEventsRequest,
   ArmedConflictEvent_Precision as Precision,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import type { Attempt, Call } from "../../calls/call.js";
-import type { Deps } from "../../calls/domain.js";
-import { needArchive, oncePerReport, pageReports } from "../../calls/event-archive.js";
-import type { Page } from "../../calls/pages.js";
-import { pageTimeline } from "../../calls/timeline.js";
+import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
+import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
 import { whyNotConfigured } from "../../feeds/load.js";
-import { acled, acledEvents, armedPosition } from "../../providers/acled.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { windowAt } from "../../models/time-windows.js";
+import { acled, acledEvents, armedPosition } from "../../providers/acled/index.js";
 import { KEPT_MS } from "../../providers/gdelt/events.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { LIST, type Report } from "../../providers/gdelt/reports.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { rangeOf } from "../../query/range.js";
-import { windowAt } from "../../query/windows.js";
 import { countryByCode } from "../../reference/countries.js";
-import { DAY_MS, floorTo, isoDate } from "../../runtime/time.js";
+import type { Attempt, Call } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
+import type { Page } from "../../request/pages.js";
+import { rangeOf } from "../../request/range.js";
+import { pageTimeline } from "../../request/timeline.js";
 import { Failure } from "../../upstream/failure.js";
 
 const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);

@@ -3,12 +3,12 @@ import {
   type ListGeorefEventsRequest,
   ArmedConflictEvent_Precision as Precision,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Deps } from "../../calls/domain.js";
-import { type Page, pageOf } from "../../calls/pages.js";
-import { pageTimeline } from "../../calls/timeline.js";
-import { type MonthlyRelease, readNewestRelease } from "../../calls/ucdp-newest.js";
+import { indexAfter, sortedBy } from "../../base/order.js";
+import { DAY_MS, isoDate } from "../../base/time.js";
+import { type MonthlyRelease, readNewestRelease } from "../../datasets/ucdp-releases.js";
 import { derivedFrom } from "../../feeds/derived.js";
+import { boxOf } from "../../geo/box.js";
+import { inBoxOrCountry } from "../../geo/country-box.js";
 import { numbersOf } from "../../providers/ucdp/countries.js";
 import {
   finalRelease,
@@ -22,11 +22,11 @@ import {
   ucdpToken,
 } from "../../providers/ucdp/releases.js";
 import { georefPosition } from "../../providers/ucdp/rows.js";
-import { boxOf } from "../../query/box.js";
-import { inBoxOrCountry } from "../../query/country-box.js";
-import { indexAfter, sortedBy } from "../../query/order.js";
-import { endOfDay, overlaps, type Range, rangeOf } from "../../query/range.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
+import { type Page, pageOf } from "../../request/pages.js";
+import { endOfDay, overlaps, type Range, rangeOf } from "../../request/range.js";
+import { pageTimeline } from "../../request/timeline.js";
 import { Failure } from "../../upstream/failure.js";
 
 type Event = GeorefViolenceEvent;

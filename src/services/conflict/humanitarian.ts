@@ -3,10 +3,16 @@ import {
   type HumanitarianCountrySummary,
   HumanitarianCountrySummarySchema,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import type { Attempt, Call, Reading } from "../../calls/call.js";
-import { hapiCountry, hapiFile, hdxHapi, type MonthsByCountry, type MonthTotals } from "../../providers/hdx-hapi.js";
+import { DAY_MS, isoDate } from "../../base/time.js";
+import {
+  hapiCountry,
+  hapiFile,
+  hdxHapi,
+  type MonthsByCountry,
+  type MonthTotals,
+} from "../../providers/hdx-hapi/index.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
+import type { Attempt, Call, Reading } from "../../request/context.js";
 
 /** A month, and two of the provider's weekly updates. */
 const COUNTED_AFTER_MS = 45 * DAY_MS;

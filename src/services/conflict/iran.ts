@@ -4,13 +4,13 @@ import {
   IranEventSchema,
   type ListIranEventsRequest,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Deps } from "../../calls/domain.js";
-import { needArchive, oncePerReport, pageReports } from "../../calls/event-archive.js";
+import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
+import { boxOf, inBox } from "../../geo/box.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { LIST, titleOf } from "../../providers/gdelt/reports.js";
-import { liveuamap, liveuamapIran, severityOf } from "../../providers/liveuamap.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { liveuamap, liveuamapIran, severityOf } from "../../providers/liveuamap/index.js";
+import type { Call } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
 
 const MAX_EVENTS = 100;
 

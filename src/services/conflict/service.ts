@@ -1,10 +1,10 @@
 import { ConflictServiceRoutes } from "../../../gen/worldmon/conflict/v1/conflict_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { acled } from "../../providers/acled.js";
+import { acled } from "../../providers/acled/index.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
-import { hdxHapi } from "../../providers/hdx-hapi.js";
-import { liveuamap } from "../../providers/liveuamap.js";
+import { hdxHapi } from "../../providers/hdx-hapi/index.js";
+import { liveuamap } from "../../providers/liveuamap/index.js";
 import { ucdp } from "../../providers/ucdp/releases.js";
+import { defineDomain } from "../../request/domain.js";
 import { pageArmedEvents } from "./armed.js";
 import { pageGeorefEvents } from "./georef.js";
 import { humanitarianSummary } from "./humanitarian.js";

@@ -3,11 +3,11 @@ import {
   type ListCyberThreatsRequest,
   CyberThreat_LocationPrecision as Precision,
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
-import type { Call } from "../../calls/call.js";
-import { boxOf } from "../../query/box.js";
-import { inBoxOrCountry } from "../../query/country-box.js";
-import { endOfDay, overlaps } from "../../query/range.js";
-import { DAY_MS } from "../../runtime/time.js";
+import { DAY_MS } from "../../base/time.js";
+import { boxOf } from "../../geo/box.js";
+import { inBoxOrCountry } from "../../geo/country-box.js";
+import type { Call } from "../../request/context.js";
+import { endOfDay, overlaps } from "../../request/range.js";
 import type { Provider } from "../../upstream/provider.js";
 
 /** Many threats have no time or no place, so each provider's note counts those that a range or a box loses for that. */

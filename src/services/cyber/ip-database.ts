@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
 import { z } from "zod";
+import type { Setting } from "../../base/settings.js";
 import { maybeNumber } from "../../feeds/records.js";
+import { type Point, reportedPoint } from "../../geo/geometry.js";
 import { countryByCode } from "../../reference/countries.js";
-import { type Point, reportedPoint } from "../../reference/geometry.js";
-import type { Setting } from "../../runtime/settings.js";
 
 export const geoIpFile: Setting<string | undefined> = {
   name: "WORLDMON_GEOIP_FILE",

@@ -6,11 +6,11 @@ import {
   CyberThreatIndicatorType as Form,
   CyberThreat_LocationPrecision as Precision,
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
-import { MAX_TAGS } from "../../providers/threats.js";
-import { newestFirst, sortedBy } from "../../query/order.js";
-import { endOfDay } from "../../query/range.js";
-import { representativePoint } from "../../reference/borders.js";
-import { groupBy } from "../../runtime/maps.js";
+import { groupBy } from "../../base/maps.js";
+import { newestFirst, sortedBy } from "../../base/order.js";
+import { representativePoint } from "../../geo/borders.js";
+import { MAX_TAGS } from "../../models/threats.js";
+import { endOfDay } from "../../request/range.js";
 import type { IpDatabase } from "./ip-database.js";
 
 /** One threat for each indicator, the most recently seen first. Of equally severe reports, the earlier given leads. */

@@ -5,17 +5,17 @@ import {
   CyberThreatType as Type,
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { CyberServiceRoutes } from "../../../gen/worldmon/cyber/v1/cyber_routes.js";
-import { type Deps, defineDomain } from "../../calls/domain.js";
-import { pageRanked } from "../../calls/pages.js";
+import { messageOf } from "../../base/errors.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { abusiveAddresses } from "../../providers/abuseipdb.js";
-import { c2Servers } from "../../providers/c2intelfeeds.js";
-import { feodoServers } from "../../providers/feodo-tracker.js";
-import { phishingUrls } from "../../providers/openphish.js";
-import { otxIndicators } from "../../providers/otx.js";
-import type { ThreatFeed } from "../../providers/threats.js";
-import { malwareUrls } from "../../providers/urlhaus.js";
-import { messageOf } from "../../runtime/errors.js";
+import type { ThreatFeed } from "../../models/threats.js";
+import { abusiveAddresses } from "../../providers/abuseipdb/index.js";
+import { c2Servers } from "../../providers/c2intelfeeds/index.js";
+import { feodoServers } from "../../providers/feodo-tracker/index.js";
+import { phishingUrls } from "../../providers/openphish/index.js";
+import { otxIndicators } from "../../providers/otx/index.js";
+import { malwareUrls } from "../../providers/urlhaus/index.js";
+import { type Deps, defineDomain } from "../../request/domain.js";
+import { pageRanked } from "../../request/pages.js";
 import { inTimeAndPlace } from "./filters.js";
 import { geoIpFile, type IpDatabase, openIpDatabase } from "./ip-database.js";
 import { mergeThreats } from "./merge.js";

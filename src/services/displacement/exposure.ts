@@ -1,10 +1,10 @@
-import { countryAt } from "../../reference/borders.js";
+import { addTo, keyOfLargest } from "../../base/maps.js";
+import { countryAt } from "../../geo/borders.js";
+import { distanceKm, MEAN_EARTH_RADIUS_KM, type Point, RADIANS_PER_DEGREE } from "../../geo/geometry.js";
+import { landWithin } from "../../geo/population/land.js";
+import type { PopulationMap } from "../../geo/population/map.js";
+import type { Settlements } from "../../geo/population/settlements.js";
 import { countryByCode } from "../../reference/countries.js";
-import { distanceKm, MEAN_EARTH_RADIUS_KM, type Point, RADIANS_PER_DEGREE } from "../../reference/geometry.js";
-import { landWithin } from "../../reference/population/land.js";
-import type { PopulationMap } from "../../reference/population/map.js";
-import type { Settlements } from "../../reference/population/settlements.js";
-import { addTo, keyOfLargest } from "../../runtime/maps.js";
 
 /** A settlement is a disc of this density, so that a circle which cuts a city takes a part of it. */
 const SETTLED_PER_KM2 = 10_000;

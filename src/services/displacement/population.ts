@@ -3,15 +3,15 @@ import type {
   GetPopulationExposureRequest,
   GetPopulationExposureResponseSchema,
 } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
-import { useBundled } from "../../calls/bundled.js";
-import type { Call } from "../../calls/call.js";
-import { geonames } from "../../providers/geonames.js";
-import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank.js";
-import { compareText } from "../../query/order.js";
+import { invalid } from "../../base/errors.js";
+import { compareText } from "../../base/order.js";
+import type { Settings } from "../../base/settings.js";
+import { populationMap } from "../../geo/population/map.js";
+import { geonames } from "../../providers/geonames/index.js";
+import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank/index.js";
 import { allCountries } from "../../reference/countries.js";
-import { populationMap } from "../../reference/population/map.js";
-import { invalid } from "../../runtime/errors.js";
-import type { Settings } from "../../runtime/settings.js";
+import { useBundled } from "../../request/bundled.js";
+import type { Call } from "../../request/context.js";
 import { estimateExposure } from "./exposure.js";
 
 type Answer = MessageInitShape<typeof GetPopulationExposureResponseSchema>;

@@ -1,11 +1,11 @@
 import { DisplacementServiceRoutes } from "../../../gen/worldmon/displacement/v1/displacement_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { geonames } from "../../providers/geonames.js";
+import { yearOf } from "../../base/time.js";
+import { boxOf } from "../../geo/box.js";
+import { inBoxOrCountry } from "../../geo/country-box.js";
+import { geonames } from "../../providers/geonames/index.js";
 import { UNHCR_FIRST_YEAR, unhcr, unhcrDisplacement } from "../../providers/unhcr/index.js";
-import { worldBank } from "../../providers/world-bank.js";
-import { boxOf } from "../../query/box.js";
-import { inBoxOrCountry } from "../../query/country-box.js";
-import { yearOf } from "../../runtime/time.js";
+import { worldBank } from "../../providers/world-bank/index.js";
+import { defineDomain } from "../../request/domain.js";
 import { countryPopulations, exposureAt } from "./population.js";
 
 export const displacement = defineDomain(DisplacementServiceRoutes, {

@@ -3,13 +3,13 @@ import type {
   EnergyPriceSchema,
   GetEnergyCapacityResponseSchema,
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import type { Call } from "../../calls/call.js";
-import { eia, eiaCapacity, eiaPrices } from "../../providers/eia.js";
-import { fred, fredSeries, type Observation, observationsOf } from "../../providers/fred.js";
-import { yahooFinance, yahooQuote } from "../../providers/yahoo-finance.js";
+import { roundedChange } from "../../base/numbers.js";
+import { DAY_MS } from "../../base/time.js";
+import { eia, eiaCapacity, eiaPrices } from "../../providers/eia/index.js";
+import { fred, fredSeries, type Observation, observationsOf } from "../../providers/fred/index.js";
+import { yahooFinance, yahooQuote } from "../../providers/yahoo-finance/index.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
-import { roundedChange } from "../../runtime/numbers.js";
-import { DAY_MS } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
 
 type Price = Init<typeof EnergyPriceSchema>;
 

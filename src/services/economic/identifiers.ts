@@ -1,6 +1,6 @@
-import type { Identifiers } from "../../calls/domain.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES } from "../../reference/energy.js";
 import { FRED_SERIES } from "../../reference/fred-series.js";
+import type { Identifiers } from "../../request/domain.js";
 
 const COMMON_INDICATORS = [
   { id: "SP.POP.TOTL", name: "Population" },

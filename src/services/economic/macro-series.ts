@@ -3,10 +3,10 @@ import type {
   GetMacroSeriesRequest,
   GetMacroSeriesResponseSchema,
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import type { Call } from "../../calls/call.js";
-import { countBetween, fred, fredLookup, fredSeries, observationsOf } from "../../providers/fred.js";
+import { isoDate, isoQuarter } from "../../base/time.js";
+import { countBetween, fred, fredLookup, fredSeries, observationsOf } from "../../providers/fred/index.js";
 import { FRED_SERIES } from "../../reference/fred-series.js";
-import { isoDate, isoQuarter } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
 
 export async function macroSeries(
   { seriesId, limit, start, end }: GetMacroSeriesRequest,

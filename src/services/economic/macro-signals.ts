@@ -5,14 +5,14 @@ import {
   SignalStatus,
   GetMacroSignalsResponse_Verdict as Verdict,
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import type { Call, Reading } from "../../calls/call.js";
+import { isoDate, isoSecond } from "../../base/time.js";
 import { newest } from "../../feeds/records.js";
-import { fearAndGreed, type Sentiment } from "../../providers/alternative-me.js";
-import { mempoolMining } from "../../providers/mempool.js";
-import { sessionDays } from "../../providers/price-series.js";
-import type { Chart } from "../../providers/yahoo-chart.js";
-import { yahooDaily } from "../../providers/yahoo-finance.js";
-import { isoDate, isoSecond } from "../../runtime/time.js";
+import { sessionDays } from "../../models/price-series.js";
+import { fearAndGreed, type Sentiment } from "../../providers/alternative-me/index.js";
+import { mempoolMining } from "../../providers/mempool/index.js";
+import type { Chart } from "../../providers/yahoo-finance/chart.js";
+import { yahooDaily } from "../../providers/yahoo-finance/index.js";
+import type { Call, Reading } from "../../request/context.js";
 import { hashRate, miningCost } from "./mining-signals.js";
 import { flowStructure, liquidity, macroRegime, sparklineOf, technicalTrend } from "./price-signals.js";
 import { banded, isTooOld, judged } from "./signal-status.js";

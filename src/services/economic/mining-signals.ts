@@ -1,9 +1,9 @@
 import type { MessageInitShape as Init } from "@bufbuild/protobuf";
 import type { HashRateSignalSchema, MiningCostSignalSchema } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import type { Mining } from "../../providers/mempool.js";
-import type { Chart } from "../../providers/yahoo-chart.js";
-import { mean, round, roundedChange } from "../../runtime/numbers.js";
-import { DAY_MS, MINUTE_MS } from "../../runtime/time.js";
+import { mean, round, roundedChange } from "../../base/numbers.js";
+import { DAY_MS, MINUTE_MS } from "../../base/time.js";
+import type { Mining } from "../../providers/mempool/index.js";
+import type { Chart } from "../../providers/yahoo-finance/chart.js";
 import { banded, judged } from "./signal-status.js";
 
 const STEADY_WITHIN_PERCENT = 3;

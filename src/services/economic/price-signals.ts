@@ -6,9 +6,9 @@ import {
   SignalStatus,
   type TechnicalTrendSignalSchema,
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import type { Bar } from "../../providers/price-series.js";
-import type { Chart } from "../../providers/yahoo-chart.js";
-import { mean, round, roundedChange, sum } from "../../runtime/numbers.js";
+import { mean, round, roundedChange, sum } from "../../base/numbers.js";
+import type { Bar } from "../../models/price-series.js";
+import type { Chart } from "../../providers/yahoo-finance/chart.js";
 import { banded, type Judged, judged } from "./signal-status.js";
 
 const YEN_SQUEEZE_PERCENT = -2;

@@ -1,5 +1,5 @@
 import { SignalStatus } from "../../../gen/worldmon/economic/v1/economic_pb.js";
-import { DAY_MS } from "../../runtime/time.js";
+import { DAY_MS } from "../../base/time.js";
 
 const INPUT_LIFE_MS = 7 * DAY_MS;
 

@@ -1,9 +1,9 @@
 import type { FundingShare } from "../../../gen/worldmon/giving/v1/giving_pb.js";
 import { GivingServiceRoutes } from "../../../gen/worldmon/giving/v1/giving_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { FTS_FIRST_YEAR, ftsRanking, ftsTotals, ochaFts } from "../../providers/ocha-fts.js";
-import { roundedChange } from "../../runtime/numbers.js";
-import { yearOf } from "../../runtime/time.js";
+import { roundedChange } from "../../base/numbers.js";
+import { yearOf } from "../../base/time.js";
+import { FTS_FIRST_YEAR, ftsRanking, ftsTotals, ochaFts } from "../../providers/ocha-fts/index.js";
+import { defineDomain } from "../../request/domain.js";
 
 const LABEL = "Reported humanitarian funding, mostly from governments; not personal charity";
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { BaselineUpdate } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import { faultOf } from "../../calls/item-faults.js";
-import { ApiError, invalid, quoted } from "../../runtime/errors.js";
-import { DAY_MS, HOUR_MS } from "../../runtime/time.js";
+import { ApiError, invalid, quoted } from "../../base/errors.js";
+import { DAY_MS, HOUR_MS } from "../../base/time.js";
+import { faultOf } from "../../request/item-faults.js";
 import type { DocumentKey, Store } from "../../store/store.js";
 import { type Transaction, transact } from "../../store/transact.js";
 import { type Moments, NO_SAMPLES, withSample } from "./welford.js";

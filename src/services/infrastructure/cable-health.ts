@@ -3,13 +3,13 @@ import {
   type CableHealthRecordSchema,
   CableHealthRecord_Status as Status,
 } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import type { Call } from "../../calls/call.js";
+import { groupBy } from "../../base/maps.js";
+import { round } from "../../base/numbers.js";
+import { compareText } from "../../base/order.js";
+import { DAY_MS } from "../../base/time.js";
 import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
-import { type Cable, cableIsPlanned, cableRoutes } from "../../providers/submarine-cable-map.js";
-import { compareText } from "../../query/order.js";
-import { groupBy } from "../../runtime/maps.js";
-import { round } from "../../runtime/numbers.js";
-import { DAY_MS } from "../../runtime/time.js";
+import { type Cable, cableIsPlanned, cableRoutes } from "../../providers/submarine-cable-map/index.js";
+import type { Call } from "../../request/context.js";
 import { type Signal, type SignalKind, signalsOf } from "./cable-signals.js";
 
 type Health = MessageInitShape<typeof CableHealthRecordSchema>;

@@ -1,4 +1,4 @@
-import type { Cable } from "../../providers/submarine-cable-map.js";
+import type { Cable } from "../../providers/submarine-cable-map/index.js";
 
 const MAX_NAME_WORDS = 12;
 const BEFORE_A_SHIP = ["CABLESHIP", "SHIP", "VESSEL", "V", "BY"];

@@ -1,8 +1,8 @@
+import { Slice } from "../../base/slices.js";
 import { derivedFrom } from "../../feeds/derived.js";
+import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
 import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
-import type { Cable } from "../../providers/submarine-cable-map.js";
-import { distanceKm, type Point, wrapLongitude } from "../../reference/geometry.js";
-import { Slice } from "../../runtime/slices.js";
+import type { Cable } from "../../providers/submarine-cable-map/index.js";
 import { cableNamer } from "./cable-names.js";
 
 /** `route-work` is spread along a route, as laying is. A repair is `spot-work`. */

@@ -1,9 +1,9 @@
 import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { sortedBy } from "../../base/order.js";
+import { HOUR_MS } from "../../base/time.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { outagePosition } from "../../providers/outages.js";
-import { sortedBy } from "../../query/order.js";
-import { overlaps } from "../../query/range.js";
-import { HOUR_MS } from "../../runtime/time.js";
+import { outagePosition } from "../../models/outages.js";
+import { overlaps } from "../../request/range.js";
 
 type Outages = readonly InternetOutage[];
 

@@ -2,15 +2,15 @@ import type {
   InternetOutage,
   ListInternetOutagesRequest,
 } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import type { Call } from "../../calls/call.js";
-import { type Page, pageOf, pageSorted } from "../../calls/pages.js";
-import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar.js";
+import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
+import { boxOf } from "../../geo/box.js";
+import { inBoxOrCountry } from "../../geo/country-box.js";
+import { outagePosition } from "../../models/outages.js";
+import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar/index.js";
 import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } from "../../providers/ioda/index.js";
-import { outagePosition } from "../../providers/outages.js";
-import { boxOf } from "../../query/box.js";
-import { inBoxOrCountry } from "../../query/country-box.js";
-import { overlaps, type Range, rangeOf } from "../../query/range.js";
-import { DAY_MS, floorTo, isoDate } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
+import { type Page, pageOf, pageSorted } from "../../request/pages.js";
+import { overlaps, type Range, rangeOf } from "../../request/range.js";
 import { mergeProviders } from "./outage-merge.js";
 
 const READ_FROM_MS = Date.UTC(2022, 0, 1);

@@ -1,11 +1,11 @@
 import { InfrastructureServiceRoutes } from "../../../gen/worldmon/infrastructure/v1/infrastructure_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { cloudflareRadar } from "../../providers/cloudflare-radar.js";
+import { cloudflareRadar } from "../../providers/cloudflare-radar/index.js";
 import { ioda } from "../../providers/ioda/index.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
 import { statusPages } from "../../providers/status-pages/index.js";
 import { allPages } from "../../providers/status-pages/pages.js";
-import { submarineCableMap } from "../../providers/submarine-cable-map.js";
+import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
+import { defineDomain } from "../../request/domain.js";
 import { readBaseline, recordBatch } from "./baselines.js";
 import { readCableHealth } from "./cable-health.js";
 import { pageOutages } from "./outages.js";

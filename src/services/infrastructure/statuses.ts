@@ -1,8 +1,8 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceStatusSchema } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import type { Call } from "../../calls/call.js";
 import { pageStatus } from "../../providers/status-pages/index.js";
 import type { StatusPage } from "../../providers/status-pages/pages.js";
+import type { Call } from "../../request/context.js";
 
 /** One record for each page, in their order. It is a 503 when no page can be read. */
 export async function readStatuses(

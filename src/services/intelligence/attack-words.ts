@@ -1,6 +1,7 @@
 // "Strike" and "attack" have many senses, so they count as armed conflict only in these phrases.
+
+import { lazy } from "../../base/lazy.js";
 import { allCountries } from "../../reference/countries.js";
-import { lazy } from "../../reference/lazy.js";
 
 const FORCES = "forces|army|military|navy|troops|jets|warplanes|drones?|missiles?|rockets|militants|gunmen";
 const TARGETS = "targets|positions|bases?|airbase|airfield|capital|city|town|village|port|(?:nuclear|military) \\w+";

@@ -1,11 +1,11 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { GetCountryIntelBriefResponseSchema } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Models } from "../../calls/models.js";
+import { ApiError } from "../../base/errors.js";
+import { HOUR_MS } from "../../base/time.js";
+import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
-import { ApiError } from "../../runtime/errors.js";
-import { HOUR_MS } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
 import {
   displacementFacts,
   earthquakeFacts,

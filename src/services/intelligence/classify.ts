@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ClassifyEventRequest } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Models } from "../../calls/models.js";
+import { DAY_MS, yearOf } from "../../base/time.js";
+import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
-import { DAY_MS, yearOf } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
 import { CLASSES, classifyByKeywords, SEVERITIES, type Verdict } from "./keywords.js";
 
 const MAX_REASONING = 600;

@@ -1,5 +1,5 @@
-import type { Identifiers } from "../../calls/domain.js";
 import { allCountries } from "../../reference/countries.js";
+import type { Identifiers } from "../../request/domain.js";
 import { regionNames } from "./risk-regions.js";
 
 export const identifiers = [

@@ -3,9 +3,9 @@ import type {
   IndexStatus,
   TensionPair,
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import type { Call } from "../../calls/call.js";
-import { pizzintIndex, pizzintTension } from "../../providers/pizzint.js";
-import { HOUR_MS } from "../../runtime/time.js";
+import { HOUR_MS } from "../../base/time.js";
+import { pizzintIndex, pizzintTension } from "../../providers/pizzint/index.js";
+import type { Call } from "../../request/context.js";
 
 /** Venues are measured about hourly. */
 const STALE_AFTER_MS = 2 * HOUR_MS;

@@ -1,4 +1,4 @@
-import { grouped, round } from "../../runtime/numbers.js";
+import { grouped, round } from "../../base/numbers.js";
 import { attacksIn } from "./attack-words.js";
 import { deathTollIn } from "./death-toll.js";
 import { withoutHistory } from "./history-words.js";

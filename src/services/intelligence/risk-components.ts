@@ -1,5 +1,10 @@
 import type { CountryDisplacement } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
 import { InternetOutage_Severity as Severity } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { addTo } from "../../base/maps.js";
+import { grouped, round, sum } from "../../base/numbers.js";
+import { Slice } from "../../base/slices.js";
+import { DAY_MS, HOUR_MS, isoDate } from "../../base/time.js";
+import { countryAt } from "../../geo/borders.js";
 import { sumTallies } from "../../providers/gdelt/event-file.js";
 import { FILE_MS } from "../../providers/gdelt/events.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
@@ -7,13 +12,8 @@ import { ioda } from "../../providers/ioda/index.js";
 import { statesCovered } from "../../providers/ucdp/countries.js";
 import { monthStartMs, ucdp } from "../../providers/ucdp/releases.js";
 import { unhcr } from "../../providers/unhcr/index.js";
-import { overlaps } from "../../query/range.js";
-import { countryAt } from "../../reference/borders.js";
 import { allCountries } from "../../reference/countries.js";
-import { addTo } from "../../runtime/maps.js";
-import { grouped, round, sum } from "../../runtime/numbers.js";
-import { Slice } from "../../runtime/slices.js";
-import { DAY_MS, HOUR_MS, isoDate } from "../../runtime/time.js";
+import { overlaps } from "../../request/range.js";
 import {
   type ComponentName,
   deathsMeasure,

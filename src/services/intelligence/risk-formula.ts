@@ -1,5 +1,5 @@
 // The instability score. Any change to its results needs a new version, as stored days are compared by version.
-import { round, sum } from "../../runtime/numbers.js";
+import { round, sum } from "../../base/numbers.js";
 
 export const FORMULA_VERSION = 1;
 

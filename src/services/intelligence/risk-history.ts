@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { sum } from "../../runtime/numbers.js";
-import { Slice } from "../../runtime/slices.js";
-import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../runtime/time.js";
+import { sum } from "../../base/numbers.js";
+import { Slice } from "../../base/slices.js";
+import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../base/time.js";
 import type { DocumentKey, Store } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 import { FORMULA_VERSION } from "./risk-formula.js";

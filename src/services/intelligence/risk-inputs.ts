@@ -1,17 +1,17 @@
 import type { DisplacementSummary } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
 import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Deps } from "../../calls/domain.js";
-import { type Archive, readArchive } from "../../calls/event-archive.js";
-import { type MonthlyRelease, readNewestRelease } from "../../calls/ucdp-newest.js";
+import { ApiError } from "../../base/errors.js";
+import { DAY_MS, HOUR_MS } from "../../base/time.js";
+import { type Archive, readArchive } from "../../datasets/gdelt-archive.js";
+import { militaryFlightFeeds } from "../../datasets/military-aircraft.js";
+import { type MonthlyRelease, readNewestRelease } from "../../datasets/ucdp-releases.js";
 import type { Feed } from "../../feeds/feed.js";
-import type { MilitarySnapshot } from "../../providers/aircraft/military.js";
-import { militaryFlightFeeds } from "../../providers/aircraft/military-feeds.js";
+import type { MilitarySnapshot } from "../../models/aircraft/military.js";
 import { iodaOutages } from "../../providers/ioda/index.js";
 import { unhcrDisplacement } from "../../providers/unhcr/index.js";
-import { type IndicatorValue, worldBankLatest } from "../../providers/world-bank.js";
-import { ApiError } from "../../runtime/errors.js";
-import { DAY_MS, HOUR_MS } from "../../runtime/time.js";
+import { type IndicatorValue, worldBankLatest } from "../../providers/world-bank/index.js";
+import type { Call } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
 
 /** Each is undefined when its provider gave nothing usable. */
 export interface RiskInputs {

@@ -6,12 +6,12 @@ import {
   StrategicRiskSchema,
   Trend,
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import { sortedBy } from "../../query/order.js";
-import { regionOf } from "../../reference/borders.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { lazy } from "../../base/lazy.js";
+import { round, sum } from "../../base/numbers.js";
+import { sortedBy } from "../../base/order.js";
+import { regionOf } from "../../geo/borders.js";
 import { allCountries, countryByCode } from "../../reference/countries.js";
-import { lazy } from "../../reference/lazy.js";
-import { invalid, quoted } from "../../runtime/errors.js";
-import { round, sum } from "../../runtime/numbers.js";
 import { SOUND_COVERAGE } from "./risk-formula.js";
 
 const LEADERS = 3;

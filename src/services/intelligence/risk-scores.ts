@@ -7,15 +7,15 @@ import {
   RiskDaySchema,
   type StrategicRisk,
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import type { Call } from "../../calls/call.js";
-import type { Deps } from "../../calls/domain.js";
-import { deepFreeze } from "../../feeds/copy.js";
+import { messageOf } from "../../base/errors.js";
+import { sortedBy } from "../../base/order.js";
+import { floorTo, isoDate, MINUTE_MS } from "../../base/time.js";
+import { waitAtMost } from "../../base/waiting.js";
+import { deepFreeze } from "../../feeds/snapshot.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
-import { sortedBy } from "../../query/order.js";
 import { countryByCode } from "../../reference/countries.js";
-import { messageOf } from "../../runtime/errors.js";
-import { floorTo, isoDate, MINUTE_MS } from "../../runtime/time.js";
-import { waitAtMost } from "../../runtime/waiting.js";
+import type { Call } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
 import { type Components, componentsOf } from "./risk-components.js";
 import { boundsOf, changeSince, combine, coverageOf, FORMULA_VERSION, isScorable, weighed } from "./risk-formula.js";
 import { type Day, RiskHistory } from "./risk-history.js";

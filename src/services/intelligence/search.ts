@@ -2,12 +2,12 @@ import type {
   NewsDocument,
   SearchNewsDocumentsRequest,
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
-import type { Call } from "../../calls/call.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { DAY_MS, parseCompactTime } from "../../base/time.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch, MAX_DOCUMENTS } from "../../providers/gdelt/search.js";
 import { fipsCodesOf } from "../../reference/fips-codes.js";
-import { invalid, quoted } from "../../runtime/errors.js";
-import { DAY_MS, parseCompactTime } from "../../runtime/time.js";
+import type { Call } from "../../request/context.js";
 
 const RELIABLE_MS = 90 * DAY_MS;
 

@@ -1,8 +1,9 @@
 // What the node that holds the stream leaves in the store, for the other nodes and for its own next start.
-import { packCopy, unpackCopy } from "../../feeds/copy.js";
-import type { Traffic } from "../../providers/ais/traffic.js";
-import { nothingLearned, type Usual } from "../../providers/ais/usual.js";
-import { DAY_MS } from "../../runtime/time.js";
+
+import { DAY_MS } from "../../base/time.js";
+import { packCopy, unpackCopy } from "../../feeds/snapshot.js";
+import { nothingLearned, type Usual } from "../../models/ais/baseline.js";
+import type { Traffic } from "../../models/ais/traffic.js";
 import type { Store } from "../../store/store.js";
 import type { FailureKind } from "../../upstream/failure.js";
 

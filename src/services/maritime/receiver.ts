@@ -1,9 +1,9 @@
-import type { Deps } from "../../calls/domain.js";
-import { type Census, takeCensus } from "../../providers/ais/census.js";
-import { VesselTable } from "../../providers/ais/vessel-table.js";
-import { aisstreamKey, readFrame, readStamp, STREAM_URL, subscription } from "../../providers/aisstream.js";
-import { DAY_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
-import { waitAtMost } from "../../runtime/waiting.js";
+import { DAY_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { waitAtMost } from "../../base/waiting.js";
+import { type Census, takeCensus } from "../../models/ais/census.js";
+import { VesselTable } from "../../models/ais/vessel-table.js";
+import { aisstreamKey, readFrame, readStamp, STREAM_URL, subscription } from "../../providers/aisstream/index.js";
+import type { Deps } from "../../request/domain.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Socket } from "../../upstream/socket.js";
 

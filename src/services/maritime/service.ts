@@ -1,11 +1,11 @@
 import { MaritimeServiceRoutes } from "../../../gen/worldmon/maritime/v1/maritime_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { zonesIn } from "../../providers/ais/traffic.js";
-import { aisstream } from "../../providers/aisstream.js";
-import { digitraffic } from "../../providers/digitraffic.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { zonesIn } from "../../models/ais/traffic.js";
+import { aisstream } from "../../providers/aisstream/index.js";
+import { digitraffic } from "../../providers/digitraffic/index.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
 import { SERIES_FILES } from "../../providers/nga-msi/memorandum.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { defineDomain } from "../../request/domain.js";
 import { trafficReader, worldStream } from "./vessels.js";
 import { pageWarnings } from "./warnings.js";
 

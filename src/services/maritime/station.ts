@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Deps } from "../../calls/domain.js";
-import { type Census, PRESENT_MS } from "../../providers/ais/census.js";
-import { trafficOf } from "../../providers/ais/traffic.js";
-import { learnFrom, type Usual } from "../../providers/ais/usual.js";
-import { messageOf } from "../../runtime/errors.js";
-import { isoSecond, MINUTE_MS, SECOND_MS } from "../../runtime/time.js";
+import { messageOf } from "../../base/errors.js";
+import { isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { learnFrom, type Usual } from "../../models/ais/baseline.js";
+import { type Census, PRESENT_MS } from "../../models/ais/census.js";
+import { trafficOf } from "../../models/ais/traffic.js";
+import type { Deps } from "../../request/domain.js";
 import { type Bulletin, readBulletin, readUsual, writeBulletin, writeUsual } from "./bulletins.js";
 import { Receiver } from "./receiver.js";
 

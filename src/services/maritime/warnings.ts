@@ -2,10 +2,10 @@ import type {
   ListNavigationalWarningsRequest,
   NavigationalWarning,
 } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
-import type { Call } from "../../calls/call.js";
-import { type Page, pageSorted } from "../../calls/pages.js";
+import { boxOf, boxTouches } from "../../geo/box.js";
 import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../../providers/nga-msi/index.js";
-import { boxOf, boxTouches } from "../../query/box.js";
+import type { Call } from "../../request/context.js";
+import { type Page, pageSorted } from "../../request/pages.js";
 
 // What callers write, and what NGA does. It has used both names for the Gulf of Mexico.
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [

@@ -4,15 +4,15 @@ import {
   type StablecoinMarket,
   StablecoinMarketSchema,
 } from "../../../gen/worldmon/market/v1/market_pb.js";
-import { type Call, isUnavailable } from "../../calls/call.js";
+import { round } from "../../base/numbers.js";
+import { compareText } from "../../base/order.js";
+import { DAY_MS, isoDate } from "../../base/time.js";
 import { newest } from "../../feeds/records.js";
-import type { Coin } from "../../providers/coin.js";
-import { coingecko, coingeckoLookup, coingeckoTracked } from "../../providers/coingecko.js";
-import { coinpaprikaTracked } from "../../providers/coinpaprika.js";
-import { compareText } from "../../query/order.js";
+import type { Coin } from "../../models/coin.js";
+import { coingecko, coingeckoLookup, coingeckoTracked } from "../../providers/coingecko/index.js";
+import { coinpaprikaTracked } from "../../providers/coinpaprika/index.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
-import { round } from "../../runtime/numbers.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
+import { type Call, isUnavailable } from "../../request/context.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
 

@@ -4,8 +4,8 @@ import {
   type EtfFlow,
   EtfFlowSchema,
 } from "../../../gen/worldmon/market/v1/market_pb.js";
-import type { Chart } from "../../providers/yahoo-chart.js";
-import { mean, round, roundedChange } from "../../runtime/numbers.js";
+import { mean, round, roundedChange } from "../../base/numbers.js";
+import type { Chart } from "../../providers/yahoo-finance/chart.js";
 
 /** An assumption: the share of the dollars traded that is taken to enter or leave the fund. */
 const NET_SHARE_OF_TURNOVER = 0.1;

@@ -1,7 +1,7 @@
-import type { Identifiers } from "../../calls/domain.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
 import { COMMODITIES, DEFAULT_INSTRUMENTS } from "../../reference/instruments.js";
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
+import type { Identifiers } from "../../request/domain.js";
 
 const tickerOf = (paprikaId: string): string => paprikaId.replace(/-.*/, "").toUpperCase();
 

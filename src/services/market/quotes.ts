@@ -1,7 +1,7 @@
 import type { MarketQuote } from "../../../gen/worldmon/market/v1/market_pb.js";
-import type { Call, Reading } from "../../calls/call.js";
-import { finnhub, finnhubCovers, finnhubQuote } from "../../providers/finnhub.js";
-import { yahooFeedOf, yahooFinance } from "../../providers/yahoo-finance.js";
+import { finnhub, finnhubCovers, finnhubQuote } from "../../providers/finnhub/index.js";
+import { yahooFeedOf, yahooFinance } from "../../providers/yahoo-finance/index.js";
+import type { Call, Reading } from "../../request/context.js";
 import { Failure } from "../../upstream/failure.js";
 
 type QuoteReading = Reading<MarketQuote | null>;

@@ -5,12 +5,12 @@ import {
   type MilitaryBaseEntry,
 } from "../../../gen/worldmon/military/v1/bases_pb.js";
 import type { ListMilitaryBasesRequest } from "../../../gen/worldmon/military/v1/military_pb.js";
-import type { Call } from "../../calls/call.js";
-import { overpass, overpassBases } from "../../providers/overpass.js";
-import { wikidata, wikidataBases } from "../../providers/wikidata.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { centroid, type Point } from "../../reference/geometry.js";
-import { addTo, groupBy, keyOfLargest } from "../../runtime/maps.js";
+import { addTo, groupBy, keyOfLargest } from "../../base/maps.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { centroid, type Point } from "../../geo/geometry.js";
+import { overpass, overpassBases } from "../../providers/overpass/index.js";
+import { wikidata, wikidataBases } from "../../providers/wikidata/index.js";
+import type { Call } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
 
 const MAX_MARKERS = 2000;

@@ -7,10 +7,10 @@ import {
   MilitaryOperator as Operator,
   MilitaryAircraftType as Type,
 } from "../../../gen/worldmon/military/v1/aircraft_pb.js";
+import { compareText } from "../../base/order.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { compareText } from "../../query/order.js";
-import { countryAt } from "../../reference/borders.js";
-import { centroid, distanceKm, type Point } from "../../reference/geometry.js";
+import { countryAt } from "../../geo/borders.js";
+import { centroid, distanceKm, type Point } from "../../geo/geometry.js";
 
 const RADIUS_KM = 100;
 const FEWEST_FLIGHTS = 3;

@@ -1,5 +1,5 @@
-import type { Identifiers } from "../../calls/domain.js";
 import { THEATERS } from "../../reference/theaters.js";
+import type { Identifiers } from "../../request/domain.js";
 
 export const identifiers = [
   {

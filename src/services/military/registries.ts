@@ -4,12 +4,12 @@ import {
   FlightEnrichmentSchema,
   type MilitaryFlight,
 } from "../../../gen/worldmon/military/v1/aircraft_pb.js";
-import type { Call } from "../../calls/call.js";
-import { adsbdbAircraft } from "../../providers/adsbdb.js";
-import { KNOWN_AIRFRAME } from "../../providers/aircraft/registry-feed.js";
-import { hexdbAircraft } from "../../providers/hexdb.js";
-import { wingbitsAircraft } from "../../providers/wingbits.js";
-import { isoSecond, MINUTE_MS } from "../../runtime/time.js";
+import { isoSecond, MINUTE_MS } from "../../base/time.js";
+import { KNOWN_AIRFRAME } from "../../models/aircraft/registry-feed.js";
+import { adsbdbAircraft } from "../../providers/adsbdb/index.js";
+import { hexdbAircraft } from "../../providers/hexdb/index.js";
+import { wingbitsAircraft } from "../../providers/wingbits/index.js";
+import type { Call } from "../../request/context.js";
 
 export const REGISTRIES = [wingbitsAircraft, adsbdbAircraft, hexdbAircraft];
 

@@ -1,7 +1,7 @@
 import type { SummarizeArticleRequest } from "../../../gen/worldmon/news/v1/news_pb.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { HOUR_MS } from "../../base/time.js";
 import type { Prompt } from "../../providers/llm/chat.js";
-import { invalid, quoted } from "../../runtime/errors.js";
-import { HOUR_MS } from "../../runtime/time.js";
 
 export const MAX_HEADLINES = 8;
 

@@ -1,7 +1,7 @@
 import { NewsServiceRoutes } from "../../../gen/worldmon/news/v1/news_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { Models } from "../../calls/models.js";
+import { Models } from "../../datasets/language-models.js";
 import { llm, type Tier } from "../../providers/llm/servers.js";
+import { defineDomain } from "../../request/domain.js";
 import { Failure } from "../../upstream/failure.js";
 import { MAX_HEADLINES, summaryPrompt } from "./prompt.js";
 

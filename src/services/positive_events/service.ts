@@ -1,11 +1,11 @@
 import { create } from "@bufbuild/protobuf";
 import { PositiveGeoEventSchema } from "../../../gen/worldmon/positive_events/v1/positive_events_pb.js";
 import { PositiveEventsServiceRoutes } from "../../../gen/worldmon/positive_events/v1/positive_events_routes.js";
-import { defineDomain } from "../../calls/domain.js";
-import { needArchive, oncePerReport, pageReports } from "../../calls/event-archive.js";
+import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
+import { boxOf } from "../../geo/box.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { LIST, type Report, titleOf } from "../../providers/gdelt/reports.js";
-import { boxOf } from "../../query/box.js";
+import { defineDomain } from "../../request/domain.js";
 
 const toEvent = oncePerReport((report, atMs) =>
   create(PositiveGeoEventSchema, {

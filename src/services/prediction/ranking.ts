@@ -1,6 +1,6 @@
+import { sortedBy } from "../../base/order.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import type { Listing } from "../../providers/prediction-listing.js";
-import { sortedBy } from "../../query/order.js";
+import type { Listing } from "../../models/prediction-listing.js";
 
 type Listings = readonly Listing[];
 

@@ -1,12 +1,12 @@
 import { PredictionServiceRoutes } from "../../../gen/worldmon/prediction/v1/prediction_routes.js";
-import type { Call, Reading } from "../../calls/call.js";
-import { defineDomain } from "../../calls/domain.js";
-import { pageRanked } from "../../calls/pages.js";
-import { hasClosed, KALSHI_SELECTIONS, kalshi, kalshiMarkets } from "../../providers/kalshi.js";
-import { polymarket, polymarketBusiest, polymarketSearch, polymarketTagged } from "../../providers/polymarket.js";
-import { type Listing, tagsOf, wordsOf } from "../../providers/prediction-listing.js";
+import { invalid, quoted } from "../../base/errors.js";
+import { type Listing, tagsOf, wordsOf } from "../../models/prediction-listing.js";
+import { hasClosed, KALSHI_SELECTIONS, kalshi, kalshiMarkets } from "../../providers/kalshi/index.js";
+import { polymarket, polymarketBusiest, polymarketSearch, polymarketTagged } from "../../providers/polymarket/index.js";
 import { MAIN_CATEGORIES } from "../../reference/prediction-categories.js";
-import { invalid, quoted } from "../../runtime/errors.js";
+import type { Call, Reading } from "../../request/context.js";
+import { defineDomain } from "../../request/domain.js";
+import { pageRanked } from "../../request/pages.js";
 import { rankingOf } from "./ranking.js";
 
 function readPolymarket(call: Call, tag: string | null, query: string): Promise<Reading<Listing[]>>[] {

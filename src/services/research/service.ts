@@ -1,16 +1,16 @@
 import type { ArxivPaper, TechEvent } from "../../../gen/worldmon/research/v1/research_pb.js";
 import { ResearchServiceRoutes } from "../../../gen/worldmon/research/v1/research_routes.js";
-import type { Call } from "../../calls/call.js";
-import { defineDomain } from "../../calls/domain.js";
-import { type Page, pageOf, pageRanked, pageSorted } from "../../calls/pages.js";
+import { indexAfter } from "../../base/order.js";
+import { DAY_MS } from "../../base/time.js";
 import { arxiv, arxivPapers, paperPosition } from "../../providers/arxiv/index.js";
 import { arxivSearch } from "../../providers/arxiv/search.js";
-import { github, githubNewRepositories } from "../../providers/github.js";
-import { hackerNews, hackerNewsItem, hackerNewsRanking } from "../../providers/hacker-news.js";
-import { conferences, eventPosition, techEvents } from "../../providers/tech-events.js";
-import { indexAfter } from "../../query/order.js";
-import { overlaps } from "../../query/range.js";
-import { DAY_MS } from "../../runtime/time.js";
+import { github, githubNewRepositories } from "../../providers/github/index.js";
+import { hackerNews, hackerNewsItem, hackerNewsRanking } from "../../providers/hacker-news/index.js";
+import { conferences, eventPosition, techEvents } from "../../providers/tech-events/index.js";
+import type { Call } from "../../request/context.js";
+import { defineDomain } from "../../request/domain.js";
+import { type Page, pageOf, pageRanked, pageSorted } from "../../request/pages.js";
+import { overlaps } from "../../request/range.js";
 
 const DAYS_BY_PERIOD: Readonly<Record<string, number>> = { daily: 1, weekly: 7, monthly: 30 };
 

@@ -1,14 +1,14 @@
 import type { Earthquake, ListEarthquakesRequest } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { SeismologyServiceRoutes } from "../../../gen/worldmon/seismology/v1/seismology_routes.js";
-import type { Attempt } from "../../calls/call.js";
-import { defineDomain } from "../../calls/domain.js";
-import type { Page } from "../../calls/pages.js";
-import { pageTimeline } from "../../calls/timeline.js";
-import { EMSC_STARTS_AT_MS, emsc, emscEarthquakes } from "../../providers/emsc.js";
-import { type QuakeFeed, quakePosition } from "../../providers/fdsn.js";
-import { usgs, usgsEarthquakes } from "../../providers/usgs.js";
-import { boxOf, inBox } from "../../query/box.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
+import { DAY_MS, isoDate } from "../../base/time.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { type QuakeFeed, quakePosition } from "../../models/fdsn.js";
+import { EMSC_STARTS_AT_MS, emsc, emscEarthquakes } from "../../providers/emsc/index.js";
+import { usgs, usgsEarthquakes } from "../../providers/usgs/index.js";
+import type { Attempt } from "../../request/context.js";
+import { defineDomain } from "../../request/domain.js";
+import type { Page } from "../../request/pages.js";
+import { pageTimeline } from "../../request/timeline.js";
 
 const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
 

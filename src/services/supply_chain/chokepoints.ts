@@ -1,11 +1,11 @@
 import { ChokepointStatus_Status as Status } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
+import { mean, round, roundedChange } from "../../base/numbers.js";
+import { Slice } from "../../base/slices.js";
+import { DAY_MS, isoDate } from "../../base/time.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import type { DailyTransits } from "../../providers/imf-portwatch.js";
+import type { DailyTransits } from "../../providers/imf-portwatch/index.js";
 import { type Notice, noticesNear } from "../../providers/nga-msi/index.js";
 import { type Chokepoint, chokepoints } from "../../reference/chokepoints.js";
-import { mean, round, roundedChange } from "../../runtime/numbers.js";
-import { Slice } from "../../runtime/slices.js";
-import { DAY_MS, isoDate } from "../../runtime/time.js";
 
 const RECENT = { days: 7, leastCounted: 5 };
 /** Whole weeks, so that every weekday weighs the same. */

@@ -1,11 +1,11 @@
 import { create } from "@bufbuild/protobuf";
 import { type CriticalMineral, CriticalMineralSchema } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
-import { deepFreeze } from "../../feeds/copy.js";
-import { EDITION, MINERAL_PRODUCTION, type MineralProduction } from "../../providers/usgs-minerals.js";
-import { sortedBy } from "../../query/order.js";
+import { lazy } from "../../base/lazy.js";
+import { round, sum } from "../../base/numbers.js";
+import { sortedBy } from "../../base/order.js";
+import { deepFreeze } from "../../feeds/snapshot.js";
+import { EDITION, MINERAL_PRODUCTION, type MineralProduction } from "../../providers/usgs-minerals/index.js";
 import { countryByCode } from "../../reference/countries.js";
-import { lazy } from "../../reference/lazy.js";
-import { round, sum } from "../../runtime/numbers.js";
 
 function toMineral({ name, measure, worldTonnes, tonnes }: MineralProduction): CriticalMineral {
   const shareOf = (amount: number): number => (amount / worldTonnes) * 100;

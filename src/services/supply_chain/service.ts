@@ -1,12 +1,12 @@
 import { SupplyChainServiceRoutes } from "../../../gen/worldmon/supply_chain/v1/supply_chain_routes.js";
-import { useBundled } from "../../calls/bundled.js";
-import { defineDomain } from "../../calls/domain.js";
-import { countBetween, fred, fredSeries } from "../../providers/fred.js";
-import { imfPortwatch, portwatchTransits } from "../../providers/imf-portwatch.js";
+import { boxOf, inBox } from "../../geo/box.js";
+import { countBetween, fred, fredSeries } from "../../providers/fred/index.js";
+import { imfPortwatch, portwatchTransits } from "../../providers/imf-portwatch/index.js";
 import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
-import { EDITION, usgsMinerals } from "../../providers/usgs-minerals.js";
-import { boxOf, inBox } from "../../query/box.js";
+import { EDITION, usgsMinerals } from "../../providers/usgs-minerals/index.js";
 import { chokepoints } from "../../reference/chokepoints.js";
+import { useBundled } from "../../request/bundled.js";
+import { defineDomain } from "../../request/domain.js";
 import { noticesByChokepoint, trafficOf } from "./chokepoints.js";
 import { criticalMinerals } from "./minerals.js";
 import { FREIGHT_INDICES, indexOf } from "./shipping.js";

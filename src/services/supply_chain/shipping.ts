@@ -4,9 +4,9 @@ import {
   type ShippingIndex,
   ShippingIndexSchema,
 } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
-import { type FredSeries, observationsOf } from "../../providers/fred.js";
-import { roundedChange } from "../../runtime/numbers.js";
-import { isoDate } from "../../runtime/time.js";
+import { roundedChange } from "../../base/numbers.js";
+import { isoDate } from "../../base/time.js";
+import { type FredSeries, observationsOf } from "../../providers/fred/index.js";
 
 export const FREIGHT_INDICES = [
   {

@@ -1,13 +1,13 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type ProviderStatusSchema, ProviderStatus_State as State } from "../../../gen/worldmon/system/v1/system_pb.js";
 import { SystemServiceRoutes } from "../../../gen/worldmon/system/v1/system_routes.js";
-import { type Deps, type Domain, defineDomain, operationName, type Stream } from "../../calls/domain.js";
+import { compareText } from "../../base/order.js";
+import { SECOND_MS } from "../../base/time.js";
+import { VERSION } from "../../base/version.js";
 import type { AnyFeed } from "../../feeds/feed.js";
 import { whyNotConfigured } from "../../feeds/load.js";
 import { allFeeds, allProviders } from "../../providers/registry.js";
-import { compareText } from "../../query/order.js";
-import { SECOND_MS } from "../../runtime/time.js";
-import { VERSION } from "../../runtime/version.js";
+import { type Deps, type Domain, defineDomain, operationName, type Stream } from "../../request/domain.js";
 import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import { feedVerdict, providerVerdict, sentences, type Verdict } from "./status.js";

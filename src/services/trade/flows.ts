@@ -1,12 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import { type TradeFlowRecord, TradeFlowRecordSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
-import { comtradeCode, comtradeYear, unComtrade } from "../../providers/un-comtrade.js";
-import { wits, witsKey, witsSeries } from "../../providers/wits.js";
-import { worldBank, worldBankHistory } from "../../providers/world-bank.js";
+import { round, roundedChange } from "../../base/numbers.js";
+import { yearOf } from "../../base/time.js";
+import { comtradeCode, comtradeYear, unComtrade } from "../../providers/un-comtrade/index.js";
+import { wits, witsKey, witsSeries } from "../../providers/wits/index.js";
+import { worldBank, worldBankHistory } from "../../providers/world-bank/index.js";
 import { wto, wtoSeries } from "../../providers/wto/index.js";
 import { hasWtoCode, WORLD } from "../../reference/economies.js";
-import { round, roundedChange } from "../../runtime/numbers.js";
-import { yearOf } from "../../runtime/time.js";
 import { type Question, sectorOf } from "./question.js";
 import { byYear, isInWits, type SeriesSource, witsIndicator, witsSector } from "./series.js";
 

@@ -1,6 +1,6 @@
-import type { Identifiers } from "../../calls/domain.js";
 import { allCountries } from "../../reference/countries.js";
 import { EUROPEAN_UNION, economyByCode } from "../../reference/economies.js";
+import type { Identifiers } from "../../request/domain.js";
 
 export const identifiers = [
   {

@@ -1,6 +1,6 @@
 import type { GetTariffTrendsRequest, GetTradeFlowsRequest } from "../../../gen/worldmon/trade/v1/trade_pb.js";
+import { invalid, quoted } from "../../base/errors.js";
 import { type Economy, economyByCode, WORLD } from "../../reference/economies.js";
-import { invalid, quoted } from "../../runtime/errors.js";
 
 /** What a tariff or trade series is asked about. */
 export interface Question {

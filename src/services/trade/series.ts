@@ -1,6 +1,6 @@
-import { type Attempt, type Call, isUnavailable } from "../../calls/call.js";
-import type { YearValue } from "../../providers/annual.js";
-import { type WitsKey, type WitsValue, wits } from "../../providers/wits.js";
+import type { YearValue } from "../../models/annual-series.js";
+import { type WitsKey, type WitsValue, wits } from "../../providers/wits/index.js";
+import { type Attempt, type Call, isUnavailable } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
 import { type Question, sectorOf } from "./question.js";
 

@@ -1,12 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import { type TariffDataPoint, TariffDataPointSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
-import type { Attempt } from "../../calls/call.js";
-import type { YearValue } from "../../providers/annual.js";
-import { wits, witsKey, witsSeries } from "../../providers/wits.js";
-import { worldBank, worldBankHistory } from "../../providers/world-bank.js";
+import { round } from "../../base/numbers.js";
+import type { YearValue } from "../../models/annual-series.js";
+import { wits, witsKey, witsSeries } from "../../providers/wits/index.js";
+import { worldBank, worldBankHistory } from "../../providers/world-bank/index.js";
 import { wto, wtoBoundRate, wtoSeries } from "../../providers/wto/index.js";
 import { EUROPEAN_UNION, hasWtoCode, isEuState, WORLD } from "../../reference/economies.js";
-import { round } from "../../runtime/numbers.js";
+import type { Attempt } from "../../request/context.js";
 import { type Question, sectorOf } from "./question.js";
 import { byYear, isInWits, witsIndicator, witsSector } from "./series.js";
 

@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { FireDetection } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
+import { round } from "../../base/numbers.js";
+import { isoSecond, MINUTE_MS } from "../../base/time.js";
+import { countryAt } from "../../geo/borders.js";
 import { latitudeOf, longitudeOf, satelliteOf, spotText } from "../../providers/nasa-firms/spot.js";
 import { confidenceOf, dayNightOf, type FireTable } from "../../providers/nasa-firms/table.js";
-import { countryAt } from "../../reference/borders.js";
-import { round } from "../../runtime/numbers.js";
-import { isoSecond, MINUTE_MS } from "../../runtime/time.js";
 import type { Found } from "./search.js";
 
 const KEPT_PER_TABLE = 2000;

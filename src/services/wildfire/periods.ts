@@ -1,4 +1,4 @@
-import type { Call, Reading } from "../../calls/call.js";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS } from "../../base/time.js";
 import {
   DAYS_BY_SPAN,
   type FileSpan,
@@ -10,7 +10,7 @@ import {
   SENSORS,
 } from "../../providers/nasa-firms/index.js";
 import type { FireTable } from "../../providers/nasa-firms/table.js";
-import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS } from "../../runtime/time.js";
+import type { Call, Reading } from "../../request/context.js";
 
 /** A stretch of time that one set of tables answers for. It ends where the next newer one starts. */
 export interface Period {

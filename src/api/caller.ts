@@ -1,0 +1,22 @@
+import type { Operation } from "./operation.js";
+
+/** Someone who has been let in. */
+export interface Caller {
+  /** The id of their key, when they sent one. */
+  readonly keyId?: string | undefined;
+  /** A request header, by its lower-case name. */
+  header(name: string): string | undefined;
+  /** Throws unless they may use the operation now. Call it once for each request that they make, not for each page. */
+  authorize(operation: Operation): void | Promise<void>;
+  /** Rejects with a 429 unless they may start provider fetches. One authorized request is charged once. */
+  authorizeFetch?(): Promise<void>;
+  /** For streams, which outlast the check at their start. */
+  isStillAdmitted(): Promise<boolean>;
+}
+
+/** Whoever runs the command on this machine. */
+export const localCaller: Caller = {
+  header: () => undefined,
+  authorize: () => undefined,
+  isStillAdmitted: async () => true,
+};

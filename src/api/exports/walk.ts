@@ -1,0 +1,68 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { PaginationResponse, Source } from "../../../gen/worldmon/core/v1/types_pb.js";
+import { ApiError, invalid } from "../../base/errors.js";
+import { MINUTE_MS } from "../../base/time.js";
+import type { Fields } from "../fields.js";
+import type { Answer } from "../pipeline.js";
+import type { ExportPage } from "./formats.js";
+import { type RecordList, type Row, rowsOf } from "./lists.js";
+import { mergeSources } from "./provenance.js";
+
+const MAX_EXPORT_RECORDS = 2_000_000;
+const MAX_WAITS_FOR_A_PAGE = 5;
+
+export interface Walk {
+  list: RecordList;
+  /** Undefined asks for the first page. */
+  ask(cursor: string | undefined): Promise<Answer>;
+  signal: AbortSignal;
+  maxRecords?: number;
+}
+
+/** Every page of a list. The newest row is held back until it is known whether it is the last. */
+export async function* walkPages({
+  list,
+  ask,
+  signal,
+  maxRecords = MAX_EXPORT_RECORDS,
+}: Walk): AsyncGenerator<ExportPage> {
+  let sources: Source[] = [];
+  let held: Row[] = [];
+  let count = 0;
+  for (let answer = await ask(undefined); ; ) {
+    const { reply, health } = answer;
+    sources = mergeSources(sources, (reply.sources ?? []) as Source[]);
+    if (health === "empty") throw nothingToServe(reply, sources);
+    const rows = rowsOf(list, reply);
+    count += rows.length;
+    if (count > maxRecords)
+      throw invalid(`An export holds at most ${maxRecords} records. Narrow the range or the box.`);
+    const cursor = (reply.pagination as PaginationResponse | undefined)?.cursor;
+    const ready = [...held, ...rows];
+    held = cursor ? ready.splice(-1) : [];
+    yield { rows: ready, reply, sources, isLast: !cursor };
+    if (!cursor) return;
+    await nextTurn(undefined, { signal });
+    answer = await patiently(() => ask(cursor), signal);
+  }
+}
+
+/** In a file, a flag that says "no data" would be lost, and the file would pass for an empty list. */
+function nothingToServe(reply: Fields, sources: Source[]): ApiError {
+  const causes = sources.map(({ provider, note }) => `${provider}: ${note}`).join(" ");
+  return causes ? new ApiError("upstream_unavailable", causes) : invalid(String(reply.error));
+}
+
+/** Half-way through, waiting for a slow provider or for the caller's own allowance beats failing. */
+async function patiently(ask: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {
+  for (let waits = 0; ; waits++) {
+    try {
+      return await ask();
+    } catch (error) {
+      const passes = error instanceof ApiError && (error.code === "warming_up" || error.status === 429);
+      const waitMs = passes ? error.retryAfterMs : undefined;
+      if (waitMs === undefined || waitMs > MINUTE_MS || waits === MAX_WAITS_FOR_A_PAGE) throw error;
+      await sleep(waitMs, undefined, { signal });
+    }
+  }
+}

@@ -1,0 +1,110 @@
+// Standard protobuf JSON quotes int64 and drops defaults. Ours does neither, and leaves out only what is unknown.
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { type Fields, isOptional, perDescriptor, scalarKindOf } from "../fields.js";
+import { Octets } from "./octets.js";
+
+/** Undefined leaves the field out. */
+type Encode = (value: unknown) => string | undefined;
+
+interface FieldPlan {
+  localName: string;
+  key: string;
+  encode: Encode;
+  /** Set for a list of messages. */
+  records: DescMessage | undefined;
+}
+
+/** One message as JSON text. It may be partial, as a service returns it. */
+export function encodeMessage(message: DescMessage, value: Fields): string {
+  let members = "";
+  for (const { localName, key, encode } of planOf(message)) {
+    const json = encode(value[localName]);
+    if (json !== undefined) members += (members && ",") + key + json;
+  }
+  return `{${members}}`;
+}
+
+export function encodeReply(message: DescMessage, value: Fields): Buffer {
+  return joinReply(message, value).toBuffer();
+}
+
+/** A whole reply. Frozen records are encoded once in their life, so a page of them is a join. */
+export function joinReply(message: DescMessage, value: Fields): Octets {
+  const reply = new Octets();
+  let text = "{";
+  let separator = "";
+  for (const { localName, key, encode, records } of planOf(message)) {
+    const list = records && (value[localName] as Fields[] | undefined);
+    if (records && list?.[0] && Object.isFrozen(list[0])) {
+      reply.append(Octets.of(`${text}${separator}${key}[`));
+      joinRecords(records, list, reply);
+      text = "]";
+    } else {
+      const json = encode(value[localName]);
+      if (json === undefined) continue;
+      text += separator + key + json;
+    }
+    separator = ",";
+  }
+  reply.append(Octets.of(`${text}}`));
+  return reply;
+}
+
+/** A record's JSON with a comma before it. */
+const keptOctets = perDescriptor((_: DescMessage) => new WeakMap<Fields, Octets>());
+
+function joinRecords(message: DescMessage, records: Fields[], reply: Octets): void {
+  const kept = keptOctets(message);
+  let isFirst = true;
+  for (const record of records) {
+    let octets = kept.get(record);
+    if (!octets) {
+      octets = Octets.of(`,${encodeMessage(message, record)}`);
+      if (Object.isFrozen(record)) kept.set(record, octets);
+    }
+    reply.append(isFirst ? { text: octets.text.slice(1), checksum: octets.checksum } : octets);
+    isFirst = false;
+  }
+}
+
+const planOf: (message: DescMessage) => FieldPlan[] = perDescriptor((message: DescMessage) =>
+  message.fields.map((field) => ({
+    localName: field.localName,
+    key: `"${field.name}":`,
+    encode: fieldEncoder(field),
+    records: field.fieldKind === "list" ? field.message : undefined,
+  })),
+);
+
+export function fieldEncoder(field: DescField): Encode {
+  const encode = valueEncoder(field);
+  if (field.fieldKind === "list") {
+    return (list = []) => `[${(list as unknown[]).map((item) => encode(item) ?? "null").join(",")}]`;
+  }
+  if (field.fieldKind === "map") {
+    const member = ([key, item]: [string, unknown]): string => `${JSON.stringify(key)}:${encode(item) ?? "null"}`;
+    return (map = {}) =>
+      `{${Object.entries(map as Fields)
+        .map(member)
+        .join(",")}}`;
+  }
+  const kind = field.fieldKind === "scalar" ? scalarKindOf(field) : undefined;
+  const whenUnset = !kind || isOptional(field) ? undefined : kind === "string" ? '""' : kind === "bool" ? "false" : "0";
+  return (value) => (value === undefined ? whenUnset : encode(value));
+}
+
+function valueEncoder(field: DescField): Encode {
+  const { message } = field;
+  if (message) return (value) => encodeMessage(message, value as Fields);
+  if (field.enum) {
+    const names = new Map(
+      field.enum.values.filter(({ number }) => number !== 0).map(({ number, name }) => [number, `"${name}"`]),
+    );
+    return (value) => names.get(value as number);
+  }
+  const kind = scalarKindOf(field);
+  if (kind === "string") return (value) => JSON.stringify(value);
+  return kind === "double" || kind === "int32"
+    ? (value) => (Number.isFinite(value) ? String(value) : undefined)
+    : String;
+}

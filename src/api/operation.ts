@@ -1,0 +1,29 @@
+import type { DescMethod } from "@bufbuild/protobuf";
+import { type Deps, type Domain, type Handler, operationName, type Route } from "../request/domain.js";
+import type { Provider } from "../upstream/provider.js";
+
+/** One method of one service, with all that any protocol needs to serve it. */
+export interface Operation {
+  /** Such as `seismology/list-earthquakes`. */
+  readonly name: string;
+  readonly domain: string;
+  readonly method: DescMethod;
+  readonly route: Route;
+  readonly providers: readonly Provider[];
+  readonly handler: Handler;
+}
+
+export function operationsOf(domain: Domain, deps: Deps): Operation[] {
+  const handlers = domain.create(deps);
+  return domain.service.methods.map((method) => {
+    const route = domain.routes[method.localName] as Route;
+    return {
+      name: operationName(domain, method.localName),
+      domain: domain.domain,
+      method,
+      route,
+      providers: domain.providers[method.localName] ?? [],
+      handler: handlers[method.localName] as Handler,
+    };
+  });
+}

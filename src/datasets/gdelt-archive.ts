@@ -1,0 +1,157 @@
+// GDELT's event files as one archive. Its first use fetches the last 24 hours; it then grows to 30 days.
+
+import { comparePositions, newestFirst, type Position } from "../base/order.js";
+import { Slice } from "../base/slices.js";
+import { DAY_MS, floorTo, isoSecond, MINUTE_MS } from "../base/time.js";
+import type { Feeds } from "../feeds/feeds.js";
+import { type EventFile, type Selection, selectReports } from "../providers/gdelt/event-file.js";
+import { BLOCK_MS, type Block, FILE_MS, gdeltEvents, KEPT_MS } from "../providers/gdelt/events.js";
+import { gdelt } from "../providers/gdelt/provider.js";
+import type { Report } from "../providers/gdelt/reports.js";
+import type { Call } from "../request/context.js";
+import type { Deps } from "../request/domain.js";
+import { type Page, pageOf } from "../request/pages.js";
+import { overlaps, type RangeRequest, rangeOf } from "../request/range.js";
+import { Failure } from "../upstream/failure.js";
+
+export interface Archive {
+  /** Newest first; at least one. */
+  files: EventFile[];
+  fromMs: number;
+  untilMs: number;
+  fetchedAtMs: number;
+  /** The starts of older blocks that were missed, wholly or in part, while nobody was asking. */
+  gaps: number[];
+}
+
+const BACKFILL_MS = DAY_MS;
+const filling = new WeakSet<Feeds>();
+
+/** The starts of the blocks that hold `fromMs` to `untilMs`, newest first. */
+function blocksOf(fromMs: number, untilMs: number): number[] {
+  const starts: number[] = [];
+  for (let startMs = floorTo(untilMs, BLOCK_MS); startMs + BLOCK_MS > fromMs; startMs -= BLOCK_MS) starts.push(startMs);
+  return starts;
+}
+
+/** Undefined when there is not one file. The call's sources then have the cause, and otherwise the coverage. */
+export async function readArchive(call: Call, { feeds, timing }: Deps): Promise<Archive | undefined> {
+  const blocks = new Map<number, { value: Block | undefined; fetchedAtMs: number | undefined }>();
+  let failure: Failure | undefined;
+  const readDayBefore = async (untilMs: number): Promise<void> => {
+    const starts = blocksOf(untilMs - BACKFILL_MS, untilMs).filter((startMs) => !blocks.has(startMs));
+    const readings = await Promise.all(starts.map((startMs) => call.read(gdeltEvents, startMs)));
+    for (const [index, reading] of readings.entries()) blocks.set(starts[index] as number, reading);
+    failure ??= readings[0]?.failure;
+  };
+  await readDayBefore(call.nowMs);
+  if (failure?.kind === "not_configured") return undefined;
+  // When GDELT has stopped publishing, its last day is the one worth having.
+  const latest = [...blocks.values()].flatMap(({ value }) => value?.latestMs ?? []);
+  const anchorMs = latest.length > 0 ? Math.min(Math.max(...latest), call.nowMs) : call.nowMs;
+  if (!failure) await readDayBefore(anchorMs);
+
+  const incomplete: number[] = [];
+  const slice = new Slice();
+  for (const startMs of blocksOf(anchorMs - KEPT_MS, anchorMs).filter((start) => !blocks.has(start))) {
+    const kept = await feeds.read(gdeltEvents, startMs, { keptOnly: true });
+    if (kept.copy) blocks.set(startMs, kept.copy);
+    const isFull = kept.copy?.value.files.length === BLOCK_MS / FILE_MS;
+    if (!isFull && (kept.failure || kept.copy?.partial)) incomplete.push(startMs);
+    // After a restart these come from the disk.
+    if (slice.spent()) await slice.next();
+  }
+  const held = [...blocks].sort(([a], [b]) => b - a).filter(([, { value }]) => value?.files.length);
+  const files = held.flatMap(([, { value }]) => value?.files ?? []);
+  const [untilMs, fromMs, fetchedAtMs] = [files[0]?.stampMs, files.at(-1)?.stampMs, held[0]?.[1].fetchedAtMs];
+  if (untilMs === undefined || fromMs === undefined || fetchedAtMs === undefined) {
+    if (!failure)
+      call.report(gdelt, { failure: new Failure("unreadable", "none of the last day's files could be read") });
+    return undefined;
+  }
+  const gaps = incomplete.filter((startMs) => startMs + BLOCK_MS > fromMs);
+  if (timing.background && !failure) void fillGaps(feeds, gaps);
+  const count = `${files.length} of ${(untilMs - fromMs) / FILE_MS + 1} 15-minute files`;
+  const pending =
+    latest.length > 0 && anchorMs - untilMs >= FILE_MS ? ". Newer files are announced, but not served yet" : "";
+  const note = `Machine-coded from news, and not checked. Covers ${isoSecond(fromMs)} to ${isoSecond(untilMs)} (${count})${pending}`;
+  call.report(gdelt, {
+    fetchedAtMs,
+    dataAtMs: untilMs,
+    note,
+    failure: failure?.kind === "warming_up" ? undefined : failure,
+  });
+  return { files, fromMs, untilMs, fetchedAtMs, gaps };
+}
+
+/** One block at a time, so that a week of downtime does not become a burst of 700 downloads. */
+async function fillGaps(feeds: Feeds, gaps: readonly number[]): Promise<void> {
+  if (filling.has(feeds)) return;
+  filling.add(feeds);
+  try {
+    for (const startMs of gaps) {
+      const { failure } = await feeds.read(gdeltEvents, startMs, { maxAgeMs: 10 * MINUTE_MS, waitMs: 10 * MINUTE_MS });
+      if (failure) break;
+    }
+  } finally {
+    filling.delete(feeds);
+  }
+}
+
+export async function needArchive(call: Call, deps: Deps): Promise<Archive> {
+  const archive = await readArchive(call, deps);
+  if (!archive) throw call.refusal();
+  return archive;
+}
+
+export interface ReportQuery extends Selection, RangeRequest {
+  keep?(report: Report): boolean;
+  /** Default: the request's page size. */
+  size?: number;
+}
+
+/** Pages reports, newest first and then by id. A report's time is that of its file. */
+export function pageReports<Record>(
+  call: Call,
+  archive: Archive,
+  query: ReportQuery,
+  toRecord: (report: Report, atMs: number) => Record,
+): Page<Record> {
+  const range = rangeOf(query, archive.untilMs, KEPT_MS);
+  if (range.endMs < archive.fromMs || (query.start !== undefined && range.startMs <= archive.fromMs - FILE_MS)) {
+    call.report(gdelt, { partial: `Nothing from before ${isoSecond(archive.fromMs)} is held` });
+  }
+  const gaps = archive.gaps.filter((startMs) => overlaps(range, startMs, startMs + BLOCK_MS - 1));
+  if (gaps.length > 0) {
+    const span = `${isoSecond(Math.min(...gaps))} and ${isoSecond(Math.max(...gaps) + BLOCK_MS)}`;
+    call.report(gdelt, { partial: `Files between ${span} are still to be fetched` });
+  }
+  const after = call.paging.cursor?.after;
+  const endMs = Math.min(range.endMs, after ? -after[0] : range.endMs);
+  const items: Record[] = [];
+  let last: Position | undefined;
+  for (const file of archive.files) {
+    if (file.stampMs > endMs) continue;
+    if (file.stampMs < range.startMs) break;
+    for (const report of selectReports(file, query)) {
+      const position = newestFirst(file.stampMs, report.id);
+      if ((after && comparePositions(position, after) <= 0) || query.keep?.(report) === false) continue;
+      if (last && items.length === (query.size ?? call.paging.size)) return pageOf(call, items, { after: last });
+      items.push(toRecord(report, file.stampMs));
+      last = position;
+    }
+  }
+  return pageOf(call, items);
+}
+
+/** Makes each report's record once and freezes it, so that the encoder can keep its bytes. */
+export function oncePerReport<Record extends object>(
+  toRecord: (report: Report, atMs: number) => Record,
+): (report: Report, atMs: number) => Record {
+  const records = new WeakMap<Report, Record>();
+  return (report, atMs) => {
+    const record = records.get(report) ?? Object.freeze(toRecord(report, atMs));
+    records.set(report, record);
+    return record;
+  };
+}

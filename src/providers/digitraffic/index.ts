@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { VERSION } from "../../base/version.js";
+import { defineFeed } from "../../feeds/feed.js";
+import { maybeNumber, newest, readRecords } from "../../feeds/records.js";
+import { learnFrom, nothingLearned, type Usual } from "../../models/ais/baseline.js";
+import { DARK_MS, takeCensus } from "../../models/ais/census.js";
+import { type Traffic, trafficOf } from "../../models/ais/traffic.js";
+import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
+import { Failure } from "../../upstream/failure.js";
+import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+
+export const digitraffic = defineProvider({
+  id: "digitraffic",
+  name: "Fintraffic Digitraffic",
+  url: "https://www.digitraffic.fi/en/marine-traffic/",
+  attribution: "Source: Fintraffic / digitraffic.fi, license CC 4.0 BY",
+  licence: "CC BY 4.0",
+  commercialUse: "allowed",
+  quotas: () => [{ calls: 60, perMs: MINUTE_MS }],
+});
+
+const locations: Endpoint = {
+  id: "locations",
+  baseUrl: "https://meri.digitraffic.fi/api/ais/v1/locations",
+  timeoutMs: 30 * SECOND_MS,
+};
+
+const FROZEN_AFTER_MS = 10 * MINUTE_MS;
+
+const Collection = z.object({ features: z.array(z.unknown()) });
+const Feature = z.object({
+  mmsi: z.int(),
+  geometry: z.object({ coordinates: z.tuple([z.number(), z.number()], z.number()) }),
+  // `timestamp` is only the second of the minute.
+  properties: z.object({ timestampExternal: z.int().positive(), sog: maybeNumber }),
+});
+
+function toSighting({ mmsi, geometry, properties }: z.infer<typeof Feature>): Sighting | undefined {
+  const [longitude, latitude] = geometry.coordinates;
+  return sightingOf(mmsi, latitude, longitude, properties.sog, properties.timestampExternal);
+}
+
+/** One reply holds a whole day's last positions. The baseline is carried from each copy to the next. */
+export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: Usual }>({
+  id: "digitraffic/traffic",
+  provider: digitraffic,
+  freshForMs: () => 2 * MINUTE_MS,
+  maxContentAgeMs: () => DAY_MS,
+  plausible: { read: [200, 50_000] },
+  probe: () => null,
+  async load(_, io) {
+    const query = { from: floorTo(io.nowMs, HOUR_MS) - DAY_MS };
+    const headers = { "accept-encoding": "gzip", "digitraffic-user": `worldmon/${VERSION}` };
+    const { features } = await io.json({ endpoint: locations, query, headers }, Collection);
+    const { value: sightings, read, dropped } = await readRecords(features, Feature, toSighting);
+    const dataAtMs = newest(sightings, ({ heardAtMs }) => Math.min(heardAtMs, io.nowMs));
+    if (dataAtMs === undefined) throw new Failure("unreadable", "gave no vessel that could be read");
+
+    // A frozen feed is counted as of its last position, or every ship would seem to have gone dark.
+    const isFrozen = io.nowMs - dataAtMs > FROZEN_AFTER_MS;
+    const census = await takeCensus(sightings, isFrozen ? dataAtMs : io.nowMs, isFrozen ? DARK_MS - 1 : DAY_MS);
+    const usual = io.previous?.usual ?? nothingLearned();
+    const traffic = trafficOf(census, usual);
+    return {
+      value: { traffic, usual: learnFrom(usual, census) },
+      read,
+      dropped,
+      dataAtMs,
+      note: "It covers the northern Baltic only (about 57 to 66 N, 17 to 31 E), without fishing vessels. Elsewhere, no zone means no coverage",
+      partial: isFrozen ? `No position has arrived since ${isoSecond(dataAtMs)}` : undefined,
+    };
+  },
+});

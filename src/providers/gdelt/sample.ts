@@ -1,0 +1,86 @@
+import { strToU8, zipSync } from "fflate";
+import { compactTime, floorTo, MINUTE_MS, parseCompactTime } from "../../base/time.js";
+import { near, QUIET, TROUBLED } from "../../sandbox/hotspots.js";
+import { noise, pick, type Sample, type SampleReply, text } from "../../sandbox/sample.js";
+
+const FILE_MS = 15 * MINUTE_MS;
+const ROWS = 16;
+
+type Story = [code: string, actor: string, role: string, tone: number];
+
+const VIOLENCE: Story[] = [
+  ["190", "MILITARY", "MIL", -6],
+  ["193", "REBEL", "REB", -7],
+  ["195", "AIR FORCE", "MIL", -8],
+  ["183", "MILITANT", "UAF", -9],
+  ["181", "GANG", "CRM", -5],
+];
+const OTHER: Story[] = [
+  ["141", "PROTESTER", "OPP", -3],
+  ["057", "GOVERNMENT", "GOV", 3],
+  ["073", "CHARITY", "NGO", 4],
+  ["061", "COMPANY", "BUS", 5],
+  ["0871", "GOVERNMENT", "GOV", 2.5],
+  ...Array.from({ length: 15 }, (): Story => ["040", "MINISTER", "GOV", 0]),
+];
+
+/** A line of an event file, from its cells by column. */
+export function eventLine(cells: Readonly<Record<number, string | number>>): string {
+  return Array.from({ length: 61 }, (_, column) => cells[column] ?? "").join("\t");
+}
+
+export function eventZip(stamp: string, lines: readonly string[]): SampleReply {
+  const member = { [`${stamp}.export.CSV`]: strToU8(`${lines.join("\n")}\n`) };
+  // A fixed time, so that the same file always has the same bytes.
+  return {
+    headers: { "content-type": "application/zip" },
+    body: zipSync(member, { level: 1, mem: 2, mtime: Date.UTC(2020, 5) }),
+  };
+}
+
+function lineOf(id: number, stamp: string): string {
+  const isTroubled = id % 2 === 0;
+  const place = pick(isTroubled ? TROUBLED : QUIET, "place", id);
+  const violentShare = isTroubled ? 0.12 + 0.2 * noise(place.country) : 0.01;
+  const [code, actor, role, tone] = pick(noise("kind", id) < violentShare ? VIOLENCE : OTHER, "story", id);
+  const { latitude, longitude } = near(place, id);
+  return eventLine({
+    0: id,
+    1: stamp.slice(0, 8),
+    6: actor,
+    12: role,
+    25: 1,
+    26: code,
+    27: code.slice(0, 3),
+    28: code.slice(0, 2),
+    34: tone,
+    51: 4,
+    52: `${place.town}, ${place.province}, ${place.country}`,
+    53: place.fips,
+    56: latitude,
+    57: longitude,
+    59: stamp,
+    60: `https://example.com/sample-news/${id}`,
+  });
+}
+
+export const gdeltFiles: Sample = {
+  hosts: ["data.gdeltproject.org"],
+  answer({ url, nowMs }) {
+    if (url.pathname.endsWith("/lastupdate.txt")) {
+      const base = `http://data.gdeltproject.org/gdeltv2/${compactTime(floorTo(nowMs, FILE_MS))}`;
+      return text(
+        ["export.CSV", "mentions.CSV", "gkg.csv"]
+          .map((kind) => `1000 ${"0".repeat(32)} ${base}.${kind}.zip\n`)
+          .join(""),
+      );
+    }
+    const stamp = /(\d{14})\.export\.CSV\.zip$/.exec(url.pathname)?.[1] ?? "";
+    const stampMs = parseCompactTime(stamp);
+    if (stampMs === undefined || stampMs > nowMs || stampMs % FILE_MS !== 0) return undefined;
+    return eventZip(
+      stamp,
+      Array.from({ length: ROWS }, (_, row) => lineOf((stampMs / FILE_MS) * ROWS + row, stamp)),
+    );
+  },
+};

@@ -1,0 +1,76 @@
+import { json, type Sample } from "../../sandbox/sample.js";
+import { classifyByKeywords } from "../../services/intelligence/keywords.js";
+
+/** A prompt as the model gets it. */
+interface Asked {
+  instructions: string;
+  data: Record<string, unknown>;
+  wantsJson: boolean;
+}
+
+const headlinesOf = ({ data }: Asked): string[] => (data.headlines ?? []) as string[];
+
+/** One for each kind of prompt. The first that does not give undefined answers. No model runs, and each says so. */
+const WRITERS: readonly ((asked: Asked) => string | undefined)[] = [
+  (asked) =>
+    asked.instructions.startsWith("Translate each of the headlines")
+      ? headlinesOf(asked)
+          .map((headline) => `[Sample, left untranslated: ${asked.data.target_language}] ${headline}`)
+          .join("\n")
+      : undefined,
+  (asked) => {
+    const [, task, readers, language] =
+      /^\w+ the headlines (in [^.,:]+).*? follow (.+?)\. Write in (.+?)\. /.exec(asked.instructions) ?? [];
+    if (!task) return undefined;
+    const background = asked.data.geo_context ? ` Background: ${asked.data.geo_context}` : "";
+    return `Sample text. A model would cover this ${task}, in ${language}, for readers of ${readers}: ${headlinesOf(asked).join("; ")}.${background}`;
+  },
+  ({ data }) => {
+    if (typeof data.event_description !== "string") return undefined;
+    const verdict = classifyByKeywords(data.event_description, String(data.context ?? ""));
+    return JSON.stringify({ ...verdict, reasoning: `Sample answer. ${verdict.reasoning}` });
+  },
+  ({ data }) => {
+    if (!Array.isArray(data.facts)) return undefined;
+    const facts = (data.facts as { number: number; text: string }[]).map(({ number, text }) => `- ${text} [${number}]`);
+    return `Sample text. A model would write a brief on ${data.country} from these facts:\n\n${facts.join("\n")}`;
+  },
+];
+
+function write(asked: Asked): string {
+  for (const writer of WRITERS) {
+    const content = writer(asked);
+    if (content !== undefined) return content;
+  }
+  return asked.wantsJson ? JSON.stringify({ sample: asked.data }) : `Sample text about ${JSON.stringify(asked.data)}`;
+}
+
+const MODEL_BY_HOST: Readonly<Record<string, string>> = {
+  "local-model.invalid": "sample-local",
+  "api.groq.com": "sample-cloud",
+  "openrouter.ai": "sample-premium",
+};
+
+const tokensIn = (text: string): number => Math.ceil(text.length / 4);
+
+export const llm: Sample = {
+  hosts: Object.keys(MODEL_BY_HOST),
+  answer({ url, body, nowMs }) {
+    if (!url.pathname.endsWith("/v1/chat/completions")) return undefined;
+    const { messages, response_format } = JSON.parse(body) as {
+      messages: [{ content: string }, { content: string }];
+      response_format?: object;
+    };
+    const [{ content: instructions }, { content: document }] = messages;
+    const content = write({ instructions, data: JSON.parse(document), wantsJson: response_format !== undefined });
+    const [prompt_tokens, completion_tokens] = [tokensIn(instructions + document), tokensIn(content)];
+    return json({
+      id: "chatcmpl-sample",
+      object: "chat.completion",
+      created: Math.floor(nowMs / 1000),
+      model: MODEL_BY_HOST[url.host],
+      choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }],
+      usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens },
+    });
+  },
+};

@@ -1,0 +1,162 @@
+import { ApiError } from "../base/errors.js";
+import { whyOutdated } from "../feeds/content-age.js";
+import type { Feed } from "../feeds/feed.js";
+import type { Feeds, ReadOptions } from "../feeds/feeds.js";
+import type { Store } from "../store/store.js";
+import type { Failure } from "../upstream/failure.js";
+import type { Provider } from "../upstream/provider.js";
+import type { Cursor } from "./cursor.js";
+import type { FetchAllowance } from "./fetch-allowance.js";
+import { type Contribution, Ledger } from "./source-report.js";
+
+export interface Paging {
+  readonly size: number;
+  /** Checked against the request's filters before the service sees it. */
+  readonly cursor: Cursor | undefined;
+  write(cursor: Cursor): string;
+}
+
+export interface CallParts {
+  readonly feeds: Feeds;
+  readonly store: Store;
+  readonly nowMs: number;
+  readonly paging: Paging;
+  header(name: string): string | undefined;
+  readonly allowance?: FetchAllowance;
+  /** An earlier attempt gave a stale or partial answer, which this one can only improve on. */
+  readonly hasFallback?: boolean;
+}
+
+export interface Reading<Value> {
+  /** Undefined when there is nothing to serve. */
+  value: Value | undefined;
+  /** Why the value is missing or stale. */
+  failure: Failure | undefined;
+  fetchedAtMs: number | undefined;
+  /** False when the value was fetched while this call waited. */
+  cached: boolean;
+}
+
+/** One way to answer, resting on one provider. */
+export interface Attempt<Result> {
+  provider: Provider;
+  answer(call: Call): Promise<Result>;
+}
+
+const PROVIDER_ERRORS = ["upstream_unavailable", "not_configured", "warming_up"];
+
+/** True for the errors that mean "providers gave nothing", which an operation with a flag for that turns into a reply. */
+export function isUnavailable(error: unknown): error is ApiError {
+  return error instanceof ApiError && PROVIDER_ERRORS.includes(error.code);
+}
+
+/** What a service method gets beside its request. Whatever it reads through here ends up in the reply's `sources`. */
+export class Call {
+  readonly ledger = new Ledger();
+  readonly nowMs: number;
+  readonly paging: Paging;
+
+  /** `waitEndsAt` is on the `performance.now()` scale: all of a call's reads share one wait. */
+  constructor(
+    readonly parts: CallParts,
+    private readonly waitEndsAt: number,
+  ) {
+    this.nowMs = parts.nowMs;
+    this.paging = parts.paging;
+  }
+
+  /** A request header, by its lower-case name. */
+  header(name: string): string | undefined {
+    return this.parts.header(name);
+  }
+
+  /** Never throws for a provider's failure. */
+  async read<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Reading<Value>> {
+    const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
+    const { feeds, allowance, hasFallback } = this.parts;
+    const { copy, failure, fetchedNow } = await feeds.read(feed, key, {
+      waitMs,
+      mayFetch: allowance?.ask,
+      hasFallback,
+      ...options,
+    });
+    const unreadable = copy?.dropped
+      ? `${copy.dropped} unreadable ${copy.dropped === 1 ? "record was" : "records were"} left out`
+      : undefined;
+    this.ledger.add(feed.provider, {
+      fetchedAtMs: copy?.fetchedAtMs,
+      dataAtMs: copy?.dataAtMs,
+      outdated: copy && whyOutdated(feed, key, copy),
+      partial: copy?.partial,
+      note: copy?.note,
+      failure,
+      label: failure && failure.kind !== "not_configured" ? feed.label?.(key) : undefined,
+    });
+    if (unreadable) this.note(feed.provider, unreadable);
+    return { value: copy?.value, failure, fetchedAtMs: copy?.fetchedAtMs, cached: !fetchedNow };
+  }
+
+  /** The value, fresh or stale, or a 503 that names provider and cause. */
+  async need<Key, Value>(feed: Feed<Key, Value>, key: Key): Promise<Value> {
+    const { value, fetchedAtMs } = await this.read(feed, key);
+    if (fetchedAtMs === undefined) throw this.refusal();
+    return value as Value;
+  }
+
+  /** Reads the keys together. Those that fail are undefined, and named in `sources`; when all fail it is a 503. */
+  async needSome<Key, Value>(feed: Feed<Key, Value>, keys: readonly Key[]): Promise<(Value | undefined)[]> {
+    const readings = await Promise.all(keys.map((key) => this.read(feed, key)));
+    if (keys.length > 0 && readings.every(({ fetchedAtMs }) => fetchedAtMs === undefined)) throw this.refusal();
+    return readings.map(({ value }) => value);
+  }
+
+  /**
+   * Ordered fallback: the first whole and fresh answer, else the first stale or partial one, else a 503.
+   * Page inside the attempt, and the walk stays with the provider that it began with.
+   */
+  async firstOf<Result>(attempts: readonly Attempt<Result>[]): Promise<Result> {
+    const via = this.paging.cursor?.via;
+    const pinned = attempts.filter(({ provider }) => provider.id === via);
+    const candidates = pinned.length > 0 ? pinned : attempts;
+    const tried: { call: Call; answer?: { result: Result } }[] = [];
+    for (const [index, { provider, answer }] of candidates.entries()) {
+      const hasFallback = this.parts.hasFallback || tried.some((before) => before.answer && !before.call.ledger.empty);
+      const call = this.#attemptVia(provider, index === candidates.length - 1 ? 1 : 0.5, hasFallback);
+      try {
+        tried.push({ call, answer: { result: await answer(call) } });
+        if (!call.ledger.degraded) break;
+      } catch (error) {
+        if (!isUnavailable(error)) throw error;
+        tried.push({ call });
+      }
+    }
+    const answered = tried.filter(({ answer }) => answer);
+    const chosen = answered.find(({ call }) => !call.ledger.degraded) ?? answered[0];
+    for (const attempt of tried) this.ledger.absorb(attempt.call.ledger, attempt === chosen);
+    if (!chosen?.answer) throw this.refusal();
+    return chosen.answer.result;
+  }
+
+  /** Adds to a provider's note: coverage, unknown symbols, the nature of a stand-in. */
+  note(provider: Provider, note: string): void {
+    this.ledger.add(provider, { note });
+  }
+
+  /** Reports data that did not come through a feed, or a gap that only the service can see (`partial`). */
+  report(provider: Provider, contribution: Contribution): void {
+    this.ledger.add(provider, contribution);
+  }
+
+  /** The error to throw when what was read leaves nothing to serve. */
+  refusal(): ApiError {
+    return this.ledger.refusal();
+  }
+
+  /** A hanging provider gets only a share of the wait, so that the next one has a chance. */
+  #attemptVia(provider: Provider, shareOfWait: number, hasFallback: boolean): Call {
+    const { size, cursor, write } = this.paging;
+    const paging: Paging = { size, cursor, write: (next) => write({ via: provider.id, ...next }) };
+    const now = performance.now();
+    return new Call({ ...this.parts, paging, hasFallback }, now + (this.waitEndsAt - now) * shareOfWait);
+  }
+}

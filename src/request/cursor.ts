@@ -1,0 +1,54 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { invalid } from "../base/errors.js";
+import type { Position } from "../base/order.js";
+import type { Store } from "../store/store.js";
+import { transact } from "../store/transact.js";
+
+export interface Cursor {
+  /** The next page starts after this. */
+  after: Position;
+  /** The provider that the walk began with, where several could answer. */
+  via?: string;
+  /** Whatever else the list needs to go on. */
+  state?: string | number;
+}
+
+const SIGNATURE_LENGTH = 16;
+const SECRET = { collection: "secrets", id: "cursor" };
+
+/** Signs cursors together with their operation and filters, so that one cannot be used with any others. */
+export class Cursors {
+  private constructor(private readonly secret: string) {}
+
+  /** The secret lives in the store, so cursors outlive a restart and work on every node. */
+  static async open(store: Store): Promise<Cursors> {
+    const secret = await transact(store, [SECRET], (transaction) => {
+      if (transaction.get(SECRET) === undefined) transaction.set(SECRET, randomBytes(32).toString("hex"));
+      return String(transaction.get(SECRET));
+    });
+    return new Cursors(secret);
+  }
+
+  write({ after, via, state }: Cursor, query: string): string {
+    const payload = Buffer.from(JSON.stringify([after, via, state])).toString("base64url");
+    return payload + this.#sign(payload, query);
+  }
+
+  read(text: string, query: string): Cursor {
+    const payload = text.slice(0, -SIGNATURE_LENGTH);
+    const given = Buffer.from(text.slice(-SIGNATURE_LENGTH));
+    if (given.length !== SIGNATURE_LENGTH || !timingSafeEqual(given, Buffer.from(this.#sign(payload, query)))) {
+      throw invalid(
+        "cursor was not issued for this operation and these filters. Keep the filters unchanged, or start again without it.",
+      );
+    }
+    const json = Buffer.from(payload, "base64url").toString();
+    const [after, via, state] = JSON.parse(json) as [Position, string | null, string | number | null];
+    return { after, via: via ?? undefined, state: state ?? undefined };
+  }
+
+  /** SHA-3 has no length extension, so a secret prefix makes it a MAC, at a fraction of the cost of setting up an HMAC. */
+  #sign(payload: string, query: string): string {
+    return hash("sha3-256", `${this.secret} ${payload} ${query}`, "base64url").slice(0, SIGNATURE_LENGTH);
+  }
+}

@@ -1,0 +1,23 @@
+import { ApiError, messageOf } from "../base/errors.js";
+import { Failure } from "../upstream/failure.js";
+
+/** Whether one call may start provider fetches. It is asked once, however many the call needs. */
+export class FetchAllowance {
+  /** The 429, once the call has been refused a fetch. */
+  refusal: unknown;
+  #verdict: Promise<Failure | undefined> | undefined;
+
+  constructor(private readonly authorize: () => Promise<void> | undefined) {}
+
+  readonly ask = (): Promise<Failure | undefined> => {
+    this.#verdict ??= Promise.resolve(this.authorize()).then(
+      () => undefined,
+      (error: unknown) => {
+        this.refusal = error;
+        const retryAfterMs = error instanceof ApiError ? error.retryAfterMs : undefined;
+        return new Failure("withheld", `not asked. ${messageOf(error).replace(/\.$/, "")}`, { retryAfterMs });
+      },
+    );
+    return this.#verdict;
+  };
+}

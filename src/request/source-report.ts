@@ -1,0 +1,144 @@
+import { type Source, Source_State as State } from "../../gen/worldmon/core/v1/types_pb.js";
+import { ApiError, invalid } from "../base/errors.js";
+import type { Failure } from "../upstream/failure.js";
+import type { Provider } from "../upstream/provider.js";
+
+/** One thing that a reply drew on, or tried to. With both a time and a failure, it is a stale copy. */
+export interface Contribution {
+  fetchedAtMs?: number | undefined;
+  /** The data ships with the server, so it was served although it has no fetch time. */
+  bundled?: boolean;
+  dataAtMs?: number | undefined;
+  /** How old the content is, when the provider answers but has stopped updating it. */
+  outdated?: string | undefined;
+  failure?: Failure | undefined;
+  /** Which part of the provider's data failed. */
+  label?: string | undefined;
+  /** What is missing from data that did arrive. */
+  partial?: string | undefined;
+  note?: string | undefined;
+}
+
+const MAX_LABELS = 12;
+
+/** Collects what each provider gave to one reply, and turns that into `sources`. */
+export class Ledger {
+  readonly #byProvider = new Map<Provider, Contribution[]>();
+  readonly #all: Contribution[] = [];
+
+  add(provider: Provider, contribution: Contribution): void {
+    this.#all.push(contribution);
+    const known = this.#byProvider.get(provider);
+    if (known) known.push(contribution);
+    else this.#byProvider.set(provider, [contribution]);
+  }
+
+  /** Takes over an attempt's entries. Of an attempt whose answer was not used, only what went wrong is kept. */
+  absorb(attempt: Ledger, used: boolean): void {
+    for (const [provider, contributions] of attempt.#byProvider) {
+      for (const contribution of contributions) {
+        const { failure, label, outdated, partial } = contribution;
+        if (used) this.add(provider, contribution);
+        else if (failure || outdated || partial) this.add(provider, { failure, label, outdated, partial });
+      }
+    }
+  }
+
+  /** True when data is old or missing. A provider that merely has no key does not count. */
+  get degraded(): boolean {
+    return this.#all.some(
+      ({ failure, outdated, partial }) => outdated || partial || (failure && failure.kind !== "not_configured"),
+    );
+  }
+
+  /** True when providers were asked and none gave anything. */
+  get empty(): boolean {
+    return this.#all.some(({ failure }) => failure) && !this.#all.some(isServed);
+  }
+
+  /** In `order`, where that is given, as the order in which providers answered differs from one call to the next. */
+  sources(sandbox: boolean, order: readonly Provider[] = []): Source[] {
+    const entries = [...this.#byProvider].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+    return entries.map(([provider, contributions]) => {
+      const fetchedAtMs = extreme(Math.min, contributions, "fetchedAtMs");
+      const dataAtMs = extreme(Math.max, contributions, "dataAtMs");
+      return {
+        $typeName: "worldmon.core.v1.Source",
+        provider: provider.id,
+        state: sandbox && contributions.some(isServed) ? State.SAMPLE : stateOf(contributions),
+        fetchedAt: fetchedAtMs === undefined ? undefined : BigInt(Math.trunc(fetchedAtMs)),
+        dataAt: dataAtMs === undefined ? undefined : BigInt(Math.trunc(dataAtMs)),
+        attribution: provider.attribution,
+        url: provider.url,
+        note: noteOf(contributions),
+      };
+    });
+  }
+
+  /** The error for a reply that has nothing to serve. It names each provider and its cause. */
+  refusal(): ApiError {
+    const failed = [...this.#byProvider].filter(([, contributions]) => contributions.some(({ failure }) => failure));
+    const message = failed.map(([provider, all]) => `${provider.id}: ${causesOf(all).join("; ")}.`).join(" ");
+    const failures = this.#all.flatMap(({ failure }) => failure ?? []);
+    if (failures.some(({ kind }) => kind === "bad_query")) return invalid(message);
+    if (failures.every(({ kind }) => kind === "not_configured")) return new ApiError("not_configured", message);
+    const waitsMs = failures.flatMap(({ details }) => details.retryAfterMs ?? []);
+    const retryAfterMs = waitsMs.length > 0 ? Math.min(...waitsMs) : undefined;
+    if (failures.some(({ kind }) => kind === "warming_up")) return new ApiError("warming_up", message, retryAfterMs);
+    const offline = failures.some(({ kind, details }) => kind === "unreachable" && !details.status);
+    const hint = offline ? " To work offline with sample data, start the server with --sandbox." : "";
+    return new ApiError("upstream_unavailable", message + hint, retryAfterMs);
+  }
+}
+
+function isServed({ fetchedAtMs, bundled = false }: Contribution): boolean {
+  return fetchedAtMs !== undefined || bundled;
+}
+
+function extreme(
+  pick: (a: number, b: number) => number,
+  all: Contribution[],
+  field: "fetchedAtMs" | "dataAtMs",
+): number | undefined {
+  let result: number | undefined;
+  for (const { [field]: value } of all) if (value !== undefined) result = pick(result ?? value, value);
+  return result;
+}
+
+function stateOf(contributions: Contribution[]): State {
+  const served = contributions.filter(isServed);
+  const missing = contributions.filter(({ fetchedAtMs, failure }) => failure && fetchedAtMs === undefined);
+  const lacking = contributions.some(({ outdated, partial }) => outdated || partial);
+  if (served.length === 0 && (missing.length > 0 || lacking)) {
+    return !lacking && missing.every(({ failure }) => failure?.kind === "not_configured")
+      ? State.NOT_CONFIGURED
+      : State.UNAVAILABLE;
+  }
+  // Old data is the graver news; the note still names what is missing.
+  if (served.some(({ failure, outdated }) => failure || outdated)) return State.STALE;
+  return lacking || missing.some(({ failure }) => failure?.kind !== "not_configured") ? State.PARTIAL : State.FRESH;
+}
+
+/** Each cause once, after the parts that it struck. */
+function causesOf(contributions: Contribution[]): string[] {
+  const labelsByCause = new Map<string, Set<string>>();
+  for (const { failure, label } of contributions) {
+    if (!failure) continue;
+    const labels = labelsByCause.get(failure.message) ?? new Set();
+    labelsByCause.set(failure.message, label ? labels.add(label) : labels);
+  }
+  return [...labelsByCause].map(([cause, labels]) => {
+    const more = labels.size > MAX_LABELS ? ` and ${labels.size - MAX_LABELS} more` : "";
+    return labels.size === 0 ? cause : `${[...labels].slice(0, MAX_LABELS).join(", ")}${more}: ${cause}`;
+  });
+}
+
+function noteOf(contributions: Contribution[]): string {
+  if (!contributions.some(({ failure, outdated, partial, note }) => failure || outdated || partial || note)) return "";
+  const remarks = contributions.flatMap(({ outdated, partial, note }) =>
+    [outdated, partial, note].filter((text): text is string => !!text),
+  );
+  return [...new Set([...causesOf(contributions), ...remarks])]
+    .map((text) => (text.endsWith(".") ? text : `${text}.`))
+    .join(" ");
+}

@@ -1,0 +1,163 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Caller } from "../../api/caller.js";
+import { ApiError, quoted, UsageError } from "../../base/errors.js";
+import { andThen, type Eventually } from "../../base/waiting.js";
+import type { Deps } from "../../request/domain.js";
+import type { Exchange } from "../parts.js";
+import { Addresses } from "./addresses.js";
+import { BAD_KEYS, REQUESTS } from "./allowances.js";
+import { type Connection, connectionOf } from "./connections.js";
+import { shareWith } from "./cors.js";
+import { HOW_TO_SEND_A_KEY, type House, Visitor } from "./http-caller.js";
+import { Keyring, type KnownKey } from "./keyring.js";
+import { SCOPES, type Scope, stateOf } from "./keys.js";
+import { hostOfOrigin, isLoopbackHost, Origins } from "./origins.js";
+import { allowedOrigins, apiKeys, rateLimit, trustedProxies } from "./settings.js";
+
+const READ_ONLY: readonly Scope[] = ["read"];
+
+/** Decides who gets in, for every protocol and route: origin, then key, then rate limit. */
+export class Gate implements House {
+  readonly defaultLimit: number;
+  readonly #origins: Origins;
+  readonly #addresses: Addresses;
+
+  private constructor(
+    readonly deps: Deps,
+    readonly keyring: Keyring,
+    private readonly allowAnonymous: boolean,
+  ) {
+    this.defaultLimit = deps.settings.get(rateLimit);
+    this.#origins = new Origins(deps.settings.get(allowedOrigins));
+    this.#addresses = new Addresses(deps.settings.get(trustedProxies));
+  }
+
+  static async open(deps: Deps, allowAnonymous: boolean): Promise<Gate> {
+    return new Gate(deps, await Keyring.open(deps), allowAnonymous);
+  }
+
+  /** Replies must then stay out of shared caches. */
+  get keysAreOn(): boolean {
+    return this.keyring.hasKeys;
+  }
+
+  get #isOpenOnLoopback(): boolean {
+    return !this.keysAreOn && !this.allowAnonymous;
+  }
+
+  anonymousScopes(): readonly Scope[] {
+    if (!this.keysAreOn) return SCOPES;
+    return this.allowAnonymous ? READ_ONLY : [];
+  }
+
+  checkListening(host: string): void {
+    if (!this.#isOpenOnLoopback || isLoopbackHost(host.includes(":") ? `[${host}]` : host)) return;
+    throw new UsageError(
+      `There is no API key, so anyone who can reach ${quoted(host)} could use this server. ` +
+        `Run \`worldmon keys create\`, set ${apiKeys.name}, or add --allow-anonymous.`,
+    );
+  }
+
+  /** For what is the operator's business: once there are keys, it takes one that does not live in a web page. */
+  requireKey({ keyId }: Caller, what: string): void {
+    if (!this.keysAreOn) return;
+    const key = this.keyring.byId(keyId ?? "")?.stored;
+    if (!key) throw new ApiError("unauthenticated", `${what} needs an API key. ${HOW_TO_SEND_A_KEY}`);
+    if (key.origins || !key.scopes.includes("read"))
+      throw new ApiError("insufficient_scope", `${what} needs a key with the read scope and no origins.`);
+  }
+
+  /** Lets the calling page read the reply, if its origin may call at all. False when it may not. */
+  shareWithOrigin(exchange: Exchange): boolean {
+    const { headers } = exchange.request;
+    const { origin } = headers;
+    if (origin === undefined) return true;
+    const isAllowed = this.#isForEveryKey(origin, headers) || this.keyring.origins.has(origin);
+    if (isAllowed) shareWith(origin, exchange);
+    return isAllowed;
+  }
+
+  /** All that a preflight must pass, and the first step for any other request. */
+  async checkOrigin(exchange: Exchange): Promise<void> {
+    await this.keyring.refresh();
+    this.#checkOrigin(exchange);
+  }
+
+  /** A connection's second request with the same key waits for nothing, on one node. */
+  admit(exchange: Exchange): Eventually<Caller> {
+    const sent = keyIn(exchange.request.headers);
+    const connection = connectionOf(exchange.request);
+    const finding = andThen(this.keyring.refresh(), () => this.#keyOf(sent, connection));
+    return andThen(finding, (key): Eventually<Caller> => {
+      const { request } = exchange;
+      this.#checkOrigin(exchange);
+      const fault = this.#faultOf(sent, key);
+      if (fault) {
+        const stranger = new Visitor(this, exchange, connection.accountOf(request, this.#addresses));
+        return andThen(stranger.charge(BAD_KEYS), () => Promise.reject(new ApiError("unauthenticated", fault)));
+      }
+      this.#checkOriginOfKey(request.headers, key);
+      const visitor = new Visitor(this, exchange, key?.account ?? connection.accountOf(request, this.#addresses), key);
+      return andThen(visitor.charge(REQUESTS), () => visitor);
+    });
+  }
+
+  #keyOf(sent: string | undefined, connection: Connection): Eventually<KnownKey | undefined> {
+    if (sent === undefined) return undefined;
+    return (
+      this.keyring.byId(connection.idOf(sent) ?? "") ??
+      this.keyring.find(sent).then((key) => {
+        if (key) connection.remember(sent, key.id);
+        return key;
+      })
+    );
+  }
+
+  #faultOf(sent: string | undefined, key: KnownKey | undefined): string | undefined {
+    if (!this.keysAreOn) return undefined;
+    if (sent === undefined) return this.allowAnonymous ? undefined : `An API key is needed. ${HOW_TO_SEND_A_KEY}`;
+    if (!key) return "The API key is not known.";
+    const state = stateOf(key.stored, this.deps.clock.now());
+    return state === "active" ? undefined : `The API key is ${state}.`;
+  }
+
+  #checkOrigin(exchange: Exchange): void {
+    const { headers } = exchange.request;
+    // Any site can point a name of its own at 127.0.0.1, so an open server answers only to loopback names.
+    if (this.#isOpenOnLoopback && !isLoopbackHost(hostIn(headers))) {
+      const message = "This server has no API key, so it is open on loopback only: call it as localhost or 127.0.0.1.";
+      throw new ApiError("host_not_allowed", message);
+    }
+    if (!this.shareWithOrigin(exchange)) throw originRefusal(headers.origin ?? "");
+  }
+
+  #checkOriginOfKey(headers: IncomingHttpHeaders, key: KnownKey | undefined): void {
+    const { origin, referer } = headers;
+    if (!key?.origins) {
+      if (origin !== undefined && !this.#isForEveryKey(origin, headers)) throw originRefusal(origin);
+      return;
+    }
+    // A browser sends no Origin when a page reads from its own server.
+    const page = origin ?? (referer && URL.canParse(referer) ? new URL(referer).origin : "");
+    if (!key.origins.has(page))
+      throw new ApiError("origin_not_allowed", "This API key works only from the web pages that it was made for.");
+  }
+
+  #isForEveryKey(origin: string, headers: IncomingHttpHeaders): boolean {
+    if (this.#origins.has(origin)) return true;
+    const host = hostOfOrigin(origin);
+    return !!host && (host === hostIn(headers).toLowerCase() || (this.#isOpenOnLoopback && isLoopbackHost(host)));
+  }
+}
+
+function hostIn(headers: IncomingHttpHeaders): string {
+  return String(headers.host ?? headers[":authority"] ?? "");
+}
+
+function keyIn(headers: IncomingHttpHeaders): string | undefined {
+  return headers["x-api-key"]?.toString() || /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+function originRefusal(origin: string): ApiError {
+  return new ApiError("origin_not_allowed", `The origin ${quoted(origin)} is not in ${allowedOrigins.name}.`);
+}

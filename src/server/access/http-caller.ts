@@ -1,0 +1,95 @@
+import type { Caller } from "../../api/caller.js";
+import type { Operation } from "../../api/operation.js";
+import { ApiError } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
+import type { Deps } from "../../request/domain.js";
+import type { Usage } from "../../store/store.js";
+import type { Exchange } from "../parts.js";
+import { AI_CALLS, type Allowance, BAD_KEYS, FETCHES, LimitReached, limitHeaders, REQUESTS } from "./allowances.js";
+import type { Keyring, KnownKey } from "./keyring.js";
+import { type Scope, stateOf } from "./keys.js";
+
+export const HOW_TO_SEND_A_KEY = "Send it in the X-API-Key header, or as Authorization: Bearer.";
+
+export interface House {
+  readonly deps: Deps;
+  readonly keyring: Keyring;
+  readonly defaultLimit: number;
+  /** What someone without a key may do just now. */
+  anonymousScopes(): readonly Scope[];
+}
+
+/** The caller of one HTTP request, and the account that it is counted against. */
+export class Visitor implements Caller {
+  #authorized = false;
+  #fetching: Promise<void> | undefined;
+
+  constructor(
+    private readonly house: House,
+    private readonly exchange: Exchange,
+    private readonly account: string,
+    private readonly key?: KnownKey,
+  ) {}
+
+  get keyId(): string | undefined {
+    return this.key?.id;
+  }
+
+  readonly header = (name: string): string | undefined => this.exchange.request.headers[name]?.toString();
+
+  authorize({ route: { scope }, name }: Operation): void | Promise<void> {
+    if (!(this.key?.stored.scopes ?? this.house.anonymousScopes()).includes(scope)) {
+      throw this.key
+        ? new ApiError("insufficient_scope", `${name} needs a key with the ${scope} scope.`)
+        : new ApiError("unauthenticated", `${name} needs an API key. ${HOW_TO_SEND_A_KEY}`);
+    }
+    // Admission paid for one operation. A protocol that packs several into a request pays for each further one.
+    const isPaidFor = !this.#authorized;
+    this.#authorized = true;
+    this.#fetching = undefined;
+    if (!isPaidFor || scope !== "read") return this.#authorizeCostly(scope, isPaidFor);
+  }
+
+  authorizeFetch(): Promise<void> {
+    if (this.house.deps.settings.sandbox) return Promise.resolve();
+    this.#fetching ??= (async () => this.charge(FETCHES))().catch((refusal: unknown) => {
+      this.#fetching = undefined;
+      throw refusal;
+    });
+    return this.#fetching;
+  }
+
+  async isStillAdmitted(): Promise<boolean> {
+    const { keyring, deps } = this.house;
+    await keyring.refresh();
+    if (!this.key) return this.house.anonymousScopes().length > 0;
+    const current = keyring.byId(this.key.id);
+    return current !== undefined && stateOf(current.stored, deps.clock.now()) === "active";
+  }
+
+  /** Throws a 429 when the allowance is spent. It is synchronous on one node. */
+  charge(allowance: Allowance): void | Promise<void> {
+    const limit = Math.ceil((this.key?.stored.rateLimit ?? this.house.defaultLimit) / allowance.divisor);
+    if (limit === 0) return;
+    const name = allowance === REQUESTS ? this.account : `${allowance.name}:${this.account}`;
+    const usage = this.house.deps.store.countUse(name, limit);
+    if (usage instanceof Promise) return usage.then((counted) => this.#settle(allowance, limit, counted));
+    this.#settle(allowance, limit, usage);
+  }
+
+  #settle(allowance: Allowance, limit: number, usage: Usage): void {
+    if (!usage.allowed) throw new LimitReached(allowance, limit, usage);
+    const isAdmission = !this.#authorized && (allowance === REQUESTS || allowance === BAD_KEYS);
+    if (isAdmission) this.exchange.headers.push(...limitHeaders(allowance, limit, usage));
+  }
+
+  async #authorizeCostly(scope: Scope, isPaidFor: boolean): Promise<void> {
+    if (!isPaidFor) await this.charge(REQUESTS);
+    if (scope === "ai") await this.charge(AI_CALLS);
+    // Writes could not be kept, and spending on models could not be bounded.
+    if (scope !== "read" && this.house.deps.store.isAway()) {
+      const message = "Redis cannot be reached, so writes and AI calls are refused until it is back. Reads go on.";
+      throw new ApiError("store_unavailable", message, 5 * SECOND_MS);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import type { Caller } from "../../api/caller.js";
+import { bindJson, bindQuery } from "../../api/json/binding.js";
+import { joinReply } from "../../api/json/wire.js";
+import type { Operation } from "../../api/operation.js";
+import type { Answer } from "../../api/pipeline.js";
+import { invalid } from "../../base/errors.js";
+import { type Eventually, endOfTurn } from "../../base/waiting.js";
+import type { Route } from "../../request/domain.js";
+import type { Exchange, ServerParts } from "../parts.js";
+import { Watches } from "../watch/watches.js";
+import { readJsonBody } from "./body.js";
+import { serveExport } from "./export.js";
+import { ReplyMemo } from "./memo.js";
+import { wantedBy } from "./negotiation.js";
+import { applyHeaders, Representation } from "./respond.js";
+
+const TIER_SECONDS = { fast: 120, medium: 300, slow: 900, static: 3600 };
+const DEGRADED_SECONDS = 15;
+
+/** Serves operations as HTTP/JSON. */
+export class JsonOperations {
+  #memo: ReplyMemo;
+  #isPrivate = false;
+  readonly #watches: Watches;
+
+  constructor(private readonly parts: ServerParts) {
+    this.#memo = new ReplyMemo(parts.feeds, parts.clock);
+    this.#watches = new Watches(parts);
+  }
+
+  serve(operation: Operation, exchange: Exchange, caller: Caller): Eventually<void> {
+    const wanted = wantedBy(exchange);
+    if (wanted === "json") {
+      const kept = this.#kept(operation, exchange);
+      return kept ? kept.send(exchange) : this.#serveAnew(operation, exchange, caller);
+    }
+    if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");
+    applyHeaders(exchange);
+    if (wanted === "events") return this.#watches.serve(operation, exchange, caller);
+    return serveExport(this.parts, operation, exchange, caller, wanted);
+  }
+
+  /** A finished reply to this very request. */
+  #kept({ route }: Operation, { request }: Exchange): Representation | undefined {
+    const { gate, feeds, clock } = this.parts;
+    if (gate.keysAreOn !== this.#isPrivate) {
+      this.#isPrivate = gate.keysAreOn;
+      this.#memo = new ReplyMemo(feeds, clock);
+    }
+    return isKept(route) ? this.#memo.get(request.url ?? "") : undefined;
+  }
+
+  async #serveAnew(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+    const { route, method } = operation;
+    const url = exchange.request.url ?? "";
+    // Requests that arrived together go through each step together, which is faster than one whole request at a time.
+    await endOfTurn();
+    const { generation } = this.parts.feeds;
+    const parameters = new URLSearchParams(exchange.query);
+    const answer = await this.#answer(operation, exchange, parameters, caller);
+    const tier = answer.health === "empty" || answer.isThrottled || answer.isForced ? "no-store" : route.cacheTier;
+    const reply = new Representation(joinReply(method.output, answer.reply), {
+      "cache-control": cacheControl(tier, answer.health, this.parts.gate.keysAreOn),
+      ...(parameters.get("_debug") === "1" && { "x-cache-tier": tier }),
+    });
+    if (isKept(route) && tier !== "no-store") this.#memo.keep(url, reply, generation);
+    return reply.send(exchange);
+  }
+
+  async #answer(
+    operation: Operation,
+    { request }: Exchange,
+    parameters: URLSearchParams,
+    caller: Caller,
+  ): Promise<Answer> {
+    const { pipeline, timing } = this.parts;
+    const { route, method } = operation;
+    if (route.verb === "GET" || route.verb === "DELETE")
+      return pipeline.answer(operation, () => bindQuery(method.input, parameters), caller);
+    if ([...parameters.keys()].some((name) => !name.startsWith("_"))) {
+      throw invalid("This operation reads its fields from the JSON body, not from the query string.");
+    }
+    const json = await readJsonBody(request, timing.slowClientMs);
+    return pipeline.answer(operation, () => bindJson(method.input, json), caller);
+  }
+}
+
+function isKept({ verb, cacheTier }: Route): boolean {
+  return verb === "GET" && cacheTier !== "no-store";
+}
+
+function cacheControl(tier: Route["cacheTier"], health: Answer["health"], isPrivate: boolean): string {
+  if (tier === "no-store") return "no-store";
+  return `${isPrivate ? "private" : "public"}, max-age=${health === "degraded" ? DEGRADED_SECONDS : TIER_SECONDS[tier]}`;
+}
