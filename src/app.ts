@@ -12,7 +12,7 @@ import { Feeds } from "./feeds/feeds.js";
 import { allProviders } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
-import { Gate } from "./server/access/authenticator.js";
+import { Authenticator } from "./server/access/authenticator.js";
 import { accessSettings, apiKeys } from "./server/access/settings.js";
 import { type Listening, listen } from "./server/listen.js";
 import type { ServerParts } from "./server/parts.js";
@@ -72,12 +72,12 @@ export interface App extends ServerParts {
 export async function createApp(options: AppOptions): Promise<App> {
   const { sandbox, dataDir, clock = systemClock, timing = { ...defaultTiming, paced: !sandbox } } = options;
   const settings = new Settings(options.environment, sandbox);
-  const { faults, doubts } = checkSettings(options.environment, settings, allSettings);
+  const { faults, warnings } = checkSettings(options.environment, settings, allSettings);
   const ids = allProviders.map(({ id }) => id);
   faults.push(...[disabledProviders, enabledProviders].flatMap((setting) => unknownItems(setting, settings, ids)));
   if (faults.length > 0) throw new UsageError(faults.join("\n"));
   const log = options.log ?? createLog(settings.get(logLevel));
-  for (const doubt of doubts) log.warn(doubt);
+  for (const warning of warnings) log.warn(warning);
   const secrets = new Secrets();
   for (const setting of allSettings) {
     // The keyring adds API keys one by one.
@@ -120,14 +120,14 @@ export async function createApp(options: AppOptions): Promise<App> {
     pipeline: new Pipeline(deps, await Cursors.open(store)),
     upstream,
     traffic: new Traffic(),
-    gate: await Gate.open(deps, options.allowAnonymous ?? false),
+    authenticator: await Authenticator.open(deps, options.allowAnonymous ?? false),
   };
   let listening: Listening | undefined;
 
   return {
     ...parts,
     async listen(host, port) {
-      parts.gate.checkListening(host);
+      parts.authenticator.checkListening(host);
       listening = await listen(new Router(parts).handle, host, port, timing.slowClientMs);
       return listening.url;
     },

@@ -1,6 +1,6 @@
 import type { DescMessage, Message } from "@bufbuild/protobuf";
 import { ApiError } from "../base/errors.js";
-import { Call, isUnavailable, type Paging } from "../request/context.js";
+import { isUnavailable, type Paging, RequestContext } from "../request/context.js";
 import type { Cursors } from "../request/cursor.js";
 import type { Deps } from "../request/domain.js";
 import { FetchAllowance } from "../request/fetch-allowance.js";
@@ -46,17 +46,17 @@ export class Pipeline {
         allowance,
         hasFallback: false,
       };
-      const call = new Call(parts, performance.now() + timing.coldWaitMs);
+      const context = new RequestContext(parts, performance.now() + timing.coldWaitMs);
       // With nothing to serve, the caller's own limit must not pass for a provider's outage.
-      const reply = await operation.handler(request as Message, call).catch((error: unknown) => {
+      const reply = await operation.handler(request as Message, context).catch((error: unknown) => {
         throw (isUnavailable(error) && allowance.refusal) || error;
       });
-      const { ledger } = call;
-      if (allowance.refusal && ledger.empty) throw allowance.refusal;
+      const { sourceReport } = context;
+      if (allowance.refusal && sourceReport.empty) throw allowance.refusal;
       return {
         // On Node 20, adding a field after a spread makes a new hidden class each time.
-        reply: Object.assign({}, reply, { sources: ledger.sources(settings.sandbox, operation.providers) }),
-        health: ledger.empty ? "empty" : ledger.degraded ? "degraded" : "whole",
+        reply: Object.assign({}, reply, { sources: sourceReport.sources(settings.sandbox, operation.providers) }),
+        health: sourceReport.empty ? "empty" : sourceReport.degraded ? "degraded" : "whole",
         isThrottled: allowance.refusal !== undefined,
         isForced: request.forceRefresh === true,
       };
@@ -68,7 +68,7 @@ export class Pipeline {
   }
 
   /** What a caller may see of an error. A fault of ours is logged, and they get none of its detail. */
-  refusalFor(error: unknown, requestId?: string): ApiError {
+  toPublicError(error: unknown, requestId?: string): ApiError {
     if (error instanceof ApiError) return error;
     const { log, secrets } = this.deps;
     log.error(

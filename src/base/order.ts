@@ -15,7 +15,7 @@ export function comparePositions(a: Position, b: Position): number {
 }
 
 /** A sorted copy, with the first of any records that share a position: paging could not tell those apart. */
-export function sortedBy<Record>(records: readonly Record[], positionOf: (record: Record) => Position): Record[] {
+export function sortedBy<Item>(records: readonly Item[], positionOf: (record: Item) => Position): Item[] {
   return records
     .map((record) => ({ record, position: positionOf(record) }))
     .sort((a, b) => comparePositions(a.position, b.position))
@@ -38,10 +38,10 @@ export function firstIndex(length: number, passes: (index: number) => boolean): 
 }
 
 /** The index of the first record after a position, in a sorted list. */
-export function indexAfter<Record>(
-  records: readonly Record[],
-  positionOf: (record: Record) => Position,
+export function indexAfter<Item>(
+  records: readonly Item[],
+  positionOf: (record: Item) => Position,
   after: Position,
 ): number {
-  return firstIndex(records.length, (index) => comparePositions(positionOf(records[index] as Record), after) > 0);
+  return firstIndex(records.length, (index) => comparePositions(positionOf(records[index] as Item), after) > 0);
 }

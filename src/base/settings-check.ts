@@ -14,11 +14,11 @@ export interface Findings {
   /** Each stops the start. */
   faults: string[];
   /** A name that is not ours may be another program's, so being close to a credential's is only worth a warning. */
-  doubts: string[];
+  warnings: string[];
 }
 
 export function checkSettings(environment: Environment, settings: Settings, known: readonly Setting[]): Findings {
-  const findings: Findings = { faults: [], doubts: [] };
+  const findings: Findings = { faults: [], warnings: [] };
   for (const setting of known) {
     try {
       settings.get(setting);
@@ -39,7 +39,7 @@ export function checkSettings(environment: Environment, settings: Settings, know
       findings.faults.push(
         `${given} is not a setting. ${isNear ? `Did you mean ${closest}?` : hintFor(name, names, "docs/configuration.md lists them.")}`,
       );
-    else if (isNear && !environment[closest]) findings.doubts.push(`${given} is not read. Did you mean ${closest}?`);
+    else if (isNear && !environment[closest]) findings.warnings.push(`${given} is not read. Did you mean ${closest}?`);
   }
   return findings;
 }

@@ -8,7 +8,7 @@ import { type EventFile, type Selection, selectReports } from "../providers/gdel
 import { BLOCK_MS, type Block, FILE_MS, gdeltEvents, KEPT_MS } from "../providers/gdelt/events.js";
 import { gdelt } from "../providers/gdelt/provider.js";
 import type { Report } from "../providers/gdelt/reports.js";
-import type { Call } from "../request/context.js";
+import type { RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
 import { type Page, pageOf } from "../request/pages.js";
 import { overlaps, type RangeRequest, rangeOf } from "../request/range.js";
@@ -35,29 +35,29 @@ function blocksOf(fromMs: number, untilMs: number): number[] {
 }
 
 /** Undefined when there is not one file. The call's sources then have the cause, and otherwise the coverage. */
-export async function readArchive(call: Call, { feeds, timing }: Deps): Promise<Archive | undefined> {
+export async function readArchive(context: RequestContext, { feeds, timing }: Deps): Promise<Archive | undefined> {
   const blocks = new Map<number, { value: Block | undefined; fetchedAtMs: number | undefined }>();
   let failure: Failure | undefined;
   const readDayBefore = async (untilMs: number): Promise<void> => {
     const starts = blocksOf(untilMs - BACKFILL_MS, untilMs).filter((startMs) => !blocks.has(startMs));
-    const readings = await Promise.all(starts.map((startMs) => call.read(gdeltEvents, startMs)));
+    const readings = await Promise.all(starts.map((startMs) => context.read(gdeltEvents, startMs)));
     for (const [index, reading] of readings.entries()) blocks.set(starts[index] as number, reading);
     failure ??= readings[0]?.failure;
   };
-  await readDayBefore(call.nowMs);
+  await readDayBefore(context.nowMs);
   if (failure?.kind === "not_configured") return undefined;
   // When GDELT has stopped publishing, its last day is the one worth having.
   const latest = [...blocks.values()].flatMap(({ value }) => value?.latestMs ?? []);
-  const anchorMs = latest.length > 0 ? Math.min(Math.max(...latest), call.nowMs) : call.nowMs;
+  const anchorMs = latest.length > 0 ? Math.min(Math.max(...latest), context.nowMs) : context.nowMs;
   if (!failure) await readDayBefore(anchorMs);
 
   const incomplete: number[] = [];
   const slice = new Slice();
   for (const startMs of blocksOf(anchorMs - KEPT_MS, anchorMs).filter((start) => !blocks.has(start))) {
-    const kept = await feeds.read(gdeltEvents, startMs, { keptOnly: true });
-    if (kept.copy) blocks.set(startMs, kept.copy);
-    const isFull = kept.copy?.value.files.length === BLOCK_MS / FILE_MS;
-    if (!isFull && (kept.failure || kept.copy?.partial)) incomplete.push(startMs);
+    const kept = await feeds.read(gdeltEvents, startMs, { cacheOnly: true });
+    if (kept.snapshot) blocks.set(startMs, kept.snapshot);
+    const isFull = kept.snapshot?.value.files.length === BLOCK_MS / FILE_MS;
+    if (!isFull && (kept.failure || kept.snapshot?.partial)) incomplete.push(startMs);
     // After a restart these come from the disk.
     if (slice.spent()) await slice.next();
   }
@@ -66,7 +66,7 @@ export async function readArchive(call: Call, { feeds, timing }: Deps): Promise<
   const [untilMs, fromMs, fetchedAtMs] = [files[0]?.stampMs, files.at(-1)?.stampMs, held[0]?.[1].fetchedAtMs];
   if (untilMs === undefined || fromMs === undefined || fetchedAtMs === undefined) {
     if (!failure)
-      call.report(gdelt, { failure: new Failure("unreadable", "none of the last day's files could be read") });
+      context.report(gdelt, { failure: new Failure("unreadable", "none of the last day's files could be read") });
     return undefined;
   }
   const gaps = incomplete.filter((startMs) => startMs + BLOCK_MS > fromMs);
@@ -75,7 +75,7 @@ export async function readArchive(call: Call, { feeds, timing }: Deps): Promise<
   const pending =
     latest.length > 0 && anchorMs - untilMs >= FILE_MS ? ". Newer files are announced, but not served yet" : "";
   const note = `Machine-coded from news, and not checked. Covers ${isoSecond(fromMs)} to ${isoSecond(untilMs)} (${count})${pending}`;
-  call.report(gdelt, {
+  context.report(gdelt, {
     fetchedAtMs,
     dataAtMs: untilMs,
     note,
@@ -98,9 +98,9 @@ async function fillGaps(feeds: Feeds, gaps: readonly number[]): Promise<void> {
   }
 }
 
-export async function needArchive(call: Call, deps: Deps): Promise<Archive> {
-  const archive = await readArchive(call, deps);
-  if (!archive) throw call.refusal();
+export async function needArchive(context: RequestContext, deps: Deps): Promise<Archive> {
+  const archive = await readArchive(context, deps);
+  if (!archive) throw context.toUnavailableError();
   return archive;
 }
 
@@ -111,24 +111,24 @@ export interface ReportQuery extends Selection, RangeRequest {
 }
 
 /** Pages reports, newest first and then by id. A report's time is that of its file. */
-export function pageReports<Record>(
-  call: Call,
+export function pageReports<Item>(
+  context: RequestContext,
   archive: Archive,
   query: ReportQuery,
-  toRecord: (report: Report, atMs: number) => Record,
-): Page<Record> {
+  toRecord: (report: Report, atMs: number) => Item,
+): Page<Item> {
   const range = rangeOf(query, archive.untilMs, KEPT_MS);
   if (range.endMs < archive.fromMs || (query.start !== undefined && range.startMs <= archive.fromMs - FILE_MS)) {
-    call.report(gdelt, { partial: `Nothing from before ${isoSecond(archive.fromMs)} is held` });
+    context.report(gdelt, { partial: `Nothing from before ${isoSecond(archive.fromMs)} is held` });
   }
   const gaps = archive.gaps.filter((startMs) => overlaps(range, startMs, startMs + BLOCK_MS - 1));
   if (gaps.length > 0) {
     const span = `${isoSecond(Math.min(...gaps))} and ${isoSecond(Math.max(...gaps) + BLOCK_MS)}`;
-    call.report(gdelt, { partial: `Files between ${span} are still to be fetched` });
+    context.report(gdelt, { partial: `Files between ${span} are still to be fetched` });
   }
-  const after = call.paging.cursor?.after;
+  const after = context.paging.cursor?.after;
   const endMs = Math.min(range.endMs, after ? -after[0] : range.endMs);
-  const items: Record[] = [];
+  const items: Item[] = [];
   let last: Position | undefined;
   for (const file of archive.files) {
     if (file.stampMs > endMs) continue;
@@ -136,19 +136,19 @@ export function pageReports<Record>(
     for (const report of selectReports(file, query)) {
       const position = newestFirst(file.stampMs, report.id);
       if ((after && comparePositions(position, after) <= 0) || query.keep?.(report) === false) continue;
-      if (last && items.length === (query.size ?? call.paging.size)) return pageOf(call, items, { after: last });
+      if (last && items.length === (query.size ?? context.paging.size)) return pageOf(context, items, { after: last });
       items.push(toRecord(report, file.stampMs));
       last = position;
     }
   }
-  return pageOf(call, items);
+  return pageOf(context, items);
 }
 
 /** Makes each report's record once and freezes it, so that the encoder can keep its bytes. */
-export function oncePerReport<Record extends object>(
-  toRecord: (report: Report, atMs: number) => Record,
-): (report: Report, atMs: number) => Record {
-  const records = new WeakMap<Report, Record>();
+export function oncePerReport<Item extends object>(
+  toRecord: (report: Report, atMs: number) => Item,
+): (report: Report, atMs: number) => Item {
+  const records = new WeakMap<Report, Item>();
   return (report, atMs) => {
     const record = records.get(report) ?? Object.freeze(toRecord(report, atMs));
     records.set(report, record);

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { cloudModel, localModel, type Prompt, premiumModel, type Question } from "../providers/llm/chat.js";
 import { jsonIn } from "../providers/llm/reply.js";
 import { llm, SERVERS, TIERS, type Tier } from "../providers/llm/servers.js";
-import type { Call } from "../request/context.js";
+import type { RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
 import { Failure } from "../upstream/failure.js";
 import { withinBudget } from "./token-budget.js";
@@ -30,16 +30,16 @@ export class Models {
   constructor(private readonly deps: Pick<Deps, "feeds" | "store" | "settings" | "clock">) {}
 
   /** One provider's text, or why it gave none. */
-  async ask(call: Call, tier: Tier, prompt: Prompt): Promise<ModelAnswer | Failure> {
+  async ask(context: RequestContext, tier: Tier, prompt: Prompt): Promise<ModelAnswer | Failure> {
     const outcome = await this.#read(tier, prompt, TEXT);
-    if (outcome instanceof Failure) call.report(llm, { failure: outcome, label: tier });
-    else call.report(llm, { fetchedAtMs: outcome.generatedAtMs });
+    if (outcome instanceof Failure) context.report(llm, { failure: outcome, label: tier });
+    else context.report(llm, { fetchedAtMs: outcome.generatedAtMs });
     return outcome;
   }
 
   /** The text of the first provider that gives one. Undefined when none is configured or all fail. */
-  firstText(call: Call, prompt: Prompt): Promise<ModelAnswer | undefined> {
-    return this.#first(call, prompt, TEXT);
+  firstText(context: RequestContext, prompt: Prompt): Promise<ModelAnswer | undefined> {
+    return this.#first(context, prompt, TEXT);
   }
 
   /**
@@ -47,36 +47,36 @@ export class Models {
    * not cached, and the next provider is asked.
    */
   async firstJson<Value>(
-    call: Call,
+    context: RequestContext,
     prompt: Prompt,
     schema: z.ZodType<Value>,
   ): Promise<ModelAnswer<Value> | undefined> {
     const accepts = (text: string): boolean => schema.safeParse(jsonIn(text)).success;
-    const answer = await this.#first(call, prompt, { wantsJson: true, accepts });
+    const answer = await this.#first(context, prompt, { wantsJson: true, accepts });
     return answer && { ...answer, value: schema.parse(jsonIn(answer.value)) };
   }
 
-  async #first(call: Call, prompt: Prompt, form: Form): Promise<ModelAnswer | undefined> {
+  async #first(context: RequestContext, prompt: Prompt, form: Form): Promise<ModelAnswer | undefined> {
     const failures: { failure: Failure; label: Tier }[] = [];
     // An answer that is kept already saves waiting for an earlier provider to fail again.
-    for (const keptOnly of [true, false]) {
+    for (const cacheOnly of [true, false]) {
       for (const tier of TIERS) {
-        const outcome = await this.#read(tier, prompt, form, keptOnly);
+        const outcome = await this.#read(tier, prompt, form, cacheOnly);
         if (outcome instanceof Failure) {
-          if (!keptOnly) failures.push({ failure: outcome, label: tier });
+          if (!cacheOnly) failures.push({ failure: outcome, label: tier });
           continue;
         }
-        call.report(llm, { fetchedAtMs: outcome.generatedAtMs });
+        context.report(llm, { fetchedAtMs: outcome.generatedAtMs });
         for (const { failure, label } of failures)
-          if (failure.kind !== "not_configured") call.note(llm, `Passed over ${label}: ${failure.message}`);
+          if (failure.kind !== "not_configured") context.note(llm, `Passed over ${label}: ${failure.message}`);
         return outcome;
       }
     }
-    for (const failure of failures) call.report(llm, failure);
+    for (const failure of failures) context.report(llm, failure);
     return undefined;
   }
 
-  async #read(tier: Tier, prompt: Prompt, form: Form, keptOnly = false): Promise<ModelAnswer | Failure> {
+  async #read(tier: Tier, prompt: Prompt, form: Form, cacheOnly = false): Promise<ModelAnswer | Failure> {
     const { feeds, settings } = this.deps;
     const { instructions, data, cacheForMs, maxTokens } = prompt;
     const question: Question = {
@@ -88,12 +88,12 @@ export class Models {
       askedOf: `${settings.get(SERVERS[tier].url)} ${settings.get(SERVERS[tier].model)}`,
       meter: (complete) => withinBudget(this.deps, tier, prompt, complete),
     };
-    const { copy, failure, fetchedNow } = await feeds.read(FEEDS[tier], question, { keptOnly });
-    if (!copy) return failure;
-    const { text, model, answerTokens = 0 } = copy.value;
+    const { snapshot, failure, fetchedNow } = await feeds.read(FEEDS[tier], question, { cacheOnly });
+    if (!snapshot) return failure;
+    const { text, model, answerTokens = 0 } = snapshot.value;
     // Another release, with a wider schema, may have kept it.
     if (form.accepts?.(text) === false)
       return new Failure("unreadable", "its kept answer is not in the form asked for");
-    return { value: text, tier, model, tokens: answerTokens, cached: !fetchedNow, generatedAtMs: copy.fetchedAtMs };
+    return { value: text, tier, model, tokens: answerTokens, cached: !fetchedNow, generatedAtMs: snapshot.fetchedAtMs };
   }
 }

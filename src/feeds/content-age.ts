@@ -1,6 +1,6 @@
 import { DAY_MS, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Feed } from "./feed.js";
-import type { Copy } from "./snapshot.js";
+import type { Snapshot } from "./snapshot.js";
 
 const UNITS = [
   ["years", 365 * DAY_MS],
@@ -12,7 +12,7 @@ const UNITS = [
 export function whyOutdated<Key, Value>(
   feed: Pick<Feed<Key, Value>, "maxContentAgeMs" | "label">,
   key: Key,
-  { value, dataAtMs, fetchedAtMs }: Copy<Value>,
+  { value, dataAtMs, fetchedAtMs }: Snapshot<Value>,
 ): string | undefined {
   const limitMs = feed.maxContentAgeMs?.(key, fetchedAtMs, value);
   if (limitMs === undefined || dataAtMs === undefined || fetchedAtMs - dataAtMs <= limitMs) return undefined;

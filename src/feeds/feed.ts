@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Setting, Settings } from "../base/settings.js";
-import type { Spender } from "../upstream/quota.js";
+import type { QuotaOwner } from "../upstream/quota.js";
 import type { ReadReply, UpstreamRequest } from "../upstream/request.js";
 import type { Plausible } from "./plausible.js";
 
@@ -30,7 +30,7 @@ export interface Loaded<Value> {
 }
 
 /** Something that is fetched and kept, under a normalised key that callers share. */
-export interface Feed<Key, Value> extends Spender {
+export interface Feed<Key, Value> extends QuotaOwner {
   readonly kind: "feed";
   /** Raise it when the shape of the value changes, so that stored copies are not misread. */
   readonly revision?: number;

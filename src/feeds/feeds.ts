@@ -12,7 +12,7 @@ import type { AnyFeed, Feed } from "./feed.js";
 import { Health } from "./health.js";
 import { whileLeased } from "./lease.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "./load.js";
-import { type Copy, deepFreeze, packCopy, unpackCopy } from "./snapshot.js";
+import { deepFreeze, packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.js";
 
 export interface FeedsParts extends LoadParts {
   store: Store;
@@ -24,7 +24,7 @@ export interface ReadOptions {
   /** How long to wait when there is no copy. */
   waitMs?: number;
   /** Takes what is kept, and starts no fetch. */
-  keptOnly?: boolean;
+  cacheOnly?: boolean;
   /** The reader has another answer in hand, so it waits no longer than it would with an old copy. */
   hasFallback?: boolean;
   /** Counts a copy older than this as due, to force a refresh with a cool-down. */
@@ -35,8 +35,8 @@ export interface ReadOptions {
 
 /** A fresh copy, an old copy with the failure that kept it from being replaced, or only a failure. */
 export type Outcome<Value> =
-  | { copy: Copy<Value>; failure?: Failure; fetchedNow: boolean }
-  | { copy?: undefined; failure: Failure; fetchedNow: false };
+  | { snapshot: Snapshot<Value>; failure?: Failure; fetchedNow: boolean }
+  | { snapshot?: undefined; failure: Failure; fetchedNow: false };
 
 const MEMORY_BYTES = { shared: 160 * 2 ** 20, lookup: 24 * 2 ** 20 };
 const ENTRY_BYTES = 1024;
@@ -71,27 +71,27 @@ export class Feeds {
     if (unconfigured) return { failure: new Failure("not_configured", unconfigured), fetchedNow: false };
     const entry = this.#entryOf(feed, key);
     const { reads, used } = this.health;
-    if (!entry.copy) {
+    if (!entry.snapshot) {
       used.add(feed);
       await this.#restore(entry);
     }
-    const before = entry.copy;
+    const before = entry.snapshot;
     if (this.#isFresh(entry, 1, options.maxAgeMs)) {
-      if (!feed.lookup && !options.keptOnly) this.#inUse.add(entry);
+      if (!feed.lookup && !options.cacheOnly) this.#inUse.add(entry);
       reads.add(feed.id, "hit");
-      return { copy: before as Copy<Value>, fetchedNow: false };
+      return { snapshot: before as Snapshot<Value>, fetchedNow: false };
     }
-    const forbidden = options.keptOnly ? undefined : await this.#startFor(entry, options);
-    if (entry.flight) await waitAtMost(entry.flight.done, this.#patienceMs(entry, options));
-    const copy = entry.copy as Copy<Value>;
-    if (copy !== before && copy !== entry.inherited) {
+    const forbidden = options.cacheOnly ? undefined : await this.#startFor(entry, options);
+    if (entry.flight) await waitAtMost(entry.flight.done, this.#maxWaitMs(entry, options));
+    const snapshot = entry.snapshot as Snapshot<Value>;
+    if (snapshot !== before && snapshot !== entry.inherited) {
       reads.add(feed.id, "fetched");
-      return { copy, fetchedNow: true };
+      return { snapshot, fetchedNow: true };
     }
     const failure = forbidden ?? this.#failureOf(entry);
     const isServable = this.#isServable(entry);
     reads.add(feed.id, isServable ? "stale" : "empty");
-    return isServable ? { copy, failure, fetchedNow: false } : { failure, fetchedNow: false };
+    return isServable ? { snapshot, failure, fetchedNow: false } : { failure, fetchedNow: false };
   }
 
   /** Starts the refresh of every feed that is in use and nearly due. */
@@ -127,25 +127,29 @@ export class Feeds {
     return entry;
   }
 
-  #hold(entry: Entry, copy: Copy<unknown>, packedBytes: number): void {
-    entry.copy = copy;
+  #setSnapshot(entry: Entry, snapshot: Snapshot<unknown>, packedBytes: number): void {
+    entry.snapshot = snapshot;
     entry.memoryBytes = packedBytes * (entry.feed.compact ? 1 : UNPACKED_GROWTH);
     this.#keep(entry);
   }
 
   #isFresh(entry: Entry, share: number, maxAgeMs = Number.POSITIVE_INFINITY): boolean {
     const { clock, settings } = this.parts;
-    if (!entry.copy) return false;
-    return clock.now() - entry.copy.fetchedAtMs < Math.min(freshForMs(entry, entry.copy, settings) * share, maxAgeMs);
+    if (!entry.snapshot) return false;
+    return (
+      clock.now() - entry.snapshot.fetchedAtMs < Math.min(freshForMs(entry, entry.snapshot, settings) * share, maxAgeMs)
+    );
   }
 
   #isServable(entry: Entry): boolean {
-    return entry.copy !== undefined && this.parts.clock.now() < expiresAtMs(entry, entry.copy, this.parts.settings);
+    return (
+      entry.snapshot !== undefined && this.parts.clock.now() < expiresAtMs(entry, entry.snapshot, this.parts.settings)
+    );
   }
 
-  #patienceMs(entry: Entry, { waitMs, keptOnly, hasFallback, maxAgeMs }: ReadOptions): number {
+  #maxWaitMs(entry: Entry, { waitMs, cacheOnly, hasFallback, maxAgeMs }: ReadOptions): number {
     const { coldWaitMs, refreshWaitMs } = this.parts.timing;
-    if (keptOnly || !entry.flight) return 0;
+    if (cacheOnly || !entry.flight) return 0;
     const longestMs = waitMs ?? entry.feed.waitMs ?? coldWaitMs;
     if (!(hasFallback || this.#isServable(entry)) || maxAgeMs !== undefined) return longestMs;
     // With a copy in hand, nobody should wait for a provider that hung the last time.
@@ -153,14 +157,16 @@ export class Feeds {
     return Math.min(longestMs, entry.flight.startedAt + refreshWaitMs - performance.now());
   }
 
-  #failureOf({ failed, flight, copy }: Entry): Failure {
+  #failureOf({ failed, flight, snapshot }: Entry): Failure {
     if (failed) {
       const { kind, message, details } = failed.failure;
       const retryAfterMs = Math.max(failed.retryAtMs - this.parts.clock.now(), SECOND_MS);
       return new Failure(kind, message, { ...details, retryAfterMs });
     }
     if (!flight) return new Failure("withheld", "not tried");
-    return new Failure("warming_up", `${copy ? "a newer copy is" : "still"} loading`, { retryAfterMs: 2 * SECOND_MS });
+    return new Failure("warming_up", `${snapshot ? "a newer copy is" : "still"} loading`, {
+      retryAfterMs: 2 * SECOND_MS,
+    });
   }
 
   #restore(entry: Entry): Promise<void> {
@@ -176,25 +182,26 @@ export class Feeds {
     const bytes = await this.parts.store
       .readCache(entry.name)
       .catch((error: unknown) => this.#storeFailed(entry, error));
-    const copy = bytes && unpackCopy(bytes);
-    if (!bytes || !copy || copy.fetchedAtMs <= (entry.copy?.fetchedAtMs ?? Number.NEGATIVE_INFINITY)) return false;
-    this.#hold(entry, copy, bytes.length);
-    entry.inherited = this.#isFresh(entry, 1) ? undefined : copy;
+    const snapshot = bytes && unpackSnapshot(bytes);
+    if (!bytes || !snapshot || snapshot.fetchedAtMs <= (entry.snapshot?.fetchedAtMs ?? Number.NEGATIVE_INFINITY))
+      return false;
+    this.#setSnapshot(entry, snapshot, bytes.length);
+    entry.inherited = this.#isFresh(entry, 1) ? undefined : snapshot;
     return true;
   }
 
   /** Readers ask one at a time, so that of many who arrive together only the first is charged. */
   async #startFor(entry: Entry, { mayFetch, maxAgeMs }: ReadOptions): Promise<Failure | undefined> {
-    const before = entry.copy;
+    const before = entry.snapshot;
     while (entry.asking) await entry.asking;
-    if (mayFetch && entry.copy === before && this.#canStart(entry)) {
+    if (mayFetch && entry.snapshot === before && this.#canStart(entry)) {
       const asking = mayFetch();
       entry.asking = asking;
       const forbidden = await asking;
       entry.asking = undefined;
       if (forbidden) return forbidden;
     }
-    if (entry.copy === before) this.#start(entry, maxAgeMs);
+    if (entry.snapshot === before) this.#start(entry, maxAgeMs);
     return undefined;
   }
 
@@ -206,7 +213,7 @@ export class Feeds {
     this.#inUse.delete(entry);
     if (!this.#canStart(entry)) return;
     this.#flying.set(entry.name, entry);
-    const done = this.#fly(entry, maxAgeMs).finally(() => {
+    const done = this.#refresh(entry, maxAgeMs).finally(() => {
       entry.flight = undefined;
       this.#flying.delete(entry.name);
       this.generation++;
@@ -214,7 +221,7 @@ export class Feeds {
     entry.flight = { done, startedAt: performance.now() };
   }
 
-  async #fly(entry: Entry, maxAgeMs: number | undefined): Promise<void> {
+  async #refresh(entry: Entry, maxAgeMs: number | undefined): Promise<void> {
     const { clock, store, log } = this.parts;
     const { feed } = entry;
     try {
@@ -238,17 +245,17 @@ export class Feeds {
   async #load(entry: Entry): Promise<void> {
     const { clock, store, log, settings } = this.parts;
     const { feed } = entry;
-    const loaded = await loadFeed(feed, entry.key, entry.copy?.value, this.parts);
-    const copy = deepFreeze({ ...loaded, fetchedAtMs: clock.now() });
-    const bytes = packCopy(copy);
+    const loaded = await loadFeed(feed, entry.key, entry.snapshot?.value, this.parts);
+    const snapshot = deepFreeze({ ...loaded, fetchedAtMs: clock.now() });
+    const bytes = packSnapshot(snapshot);
     entry.failed = undefined;
     entry.inherited = undefined;
-    this.#hold(entry, copy, bytes.length);
-    log.debug({ feed: feed.id, read: copy.read, dropped: copy.dropped }, "feed loaded");
+    this.#setSnapshot(entry, snapshot, bytes.length);
+    log.debug({ feed: feed.id, read: snapshot.read, dropped: snapshot.dropped }, "feed loaded");
     await store
-      .writeCache(entry.name, bytes, feed.lookup ? "lookup" : "shared", expiresAtMs(entry, copy, settings))
+      .writeCache(entry.name, bytes, feed.lookup ? "lookup" : "shared", expiresAtMs(entry, snapshot, settings))
       .catch((error: unknown) => this.#storeFailed(entry, error));
-    await this.health.loaded(entry, copy);
+    await this.health.loaded(entry, snapshot);
   }
 
   #storeFailed(entry: Entry, error: unknown): undefined {

@@ -8,7 +8,7 @@ import type { Failure } from "../upstream/failure.js";
 import { whyOutdated } from "./content-age.js";
 import { type Entry, expiresAtMs, freshForMs } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
-import type { Copy } from "./snapshot.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** How a feed's loads have gone, over all its keys and on every node. */
 export interface FeedRecord {
@@ -41,26 +41,26 @@ export class Health {
     return bytes ? (JSON.parse(Buffer.from(bytes).toString()) as FeedRecord) : { failing: [] };
   }
 
-  loaded(entry: Entry, copy: Copy<unknown>): Promise<void> {
+  loaded(entry: Entry, snapshot: Snapshot<unknown>): Promise<void> {
     const { feed } = entry;
     const { settings } = this.parts;
-    const { fetchedAtMs: atMs, partial } = copy;
+    const { fetchedAtMs: atMs, partial } = snapshot;
     this.loads.add(feed.id, "ok");
-    this.droppedRecords.add(feed.id, "", copy.dropped ?? 0);
+    this.droppedRecords.add(feed.id, "", snapshot.dropped ?? 0);
     const key = keyOf(entry);
-    const freshUntilMs = atMs + freshForMs(entry, copy, settings);
+    const freshUntilMs = atMs + freshForMs(entry, snapshot, settings);
     // Callers choose a look-up's keys, so its old content says nothing of the provider.
-    const note = feed.lookup ? undefined : whyOutdated(feed, entry.key, copy);
+    const note = feed.lookup ? undefined : whyOutdated(feed, entry.key, snapshot);
     return this.#update(entry, ({ good, failing, outdated = [] }) => {
       const others = outdated.filter((other) => other.key !== key && atMs - other.freshUntilMs < HOUR_MS);
-      const times = [good?.dataAtMs, copy.dataAtMs].filter((ms) => ms !== undefined);
+      const times = [good?.dataAtMs, snapshot.dataAtMs].filter((ms) => ms !== undefined);
       return {
         good: {
           atMs,
           freshUntilMs,
-          keptUntilMs: expiresAtMs(entry, copy, settings),
+          keptUntilMs: expiresAtMs(entry, snapshot, settings),
           // A date in the future, which would be the newest for good, gives way to the next load's.
-          dataAtMs: times.length > 0 && (good?.dataAtMs ?? 0) <= atMs ? Math.max(...times) : copy.dataAtMs,
+          dataAtMs: times.length > 0 && (good?.dataAtMs ?? 0) <= atMs ? Math.max(...times) : snapshot.dataAtMs,
           partial: feed.lookup ? undefined : partial,
         },
         // A key that nobody has tried for an hour says nothing of a feed that works.

@@ -4,8 +4,8 @@ import { Slice } from "../base/slices.js";
 import { parseUtc } from "../base/time.js";
 import { Failure } from "../upstream/failure.js";
 
-export interface Records<Record> {
-  value: Record[];
+export interface Records<Item> {
+  value: Item[];
   read: number;
   dropped: number;
 }
@@ -14,12 +14,12 @@ export interface Records<Record> {
  * Maps rows one by one, so that a bad row costs only itself. A row that fails the schema, or makes `map` throw, is
  * dropped and counted. One for which `map` gives undefined is left out on purpose.
  */
-export async function readRecords<Row, Record>(
+export async function readRecords<Row, Item>(
   rows: Iterable<unknown> | AsyncIterable<unknown>,
   schema: z.ZodType<Row>,
-  map: (row: Row) => Record | undefined,
-): Promise<Records<Record>> {
-  const records: Records<Record> = { value: [], read: 0, dropped: 0 };
+  map: (row: Row) => Item | undefined,
+): Promise<Records<Item>> {
+  const records: Records<Item> = { value: [], read: 0, dropped: 0 };
   const slice = new Slice();
   for await (const row of rows) {
     try {
@@ -44,9 +44,9 @@ export function neverEmpty<Counted extends { read: number; dropped?: number }>(
 }
 
 /** The latest of the records' times, for `dataAtMs`. */
-export function newest<Record>(
-  records: Iterable<Record>,
-  timeOf: (record: Record) => number | bigint | undefined,
+export function newest<Item>(
+  records: Iterable<Item>,
+  timeOf: (record: Item) => number | bigint | undefined,
 ): number | undefined {
   let latest: number | undefined;
   for (const record of records) {

@@ -2,18 +2,18 @@ import { deserialize, serialize } from "node:v8";
 import type { Loaded } from "./feed.js";
 
 /** A good load, and when it was fetched. */
-export interface Copy<Value> extends Loaded<Value> {
+export interface Snapshot<Value> extends Loaded<Value> {
   fetchedAtMs: number;
 }
 
-export function packCopy(copy: Copy<unknown>): Uint8Array {
-  return serialize(copy);
+export function packSnapshot(snapshot: Snapshot<unknown>): Uint8Array {
+  return serialize(snapshot);
 }
 
 /** Undefined for bytes that this Node cannot read, such as a newer Node's: they are only a cache. */
-export function unpackCopy(bytes: Uint8Array): Copy<unknown> | undefined {
+export function unpackSnapshot(bytes: Uint8Array): Snapshot<unknown> | undefined {
   try {
-    return deepFreeze(deserialize(bytes) as Copy<unknown>);
+    return deepFreeze(deserialize(bytes) as Snapshot<unknown>);
   } catch {
     return undefined;
   }

@@ -7,8 +7,8 @@ export interface TimeWindow {
 }
 
 /** One window's records, newest first and then by id. */
-export interface WindowRecords<Record> {
-  records: Record[];
+export interface WindowRecords<Item> {
+  records: Item[];
   /** The provider's row cap cut the reply, so the window must be read in halves. */
   capped: boolean;
   /** Other ids that records have had, each with the record's present id. */

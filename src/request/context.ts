@@ -7,7 +7,7 @@ import type { Failure } from "../upstream/failure.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Cursor } from "./cursor.js";
 import type { FetchAllowance } from "./fetch-allowance.js";
-import { type Contribution, Ledger } from "./source-report.js";
+import { type Contribution, SourceReport } from "./source-report.js";
 
 export interface Paging {
   readonly size: number;
@@ -16,7 +16,7 @@ export interface Paging {
   write(cursor: Cursor): string;
 }
 
-export interface CallParts {
+export interface RequestContextParts {
   readonly feeds: Feeds;
   readonly store: Store;
   readonly nowMs: number;
@@ -40,7 +40,7 @@ export interface Reading<Value> {
 /** One way to answer, resting on one provider. */
 export interface Attempt<Result> {
   provider: Provider;
-  answer(call: Call): Promise<Result>;
+  answer(context: RequestContext): Promise<Result>;
 }
 
 const PROVIDER_ERRORS = ["upstream_unavailable", "not_configured", "warming_up"];
@@ -51,14 +51,14 @@ export function isUnavailable(error: unknown): error is ApiError {
 }
 
 /** What a service method gets beside its request. Whatever it reads through here ends up in the reply's `sources`. */
-export class Call {
-  readonly ledger = new Ledger();
+export class RequestContext {
+  readonly sourceReport = new SourceReport();
   readonly nowMs: number;
   readonly paging: Paging;
 
   /** `waitEndsAt` is on the `performance.now()` scale: all of a call's reads share one wait. */
   constructor(
-    readonly parts: CallParts,
+    readonly parts: RequestContextParts,
     private readonly waitEndsAt: number,
   ) {
     this.nowMs = parts.nowMs;
@@ -74,39 +74,40 @@ export class Call {
   async read<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Reading<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
     const { feeds, allowance, hasFallback } = this.parts;
-    const { copy, failure, fetchedNow } = await feeds.read(feed, key, {
+    const { snapshot, failure, fetchedNow } = await feeds.read(feed, key, {
       waitMs,
       mayFetch: allowance?.ask,
       hasFallback,
       ...options,
     });
-    const unreadable = copy?.dropped
-      ? `${copy.dropped} unreadable ${copy.dropped === 1 ? "record was" : "records were"} left out`
+    const unreadable = snapshot?.dropped
+      ? `${snapshot.dropped} unreadable ${snapshot.dropped === 1 ? "record was" : "records were"} left out`
       : undefined;
-    this.ledger.add(feed.provider, {
-      fetchedAtMs: copy?.fetchedAtMs,
-      dataAtMs: copy?.dataAtMs,
-      outdated: copy && whyOutdated(feed, key, copy),
-      partial: copy?.partial,
-      note: copy?.note,
+    this.sourceReport.add(feed.provider, {
+      fetchedAtMs: snapshot?.fetchedAtMs,
+      dataAtMs: snapshot?.dataAtMs,
+      outdated: snapshot && whyOutdated(feed, key, snapshot),
+      partial: snapshot?.partial,
+      note: snapshot?.note,
       failure,
       label: failure && failure.kind !== "not_configured" ? feed.label?.(key) : undefined,
     });
     if (unreadable) this.note(feed.provider, unreadable);
-    return { value: copy?.value, failure, fetchedAtMs: copy?.fetchedAtMs, cached: !fetchedNow };
+    return { value: snapshot?.value, failure, fetchedAtMs: snapshot?.fetchedAtMs, cached: !fetchedNow };
   }
 
   /** The value, fresh or stale, or a 503 that names provider and cause. */
   async need<Key, Value>(feed: Feed<Key, Value>, key: Key): Promise<Value> {
     const { value, fetchedAtMs } = await this.read(feed, key);
-    if (fetchedAtMs === undefined) throw this.refusal();
+    if (fetchedAtMs === undefined) throw this.toUnavailableError();
     return value as Value;
   }
 
   /** Reads the keys together. Those that fail are undefined, and named in `sources`; when all fail it is a 503. */
   async needSome<Key, Value>(feed: Feed<Key, Value>, keys: readonly Key[]): Promise<(Value | undefined)[]> {
     const readings = await Promise.all(keys.map((key) => this.read(feed, key)));
-    if (keys.length > 0 && readings.every(({ fetchedAtMs }) => fetchedAtMs === undefined)) throw this.refusal();
+    if (keys.length > 0 && readings.every(({ fetchedAtMs }) => fetchedAtMs === undefined))
+      throw this.toUnavailableError();
     return readings.map(({ value }) => value);
   }
 
@@ -118,45 +119,46 @@ export class Call {
     const via = this.paging.cursor?.via;
     const pinned = attempts.filter(({ provider }) => provider.id === via);
     const candidates = pinned.length > 0 ? pinned : attempts;
-    const tried: { call: Call; answer?: { result: Result } }[] = [];
+    const tried: { context: RequestContext; answer?: { result: Result } }[] = [];
     for (const [index, { provider, answer }] of candidates.entries()) {
-      const hasFallback = this.parts.hasFallback || tried.some((before) => before.answer && !before.call.ledger.empty);
-      const call = this.#attemptVia(provider, index === candidates.length - 1 ? 1 : 0.5, hasFallback);
+      const hasFallback =
+        this.parts.hasFallback || tried.some((before) => before.answer && !before.context.sourceReport.empty);
+      const context = this.#attemptVia(provider, index === candidates.length - 1 ? 1 : 0.5, hasFallback);
       try {
-        tried.push({ call, answer: { result: await answer(call) } });
-        if (!call.ledger.degraded) break;
+        tried.push({ context, answer: { result: await answer(context) } });
+        if (!context.sourceReport.degraded) break;
       } catch (error) {
         if (!isUnavailable(error)) throw error;
-        tried.push({ call });
+        tried.push({ context });
       }
     }
     const answered = tried.filter(({ answer }) => answer);
-    const chosen = answered.find(({ call }) => !call.ledger.degraded) ?? answered[0];
-    for (const attempt of tried) this.ledger.absorb(attempt.call.ledger, attempt === chosen);
-    if (!chosen?.answer) throw this.refusal();
+    const chosen = answered.find(({ context }) => !context.sourceReport.degraded) ?? answered[0];
+    for (const attempt of tried) this.sourceReport.merge(attempt.context.sourceReport, attempt === chosen);
+    if (!chosen?.answer) throw this.toUnavailableError();
     return chosen.answer.result;
   }
 
   /** Adds to a provider's note: coverage, unknown symbols, the nature of a stand-in. */
   note(provider: Provider, note: string): void {
-    this.ledger.add(provider, { note });
+    this.sourceReport.add(provider, { note });
   }
 
   /** Reports data that did not come through a feed, or a gap that only the service can see (`partial`). */
   report(provider: Provider, contribution: Contribution): void {
-    this.ledger.add(provider, contribution);
+    this.sourceReport.add(provider, contribution);
   }
 
   /** The error to throw when what was read leaves nothing to serve. */
-  refusal(): ApiError {
-    return this.ledger.refusal();
+  toUnavailableError(): ApiError {
+    return this.sourceReport.toUnavailableError();
   }
 
   /** A hanging provider gets only a share of the wait, so that the next one has a chance. */
-  #attemptVia(provider: Provider, shareOfWait: number, hasFallback: boolean): Call {
+  #attemptVia(provider: Provider, shareOfWait: number, hasFallback: boolean): RequestContext {
     const { size, cursor, write } = this.paging;
     const paging: Paging = { size, cursor, write: (next) => write({ via: provider.id, ...next }) };
     const now = performance.now();
-    return new Call({ ...this.parts, paging, hasFallback }, now + (this.waitEndsAt - now) * shareOfWait);
+    return new RequestContext({ ...this.parts, paging, hasFallback }, now + (this.waitEndsAt - now) * shareOfWait);
   }
 }

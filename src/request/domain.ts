@@ -10,7 +10,7 @@ import type { Store } from "../store/store.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { OpenSocket } from "../upstream/socket.js";
-import type { Call } from "./context.js";
+import type { RequestContext } from "./context.js";
 
 export interface Route {
   readonly verb: "GET" | "POST" | "PUT" | "DELETE" | "PATCH";
@@ -48,7 +48,7 @@ export interface Deps {
 /** The request has passed its rules and has its defaults. `sources` is filled in afterwards, from the call. */
 export type Handler<Input extends DescMessage = DescMessage, Output extends DescMessage = DescMessage> = (
   request: MessageShape<Input>,
-  call: Call,
+  context: RequestContext,
 ) => Promise<MessageInitShape<Output>>;
 
 /** One method for each of the service's, so that a missing one does not compile. */

@@ -2,35 +2,35 @@ import { createHash } from "node:crypto";
 import { invalid } from "../base/errors.js";
 import { indexAfter, type Position } from "../base/order.js";
 import { HOUR_MS, MINUTE_MS } from "../base/time.js";
-import type { Call } from "./context.js";
+import type { RequestContext } from "./context.js";
 import type { Cursor } from "./cursor.js";
 
-export interface Page<Record> {
-  items: Record[];
+export interface Page<Item> {
+  items: Item[];
   pagination: { cursor: string; hasMore: boolean };
 }
 
 /** Ends a page. With no cursor it is the last. */
-export function pageOf<Record>(call: Call, items: Record[], next?: Cursor): Page<Record> {
-  return { items, pagination: { cursor: next ? call.paging.write(next) : "", hasMore: next !== undefined } };
+export function pageOf<Item>(context: RequestContext, items: Item[], next?: Cursor): Page<Item> {
+  return { items, pagination: { cursor: next ? context.paging.write(next) : "", hasMore: next !== undefined } };
 }
 
 /** Pages a list that `sortedBy(records, positionOf)` has put in order. */
-export function pageSorted<Record>(
-  call: Call,
-  records: readonly Record[],
-  positionOf: (record: Record) => Position,
-  keep: (record: Record) => boolean = () => true,
-): Page<Record> {
-  const { size, cursor } = call.paging;
-  const items: Record[] = [];
+export function pageSorted<Item>(
+  context: RequestContext,
+  records: readonly Item[],
+  positionOf: (record: Item) => Position,
+  keep: (record: Item) => boolean = () => true,
+): Page<Item> {
+  const { size, cursor } = context.paging;
+  const items: Item[] = [];
   for (let index = cursor ? indexAfter(records, positionOf, cursor.after) : 0; index < records.length; index++) {
-    const record = records[index] as Record;
+    const record = records[index] as Item;
     if (!keep(record)) continue;
-    if (items.length === size) return pageOf(call, items, { after: positionOf(items[size - 1] as Record) });
+    if (items.length === size) return pageOf(context, items, { after: positionOf(items[size - 1] as Item) });
     items.push(record);
   }
-  return pageOf(call, items);
+  return pageOf(context, items);
 }
 
 const RANKING_LIFE_MS = 6 * HOUR_MS;
@@ -49,29 +49,32 @@ const rankings = new WeakMap<readonly unknown[], Ranking>();
  * Pages a filtered list whose order shifts between fetches, such as by volume. The first page's ranking is stored, and
  * the walk follows it, so a record that moves up or down is neither repeated nor missed. A frozen list is indexed once.
  */
-export async function pageRanked<Record>(
-  call: Call,
-  ranked: readonly Record[],
-  idOf: (record: Record) => string,
-): Promise<Page<Record>> {
-  const { size, cursor } = call.paging;
+export async function pageRanked<Item>(
+  context: RequestContext,
+  ranked: readonly Item[],
+  idOf: (record: Item) => string,
+): Promise<Page<Item>> {
+  const { size, cursor } = context.paging;
   const ranking = rankings.get(ranked) ?? indexed(ranked, idOf);
   const { byId } = ranking;
-  const ids = cursor ? await rankingAt(call, String(cursor.state)) : ranking.ids;
+  const ids = cursor ? await rankingAt(context, String(cursor.state)) : ranking.ids;
   const from = Number(cursor?.after[0] ?? 0);
-  const items = ids.slice(from, from + size).flatMap((id) => (byId.has(id) ? [byId.get(id) as Record] : []));
-  if (from + size >= ids.length) return pageOf(call, items);
-  return pageOf(call, items, { after: [from + size, ""], state: cursor?.state ?? (await keepRanking(call, ranking)) });
+  const items = ids.slice(from, from + size).flatMap((id) => (byId.has(id) ? [byId.get(id) as Item] : []));
+  if (from + size >= ids.length) return pageOf(context, items);
+  return pageOf(context, items, {
+    after: [from + size, ""],
+    state: cursor?.state ?? (await keepRanking(context, ranking)),
+  });
 }
 
-function indexed<Record>(ranked: readonly Record[], idOf: (record: Record) => string): Ranking {
+function indexed<Item>(ranked: readonly Item[], idOf: (record: Item) => string): Ranking {
   const byId = new Map(ranked.map((record) => [idOf(record), record]));
   const ranking = { byId, ids: [...byId.keys()] };
   if (Object.isFrozen(ranked)) rankings.set(ranked, ranking);
   return ranking;
 }
 
-async function keepRanking({ parts, nowMs }: Call, ranking: Ranking): Promise<string> {
+async function keepRanking({ parts, nowMs }: RequestContext, ranking: Ranking): Promise<string> {
   if (ranking.kept && nowMs - ranking.kept.atMs < RANKING_REWRITE_MS) return ranking.kept.name;
   const bytes = Buffer.from(JSON.stringify(ranking.ids));
   const name = createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
@@ -80,8 +83,8 @@ async function keepRanking({ parts, nowMs }: Call, ranking: Ranking): Promise<st
   return name;
 }
 
-async function rankingAt(call: Call, name: string): Promise<string[]> {
-  const bytes = await call.parts.store.readCache(`ranking:${name}`);
+async function rankingAt(context: RequestContext, name: string): Promise<string[]> {
+  const bytes = await context.parts.store.readCache(`ranking:${name}`);
   if (!bytes) throw invalid("cursor has expired, as the ranking that it follows is gone. Start again without it.");
   return JSON.parse(Buffer.from(bytes).toString()) as string[];
 }

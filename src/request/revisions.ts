@@ -8,16 +8,16 @@ const RECENT_IDS = 10;
 /** Keeps a cursor within its 2,048 characters. */
 const MAX_CARRIED_LENGTH = 1000;
 
-interface Copy<Record> {
-  byId: ReadonlyMap<string, Record>;
+interface Snapshot<Item> {
+  byId: ReadonlyMap<string, Item>;
   fetchedAtMs: number;
 }
 
 const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
 
-function indexOf<Record>(window: WindowRecords<Record>, idOf: (record: Record) => string): ReadonlyMap<string, Record> {
+function indexOf<Item>(window: WindowRecords<Item>, idOf: (record: Item) => string): ReadonlyMap<string, Item> {
   const known = indexes.get(window);
-  if (known) return known as ReadonlyMap<string, Record>;
+  if (known) return known as ReadonlyMap<string, Item>;
   const byId = new Map(window.records.map((record) => [idOf(record), record]));
   for (const [alias, id] of window.aliases ?? []) {
     const record = byId.get(id);
@@ -28,9 +28,7 @@ function indexOf<Record>(window: WindowRecords<Record>, idOf: (record: Record) =
 }
 
 /** The records of windows that are read whole, each once, as last fetched. */
-export function latestVersions<Record extends { id: string }>(
-  readings: readonly Reading<WindowRecords<Record>>[],
-): Record[] {
+export function latestVersions<Item extends { id: string }>(readings: readonly Reading<WindowRecords<Item>>[]): Item[] {
   const windows = readings
     .toSorted((a, b) => (b.fetchedAtMs ?? 0) - (a.fetchedAtMs ?? 0))
     .flatMap(({ value }) => value ?? []);
@@ -41,42 +39,42 @@ export function latestVersions<Record extends { id: string }>(
 }
 
 /** One page's records, each once in a walk. Of two versions it takes the later fetched, unless the other has been sent. */
-export class DistinctRecords<Record> {
-  readonly items: Record[] = [];
-  readonly #copies: Copy<Record>[] = [];
+export class DistinctRecords<Item> {
+  readonly items: Item[] = [];
+  readonly #copies: Snapshot<Item>[] = [];
   /** Records of the current window that are outdated, or that an earlier page listed. */
-  #repeats = new Set<Record>();
+  #repeats = new Set<Item>();
 
   constructor(
-    private readonly positionOf: (record: Record) => Position,
+    private readonly positionOf: (record: Item) => Position,
     /** From the previous page's `idsToCarry`. */
     private readonly carriedIds: readonly string[],
-    private readonly wasOnEarlierPage: (record: Record) => boolean,
+    private readonly wasOnEarlierPage: (record: Item) => boolean,
   ) {}
 
   /** Moves on to a window, whose records after `after` are about to be offered. */
-  enter(window: WindowRecords<Record>, fetchedAtMs: number, after: Position): void {
+  enter(window: WindowRecords<Item>, fetchedAtMs: number, after: Position): void {
     const byId = indexOf(window, (record) => this.#idOf(record));
     this.#repeats = new Set(this.carriedIds.flatMap((id) => byId.get(id) ?? []));
-    for (const copy of this.#copies) {
-      for (const id of (copy.byId.size < byId.size ? copy.byId : byId).keys()) {
+    for (const snapshot of this.#copies) {
+      for (const id of (snapshot.byId.size < byId.size ? snapshot.byId : byId).keys()) {
         const record = byId.get(id);
-        const other = record && copy.byId.get(id);
+        const other = record && snapshot.byId.get(id);
         if (!record || !other || !this.#isAfter(record, after)) continue;
-        if (fetchedAtMs <= copy.fetchedAtMs || this.wasOnEarlierPage(other)) this.#repeats.add(record);
+        if (fetchedAtMs <= snapshot.fetchedAtMs || this.wasOnEarlierPage(other)) this.#repeats.add(record);
         else if (this.items.includes(other)) this.items.splice(this.items.indexOf(other), 1);
       }
     }
     this.#copies.push({ byId, fetchedAtMs });
   }
 
-  isRepeat(record: Record): boolean {
+  isRepeat(record: Item): boolean {
     return this.#repeats.has(record);
   }
 
   /** The ids that the next page, which starts after `after`, must skip. `isCut` when known repeats did not fit. */
   idsToCarry(after: Position): { ids: string[]; isCut: boolean } {
-    const idOf = (record: Record): string => this.#idOf(record);
+    const idOf = (record: Item): string => this.#idOf(record);
     const ahead = [...this.#repeats].filter((record) => this.#isAfter(record, after)).map(idOf);
     const recent = [...this.carriedIds, ...this.items.slice(-RECENT_IDS).map(idOf)].slice(-RECENT_IDS);
     let length = 0;
@@ -88,11 +86,11 @@ export class DistinctRecords<Record> {
     return { ids: [...fitting, ...recent.filter(fits)], isCut: fitting.length < ahead.length };
   }
 
-  #idOf(record: Record): string {
+  #idOf(record: Item): string {
     return this.positionOf(record)[1];
   }
 
-  #isAfter(record: Record, position: Position): boolean {
+  #isAfter(record: Item, position: Position): boolean {
     return comparePositions(this.positionOf(record), position) > 0;
   }
 }

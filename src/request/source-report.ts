@@ -22,7 +22,7 @@ export interface Contribution {
 const MAX_LABELS = 12;
 
 /** Collects what each provider gave to one reply, and turns that into `sources`. */
-export class Ledger {
+export class SourceReport {
   readonly #byProvider = new Map<Provider, Contribution[]>();
   readonly #all: Contribution[] = [];
 
@@ -34,7 +34,7 @@ export class Ledger {
   }
 
   /** Takes over an attempt's entries. Of an attempt whose answer was not used, only what went wrong is kept. */
-  absorb(attempt: Ledger, used: boolean): void {
+  merge(attempt: SourceReport, used: boolean): void {
     for (const [provider, contributions] of attempt.#byProvider) {
       for (const contribution of contributions) {
         const { failure, label, outdated, partial } = contribution;
@@ -76,7 +76,7 @@ export class Ledger {
   }
 
   /** The error for a reply that has nothing to serve. It names each provider and its cause. */
-  refusal(): ApiError {
+  toUnavailableError(): ApiError {
     const failed = [...this.#byProvider].filter(([, contributions]) => contributions.some(({ failure }) => failure));
     const message = failed.map(([provider, all]) => `${provider.id}: ${causesOf(all).join("; ")}.`).join(" ");
     const failures = this.#all.flatMap(({ failure }) => failure ?? []);

@@ -23,7 +23,9 @@ export async function renderMetrics(parts: ServerParts): Promise<string> {
   const { loads, reads, droppedRecords } = feeds.health;
   const own = [
     family("gauge", "info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
-    family("gauge", "store_up", "0 while Redis cannot be reached.", [{ labels: {}, value: store.isAway() ? 0 : 1 }]),
+    family("gauge", "store_up", "0 while Redis cannot be reached.", [
+      { labels: {}, value: store.isUnreachable() ? 0 : 1 },
+    ]),
     counter("requests_total", "Requests answered.", traffic.requests, "route", "status"),
     family("histogram", "request_duration_seconds", "Time to the end of the reply.", durations(traffic)),
     counter("cache_reads_total", "Reads of a feed, by what they found.", reads, "feed", "result"),

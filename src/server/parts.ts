@@ -4,13 +4,13 @@ import type { Operation } from "../api/operation.js";
 import type { Pipeline } from "../api/pipeline.js";
 import type { Deps } from "../request/domain.js";
 import type { Upstream } from "../upstream/upstream.js";
-import type { Gate } from "./access/authenticator.js";
+import type { Authenticator } from "./access/authenticator.js";
 import type { Traffic } from "./request-metrics.js";
 
 export interface ServerParts extends Deps {
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
-  readonly gate: Gate;
+  readonly authenticator: Authenticator;
   readonly upstream: Upstream;
   readonly traffic: Traffic;
 }

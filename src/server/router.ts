@@ -19,7 +19,7 @@ const READS = ["GET", "HEAD"];
 const CLIENT_LEFT = 499;
 
 /** An exchange, and what the log and the metrics say of it. */
-interface Visit extends Exchange {
+interface RequestRecord extends Exchange {
   readonly startedAt: number;
   /** One of a fixed set of names, never the caller's own text. */
   route: string;
@@ -61,79 +61,79 @@ export class Router {
     });
   };
 
-  #serve(visit: Visit): void {
+  #serve(record: RequestRecord): void {
     let serving: Eventually<void> | undefined;
     try {
-      serving = this.#route(visit);
+      serving = this.#route(record);
     } catch (error) {
-      this.#refuse(visit, error);
+      this.#refuse(record, error);
     }
-    if (!serving) this.#finish(visit);
-    else void serving.catch((error: unknown) => this.#refuse(visit, error)).then(() => this.#finish(visit));
+    if (!serving) this.#finish(record);
+    else void serving.catch((error: unknown) => this.#refuse(record, error)).then(() => this.#finish(record));
   }
 
-  #refuse(visit: Visit, error: unknown): void {
-    sendError(visit, this.parts.pipeline.refusalFor(error, visit.requestId));
+  #refuse(record: RequestRecord, error: unknown): void {
+    sendError(record, this.parts.pipeline.toPublicError(error, record.requestId));
   }
 
-  #finish(visit: Visit): void {
-    const { response, request } = visit;
+  #finish(record: RequestRecord): void {
+    const { response, request } = record;
     // Node takes the socket from a request whose body was left half read.
-    if (response.writableEnded || request.socket?.destroyed) this.#record(visit);
-    else response.once("close", () => this.#record(visit));
+    if (response.writableEnded || request.socket?.destroyed) this.#record(record);
+    else response.once("close", () => this.#record(record));
   }
 
-  #route(visit: Visit): Eventually<void> {
-    if (isPreflight(visit)) {
-      visit.route = "preflight";
-      return this.parts.gate.checkOrigin(visit).then(() => answerPreflight(visit));
+  #route(record: RequestRecord): Eventually<void> {
+    if (isPreflight(record)) {
+      record.route = "preflight";
+      return this.parts.authenticator.checkOrigin(record).then(() => answerPreflight(record));
     }
-    const operation = this.#operations.get(visit.path);
-    if (operation) return this.#serveJson(visit, operation);
-    return /^\/(worldmon|grpc)\./.test(visit.path) ? this.#serveRpc(visit) : this.#serveResource(visit);
+    const operation = this.#operations.get(record.path);
+    if (operation) return this.#serveJson(record, operation);
+    return /^\/(worldmon|grpc)\./.test(record.path) ? this.#serveRpc(record) : this.#serveResource(record);
   }
 
-  #serveJson(visit: Visit, operation: Operation): Eventually<void> {
-    visit.route = operation.route.path;
-    return andThen(this.parts.gate.admit(visit), (caller) => {
-      visit.caller = caller;
-      allowMethods(visit, operation.route.verb === "GET" ? READS : [operation.route.verb]);
-      return andThen(caller.authorize(operation), () => this.#json.serve(operation, visit, caller));
+  #serveJson(record: RequestRecord, operation: Operation): Eventually<void> {
+    record.route = operation.route.path;
+    return andThen(this.parts.authenticator.admit(record), (caller) => {
+      record.caller = caller;
+      allowMethods(record, operation.route.verb === "GET" ? READS : [operation.route.verb]);
+      return andThen(caller.authorize(operation), () => this.#json.serve(operation, record, caller));
     });
   }
 
-  async #serveRpc(visit: Visit): Promise<void> {
-    if (this.#rpcPaths.has(visit.path)) visit.route = visit.path;
+  async #serveRpc(record: RequestRecord): Promise<void> {
+    if (this.#rpcPaths.has(record.path)) record.route = record.path;
     // Like /healthz and /openapi.json, gRPC's health check and reflection hold no data.
-    const isProbe = visit.path.startsWith("/grpc.");
-    const admitted = (async () => (isProbe ? localCaller : this.parts.gate.admit(visit)))();
-    visit.caller = await admitted.catch(() => undefined);
+    const isProbe = record.path.startsWith("/grpc.");
+    const admitted = (async () => (isProbe ? localCaller : this.parts.authenticator.admit(record)))();
+    record.caller = await admitted.catch(() => undefined);
     this.#rpc ??= import("./rpc/connect.js").then(({ createRpc }) => createRpc(this.parts));
     const serve = await this.#rpc;
-    applyHeaders(visit);
-    return serve(visit, admitted);
+    applyHeaders(record);
+    return serve(record, admitted);
   }
 
-  async #serveResource(visit: Visit): Promise<void> {
-    const { gate } = this.parts;
-    const { path } = visit;
+  async #serveResource(record: RequestRecord): Promise<void> {
+    const { authenticator } = this.parts;
+    const { path } = record;
     const takes = (own: string): boolean => (own.endsWith("*") ? path.startsWith(own.slice(0, -1)) : path === own);
     const resource = resources.find(({ paths }) => paths.some(takes));
-    visit.route = resource?.paths.find(takes) ?? visit.route;
-    if (resource?.open) gate.shareWithOrigin(visit);
-    const caller = resource?.open ? localCaller : await gate.admit(visit);
-    visit.caller = caller;
-    applyHeaders(visit);
+    record.route = resource?.paths.find(takes) ?? record.route;
+    if (resource?.open) authenticator.shareWithOrigin(record);
+    const caller = resource?.open ? localCaller : await authenticator.admit(record);
+    record.caller = caller;
+    applyHeaders(record);
     if (!resource) {
       const closest = nearest(path, [...this.#operations.keys()]);
       throw new ApiError("not_found", `There is no route ${quoted(path, 120)}. The nearest is ${closest}.`);
     }
-    allowMethods(visit, resource.methods ?? READS);
+    allowMethods(record, resource.methods ?? READS);
     if (!this.#created.has(resource)) this.#created.set(resource, resource.create(this.parts));
-    return (await this.#created.get(resource))?.(visit, caller);
+    return (await this.#created.get(resource))?.(record, caller);
   }
 
-  #record({ request, response, path, route, requestId, startedAt, caller }: Visit): void {
+  #record({ request, response, path, route, requestId, startedAt, caller }: RequestRecord): void {
     const ms = performance.now() - startedAt;
     const status = response.headersSent || response.writableEnded ? response.statusCode : CLIENT_LEFT;
     this.parts.traffic.record(route, status, ms / SECOND_MS);

@@ -3,7 +3,7 @@ import type { Store } from "./store.js";
 /** Whether the store answers just now. */
 export function isReady(store: Store): Promise<boolean> {
   return store.countDocuments("secrets").then(
-    () => !store.isAway(),
+    () => !store.isUnreachable(),
     () => false,
   );
 }

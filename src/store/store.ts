@@ -70,7 +70,7 @@ export interface Store {
   /** Other nodes use it too. */
   readonly isShared: boolean;
   /** True while a store on another machine cannot be reached. */
-  isAway(): boolean;
+  isUnreachable(): boolean;
   close(): Promise<void>;
 }
 

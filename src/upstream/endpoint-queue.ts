@@ -4,7 +4,7 @@ import { Failure } from "./failure.js";
 import type { Endpoint } from "./provider.js";
 
 /** An endpoint's queue: bounded, in order, so many at once and so far apart. */
-export class Turns {
+export class EndpointQueue {
   readonly #waiting: (() => void)[] = [];
   #running = 0;
   #nextStartAt = 0;

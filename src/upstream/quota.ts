@@ -5,7 +5,7 @@ import { Failure } from "./failure.js";
 import type { Provider, Quota } from "./provider.js";
 
 /** On whose account a call is made. */
-export interface Spender {
+export interface QuotaOwner {
   readonly id: string;
   readonly provider: Provider;
   /** The most that it may take of the provider's quota, 0 to 1, which reserves the rest for the others. */
@@ -39,12 +39,12 @@ export function quotasLeft(store: Store, provider: Provider, settings: Settings,
 export async function spendQuota(
   store: Store,
   whole: Counter[],
-  spender: Spender,
+  owner: QuotaOwner,
   cost: number,
   nowMs: number,
 ): Promise<void> {
   if (whole.length === 0 || cost === 0) return;
-  const { id, quotaShare } = spender;
+  const { id, quotaShare } = owner;
   const own = quotaShare
     ? whole.map((counter) => ({ ...counter, key: `${counter.key}:${id}`, limit: counter.limit * quotaShare }))
     : [];

@@ -8,11 +8,11 @@ import { isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Timing } from "../base/timing.js";
 import type { Store } from "../store/store.js";
 import { Breaker } from "./breaker.js";
-import { Turns } from "./endpoint-queue.js";
+import { EndpointQueue } from "./endpoint-queue.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure } from "./failure.js";
 import { withHint } from "./hints.js";
-import { quotaCounters, type Spender, spendQuota } from "./quota.js";
+import { type QuotaOwner, quotaCounters, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
 import { Tokens } from "./tokens.js";
@@ -28,10 +28,10 @@ export interface UpstreamParts {
   transport: Transport;
 }
 
-interface Lane {
+interface EndpointState {
   name: string;
   breaker: Breaker;
-  turns: Turns;
+  queue: EndpointQueue;
 }
 
 const WAIT_AFTER_BARE_429_MS = MINUTE_MS;
@@ -40,7 +40,7 @@ const WAIT_AFTER_BARE_429_MS = MINUTE_MS;
 export class Upstream {
   /** By provider, and `ok` or the kind of failure. */
   readonly calls = new Tally();
-  readonly #lanes = new Map<string, Lane>();
+  readonly #endpoints = new Map<string, EndpointState>();
   readonly #closing = new AbortController();
   readonly #tokens: Tokens;
 
@@ -49,19 +49,19 @@ export class Upstream {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  async fetch<Result>(spender: Spender, request: UpstreamRequest, read: ReadReply<Result>): Promise<Result> {
+  async fetch<Result>(owner: QuotaOwner, request: UpstreamRequest, read: ReadReply<Result>): Promise<Result> {
     const { bearer } = request;
-    if (!bearer) return this.#inTurn(spender, request, read);
+    if (!bearer) return this.#enqueue(owner, request, read);
     for (let renewed = false; ; renewed = true) {
-      const token = await this.#tokens.get(spender.provider.id, (readGrant) =>
-        this.#inTurn(spender, { cost: 0, ...bearer }, readGrant),
+      const token = await this.#tokens.get(owner.provider.id, (readGrant) =>
+        this.#enqueue(owner, { cost: 0, ...bearer }, readGrant),
       );
       try {
         const headers = { ...request.headers, authorization: `Bearer ${token}` };
-        return await this.#inTurn(spender, { ...request, headers }, read);
+        return await this.#enqueue(owner, { ...request, headers }, read);
       } catch (error) {
         if (renewed || asFailure(error).details.status !== 401) throw error;
-        this.#tokens.refused(spender.provider.id, token);
+        this.#tokens.refused(owner.provider.id, token);
       }
     }
   }
@@ -71,47 +71,51 @@ export class Upstream {
     await this.parts.transport.close();
   }
 
-  #inTurn<Result>(spender: Spender, request: UpstreamRequest, read: ReadReply<Result>): Promise<Result> {
+  #enqueue<Result>(owner: QuotaOwner, request: UpstreamRequest, read: ReadReply<Result>): Promise<Result> {
     const { clock, store } = this.parts;
-    const name = `${spender.provider.id}/${request.endpoint.id}`;
-    const lane = this.#lanes.get(name) ?? { name, breaker: new Breaker(), turns: new Turns(request.endpoint) };
-    this.#lanes.set(name, lane);
-    return lane.turns.take(async () => {
-      lane.breaker.admit(clock.now());
+    const name = `${owner.provider.id}/${request.endpoint.id}`;
+    const state = this.#endpoints.get(name) ?? {
+      name,
+      breaker: new Breaker(),
+      queue: new EndpointQueue(request.endpoint),
+    };
+    this.#endpoints.set(name, state);
+    return state.queue.take(async () => {
+      state.breaker.admit(clock.now());
       const heldUntilMs = await store.heldUntil(name);
       if (heldUntilMs) {
         const retryAfterMs = heldUntilMs - clock.now();
         throw new Failure("rate_limited", `asked us to wait until ${isoSecond(heldUntilMs)}`, { retryAfterMs });
       }
       try {
-        const result = await this.#withRetry(lane, spender, request, read);
-        lane.breaker.succeeded();
+        const result = await this.#withRetry(state, owner, request, read);
+        state.breaker.succeeded();
         return result;
       } catch (error) {
-        throw await this.#noted(lane, asFailure(error));
+        throw await this.#noted(state, asFailure(error));
       }
     });
   }
 
   async #withRetry<Result>(
-    lane: Lane,
-    spender: Spender,
+    state: EndpointState,
+    owner: QuotaOwner,
     request: UpstreamRequest,
     read: ReadReply<Result>,
   ): Promise<Result> {
     try {
-      return await this.#once(lane, spender, request, read);
+      return await this.#once(state, owner, request, read);
     } catch (error) {
       const { kind, details } = asFailure(error);
       if (kind !== "unreachable" || details.retryAfterMs || request.endpoint.retry === false) throw error;
       await sleep(this.parts.timing.retryDelayMs, undefined, { signal: this.#closing.signal });
-      return this.#once(lane, spender, request, read);
+      return this.#once(state, owner, request, read);
     }
   }
 
   async #once<Result>(
-    lane: Lane,
-    spender: Spender,
+    state: EndpointState,
+    owner: QuotaOwner,
     request: UpstreamRequest,
     read: ReadReply<Result>,
   ): Promise<Result> {
@@ -119,14 +123,14 @@ export class Upstream {
     const closing = this.#closing.signal;
     closing.throwIfAborted();
     if (!settings.sandbox) {
-      if (timing.paced) await this.#pace(lane, request.endpoint.minIntervalMs);
-      const counters = quotaCounters(spender.provider, settings, clock.now());
-      await spendQuota(store, counters, spender, request.cost ?? 1, clock.now());
+      if (timing.paced) await this.#pace(state, request.endpoint.minIntervalMs);
+      const counters = quotaCounters(owner.provider, settings, clock.now());
+      await spendQuota(store, counters, owner, request.cost ?? 1, clock.now());
     }
     const { maxDeadlineMs } = timing;
     const options = {
       transport,
-      redact: (text: string) => secrets.redact(text, spender.provider.id),
+      redact: (text: string) => secrets.redact(text, owner.provider.id),
       closing,
       maxDeadlineMs,
       userAgent: userAgentOf(settings),
@@ -134,37 +138,37 @@ export class Upstream {
     };
     try {
       const result = await exchange(request, read, options);
-      this.calls.add(spender.provider.id, "ok");
+      this.calls.add(owner.provider.id, "ok");
       return result;
     } catch (error) {
       const failure = asFailure(error);
-      this.calls.add(spender.provider.id, failure.kind);
-      throw withHint(failure, spender.provider, request.endpoint, settings);
+      this.calls.add(owner.provider.id, failure.kind);
+      throw withHint(failure, owner.provider, request.endpoint, settings);
     }
   }
 
-  async #pace(lane: Lane, intervalMs: number | undefined): Promise<void> {
+  async #pace(state: EndpointState, intervalMs: number | undefined): Promise<void> {
     const { store } = this.parts;
     const { signal } = this.#closing;
-    await lane.turns.pace(signal);
+    await state.queue.pace(signal);
     if (!intervalMs || !store.isShared) return;
     // A lease that is never given back keeps the other nodes' calls the same distance away.
-    while (!(await store.takeLease(`pace:${lane.name}`, randomUUID(), intervalMs).catch(() => true)))
+    while (!(await store.takeLease(`pace:${state.name}`, randomUUID(), intervalMs).catch(() => true)))
       await sleep(intervalMs / 5, undefined, { signal });
   }
 
   /** Tells the breaker or the store of a failure, and returns it with any wait that it brought. */
-  async #noted(lane: Lane, failure: Failure): Promise<Failure> {
+  async #noted(state: EndpointState, failure: Failure): Promise<Failure> {
     const { clock, store } = this.parts;
     const { kind, details } = failure;
     if (kind === "withheld" || this.#closing.signal.aborted) return failure;
     const retryAfterMs = details.retryAfterMs ?? (kind === "rate_limited" ? WAIT_AFTER_BARE_429_MS : undefined);
-    if (retryAfterMs) await store.holdUntil(lane.name, clock.now() + retryAfterMs);
+    if (retryAfterMs) await store.holdUntil(state.name, clock.now() + retryAfterMs);
     // A 400 or 404 is about one request, and shows that the endpoint is alive. A 401 or 403 is about all of them.
     const aboutOneRequest =
       kind === "bad_query" || (kind === "refused" && details.status !== 401 && details.status !== 403);
-    if (aboutOneRequest) lane.breaker.succeeded();
-    else if (!retryAfterMs) lane.breaker.failed(failure, clock.now());
+    if (aboutOneRequest) state.breaker.succeeded();
+    else if (!retryAfterMs) state.breaker.failed(failure, clock.now());
     return new Failure(kind, failure.message, { ...details, retryAfterMs });
   }
 }

@@ -82,9 +82,9 @@ describe.skipIf(noRedis)("feeds on two nodes", () => {
   test("what one has fetched counts as kept on the other", async () => {
     const [first, second] = await startPair();
     const key = usgsEarthquakes.probe(NOW);
-    const kept = async () => (await second.app.feeds.read(usgsEarthquakes, key, { keptOnly: true })).copy;
+    const kept = async () => (await second.app.feeds.read(usgsEarthquakes, key, { cacheOnly: true })).snapshot;
     expect(await kept()).toBeUndefined();
-    const { copy } = await first.app.feeds.read(usgsEarthquakes, key);
-    expect(await kept()).toEqual(copy);
+    const { snapshot } = await first.app.feeds.read(usgsEarthquakes, key);
+    expect(await kept()).toEqual(snapshot);
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { Models } from "../../src/datasets/language-models.js";
-import { Call } from "../../src/request/context.js";
+import { RequestContext } from "../../src/request/context.js";
 import { everyCredential, HOUR, startApi } from "../support/api.js";
 import { completion } from "../support/completions.js";
 
@@ -11,9 +11,9 @@ const Level = z.object({ level: z.enum(["low", "high"]) });
 async function start(env = everyCredential) {
   const { app, upstream, clock } = await startApi({ env });
   async function ask() {
-    const call = new Call({ ...app, nowMs: clock.now() }, Number.POSITIVE_INFINITY);
+    const call = new RequestContext({ ...app, nowMs: clock.now() }, Number.POSITIVE_INFINITY);
     const answer = await new Models(app).firstJson(call, prompt, Level);
-    return { answer, note: call.ledger.sources(false)[0].note };
+    return { answer, note: call.sourceReport.sources(false)[0].note };
   }
   return { ask, upstream };
 }

@@ -37,14 +37,14 @@ describe.each(allFeeds.map((feed) => [feed.id, feed]))("%s", (id, feed) => {
       const key = feed.probe(clock.now());
       const good = await app.feeds.read(feed, key, { waitMs: 60_000 });
       expect(good.failure).toBeUndefined();
-      expect(good.copy.read).toBeGreaterThan(0);
+      expect(good.snapshot.read).toBeGreaterThan(0);
 
       upstream.answer("", answer);
       if (stalls) timing.maxDeadlineMs = 25;
       const after = await app.feeds.read(feed, key, { maxAgeMs: 0, waitMs: 60_000 });
 
       expect(after.failure?.message ?? "").toMatch(says);
-      expect(after.copy).toBe(good.copy);
+      expect(after.snapshot).toBe(good.snapshot);
       expect(after.failure.message + logs.join("")).not.toMatch(/sandbox-[a-z]+_/);
     },
   );
@@ -63,8 +63,8 @@ describe.each(allFeeds.map((feed) => [feed.id, feed]))("%s", (id, feed) => {
 
   test("with no credential it works, or names the setting and calls nobody", async () => {
     const { app, clock, upstream } = await startApi({ env: { WORLDMON_ENABLED_PROVIDERS: feed.provider.id } });
-    const { copy, failure } = await app.feeds.read(feed, feed.probe(clock.now()), { waitMs: 60_000 });
-    if (!feed.needs?.length) return expect(copy?.read, failure?.message).toBeGreaterThan(0);
+    const { snapshot, failure } = await app.feeds.read(feed, feed.probe(clock.now()), { waitMs: 60_000 });
+    if (!feed.needs?.length) return expect(snapshot?.read, failure?.message).toBeGreaterThan(0);
     expect(failure).toMatchObject({ kind: "not_configured", message: expect.stringContaining(feed.needs[0].name) });
     expect(upstream.requests).toEqual([]);
   });

@@ -75,7 +75,7 @@ describe.skipIf(noRedis)("Redis", () => {
     await (await open(redis.url)).store.holdUntil("h", NOW + HOUR);
     await store.heldUntil("h");
     await redis.kill();
-    await eventually(store.isAway).toBe(true);
+    await eventually(store.isUnreachable).toBe(true);
 
     expect([await store.spend([quota], 1), await store.spend([quota], 1)]).toEqual([undefined, quota]);
     expect(await store.heldUntil("h")).toBe(NOW + HOUR);
@@ -83,7 +83,7 @@ describe.skipIf(noRedis)("Redis", () => {
     await expect(store.commit([{ ...document, id: "b" }])).rejects.toThrow("Nothing was changed");
 
     await redis.restart();
-    await eventually(store.isAway).toBe(false);
+    await eventually(store.isUnreachable).toBe(false);
     expect((await store.listDocuments()).map(({ id }) => id)).toEqual(["a"]);
     expect(logs.map((line) => JSON.parse(line).msg)).toEqual([expect.stringContaining("away"), "Redis is back"]);
   });
@@ -94,9 +94,9 @@ describe.skipIf(noRedis)("Redis", () => {
     await store.commit([document]);
     redis.freeze();
     await expect(store.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow("may or may not");
-    expect(store.isAway()).toBe(true);
+    expect(store.isUnreachable()).toBe(true);
     redis.thaw();
-    await eventually(store.isAway).toBe(false);
+    await eventually(store.isUnreachable).toBe(false);
     const [, calls] = [...(await redis.command("INFO", "commandstats")).matchAll(/cmdstat_hget:calls=(\d+)/g)][0];
     expect(Number(calls)).toBeLessThanOrEqual(2);
   });

@@ -57,7 +57,7 @@ test("Retry-After holds every call to the endpoint until it ends, across a resta
   expect((await read(feedOf(), "b")).failure.kind).toBe("rate_limited");
   expect(upstream.requests).toEqual([]);
   clock.advance({ seconds: 1 });
-  expect((await read(feedOf(), "b")).copy.value).toBe(7);
+  expect((await read(feedOf(), "b")).snapshot.value).toBe(7);
 });
 
 test("five failures open an endpoint's breaker, not its neighbour's, and a success closes it", async () => {
@@ -67,9 +67,9 @@ test("five failures open an endpoint's breaker, not its neighbour's, and a succe
   for (const key of ["bad1", "bad2", "bad3", "bad4", "bad5"]) await read(feed, key);
   expect((await read(feed, "good")).failure.message).toContain("calls are paused");
   expect(upstream.requests).toHaveLength(5);
-  expect((await read(feedOf({ endpoint: { id: "files" } }), "other")).copy.value).toBe(7);
+  expect((await read(feedOf({ endpoint: { id: "files" } }), "other")).snapshot.value).toBe(7);
   clock.advance({ seconds: 30 });
-  expect([(await read(feed, "good")).copy.value, (await read(feed, "better")).copy.value]).toEqual([7, 7]);
+  expect([(await read(feed, "good")).snapshot.value, (await read(feed, "better")).snapshot.value]).toEqual([7, 7]);
 });
 
 test("a quota survives a restart, reserves what a feed's share leaves, and renews with its window", async () => {
@@ -110,7 +110,7 @@ test("the size cap counts decompressed bytes", async () => {
   upstream.answer("/fits", zipped(99_999));
   upstream.answer("/bomb", zipped(100_000));
   const feed = feedOf({ endpoint: { maxBytes: 100_000 } });
-  expect((await read(feed, "fits")).copy.value).toBe(7);
+  expect((await read(feed, "fits")).snapshot.value).toBe(7);
   expect((await read(feed, "bomb")).failure.message).toBe("reply is larger than 100000 bytes");
 });
 
@@ -118,7 +118,7 @@ test("a redirect to another host goes without our credentials, and only to publi
   const { read, upstream } = await start();
   upstream.answer("/moved", { status: 302, headers: { location: "https://files.example.org/x" }, body: "" });
   upstream.answer("/inward", { status: 302, headers: { location: upstream.url }, body: "" });
-  expect((await read(feedOf(), "moved")).copy.value).toBe(7);
+  expect((await read(feedOf(), "moved")).snapshot.value).toBe(7);
   expect(upstream.requests.map(({ headers }) => headers["x-key"])).toEqual(["k", undefined]);
   expect((await read(feedOf(), "inward")).failure.message).toContain("not public https");
 });
@@ -144,7 +144,7 @@ test("while a refresh hangs, requests take the old copy", async () => {
   timing.refreshWaitMs = 10;
   upstream.answer("", () => HANDLED);
   clock.advance({ minutes: 11 });
-  expect(await read(feed)).toMatchObject({ copy: { value: 7 }, failure: { kind: "warming_up" } });
+  expect(await read(feed)).toMatchObject({ snapshot: { value: 7 }, failure: { kind: "warming_up" } });
   await vi.waitUntil(() => upstream.requests.length === 2, 60_000);
 });
 
@@ -154,13 +154,13 @@ test("a copy that is too old to be of use is not served", async () => {
   await read(feed);
   upstream.failAllWith(500);
   clock.advance({ days: 1 });
-  expect((await read(feed)).copy).toBeUndefined();
+  expect((await read(feed)).snapshot).toBeUndefined();
 });
 
 test("a one-letter key leaves other providers' notes and errors alone, and goes from its own provider's", async () => {
   const { read, upstream } = await start({ env: { WORLDMON_LLM_LOCAL_KEY: "a" } });
   const note = "Complete for NAVAREA IV and XII; a selection elsewhere.";
-  expect((await read(feedOf({ load: async () => ({ value: 7, read: 1, note }) }))).copy.note).toBe(note);
+  expect((await read(feedOf({ load: async () => ({ value: 7, read: 1, note }) }))).snapshot.note).toBe(note);
 
   upstream.answer("", { status: 401, body: "bad token: a" });
   expect((await read(feedOf(), "b")).failure.message).toBe("answered 401 (bad token: a)");

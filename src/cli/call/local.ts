@@ -47,7 +47,7 @@ export async function localAnswerer(
           hasBegun = true;
         }
       } catch (error) {
-        const refusal = app.pipeline.refusalFor(error);
+        const refusal = app.pipeline.toPublicError(error);
         if (hasBegun) yield writer.failure(refusal.message);
         throw refusal;
       }

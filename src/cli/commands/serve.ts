@@ -41,7 +41,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     // Not `once`: under npm, Ctrl-C arrives twice, and the second would cut the shutdown short.
     const stopped = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
     console.log(banner(app, await app.listen(flags.host, Number(flags.port))));
-    if (environment.WORLDMON_API_KEY && !app.gate.keysAreOn)
+    if (environment.WORLDMON_API_KEY && !app.authenticator.keysAreOn)
       app.log.warn("This server has no key. WORLDMON_API_KEY is for clients. Did you mean WORLDMON_API_KEYS?");
     if (flags.warm) warm(app);
     await stopped;
@@ -56,7 +56,7 @@ function warm({ feeds, clock }: App): void {
   for (const feed of allFeeds) if (!feed.lookup) void feeds.read(feed, feed.probe(clock.now()), { waitMs: 0 });
 }
 
-function banner({ clock, settings, gate }: App, url: string): string {
+function banner({ clock, settings, authenticator }: App, url: string): string {
   const nowMs = clock.now();
   const wanting = allProviders.filter((provider) =>
     provider.settings?.some((setting) => setting.signupUrl && !settings.text(setting)),
@@ -69,7 +69,7 @@ function banner({ clock, settings, gate }: App, url: string): string {
     `Worldmon is listening on ${url}`,
     settings.sandbox && "Sandbox: all data is invented, and no provider is called.",
     `The map is at ${url}/ and the reference at ${url}/docs`,
-    `Try: curl ${gate.anonymousScopes().length > 0 ? "" : '-H "X-API-Key: $KEY" '}'${url}/api/seismology/v1/list-earthquakes?start=${nowMs - DAY_MS}&end=${nowMs}&page_size=3'`,
+    `Try: curl ${authenticator.anonymousScopes().length > 0 ? "" : '-H "X-API-Key: $KEY" '}'${url}/api/seismology/v1/list-earthquakes?start=${nowMs - DAY_MS}&end=${nowMs}&page_size=3'`,
     wanting.length > 0 &&
       `No key is needed, but one would add to: ${wanting.map(({ id }) => id).join(", ")}. \`worldmon doctor\` names each.`,
     advice &&

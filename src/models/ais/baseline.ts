@@ -5,7 +5,7 @@ import { type Census, DARK_MS } from "./census.js";
 /** A mean and variance in which old samples fade. */
 export type Level = readonly [samples: number, mean: number, variance: number];
 
-export interface Usual {
+export interface TrafficBaseline {
   learnedAtMs: number;
   /** Vessels present in all. */
   total: Level;
@@ -20,7 +20,7 @@ const SAMPLE_EVERY_MS = 30 * MINUTE_MS;
 const MEMORY_SAMPLES = 336;
 const UNLEARNED: Level = [0, 0, 0];
 
-export function nothingLearned(): Usual {
+export function nothingLearned(): TrafficBaseline {
   return { learnedAtMs: 0, total: UNLEARNED, present: new Map(), dark: new Map(), chokepoints: new Map() };
 }
 
@@ -34,7 +34,7 @@ export function deviationOf([, mean, variance]: Level): number {
 }
 
 /** Takes a sample each half hour, of a census that no break of ours has marked. It changes nothing in place. */
-export function learnFrom(usual: Usual, census: Census): Usual {
+export function learnFrom(usual: TrafficBaseline, census: Census): TrafficBaseline {
   if (census.listenedMs < DARK_MS || census.atMs - usual.learnedAtMs < SAMPLE_EVERY_MS) return usual;
   const occupied = [...census.cells].filter(([, { present }]) => present > 0);
   const present = withCounts(usual.present, new Map(occupied.map(([cell, count]) => [cell, count.present])));

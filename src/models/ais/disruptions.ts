@@ -10,7 +10,7 @@ import { compareText } from "../../base/order.js";
 import { HOUR_MS } from "../../base/time.js";
 import type { Point } from "../../geo/geometry.js";
 import { chokepoints } from "../../reference/chokepoints.js";
-import { deviationOf, type Level, learned, type Usual } from "./baseline.js";
+import { deviationOf, type Level, learned, type TrafficBaseline } from "./baseline.js";
 import { cellName, chokepointAt } from "./cells.js";
 import { type CellCount, type Census, DARK_MS, PRESENT_MS } from "./census.js";
 
@@ -22,7 +22,7 @@ const HEARD_IN_ALL_RATIO = 0.8;
 const HEARD_IN_CELL_RATIO = 0.5;
 
 /** Gravest first, then by id. */
-export function findDisruptions(census: Census, usual: Usual): AisDisruption[] {
+export function findDisruptions(census: Census, usual: TrafficBaseline): AisDisruption[] {
   return [...congestion(census, usual), ...gaps(census, usual)].sort(
     (a, b) => b.severity - a.severity || compareText(a.id, b.id),
   );
@@ -43,7 +43,7 @@ function severityOf(count: number, level: Level, fromRatio: number): Severity | 
   return z >= 6 ? Severity.HIGH : z >= 4.5 ? Severity.ELEVATED : Severity.LOW;
 }
 
-function congestion(census: Census, usual: Usual): AisDisruption[] {
+function congestion(census: Census, usual: TrafficBaseline): AisDisruption[] {
   return chokepoints.flatMap(({ id, name, region, location, radiusKm }) => {
     const count = census.chokepoints.get(id) ?? 0;
     const level = learned(usual.chokepoints.get(id));
@@ -64,7 +64,7 @@ function congestion(census: Census, usual: Usual): AisDisruption[] {
   });
 }
 
-function gaps(census: Census, usual: Usual): AisDisruption[] {
+function gaps(census: Census, usual: TrafficBaseline): AisDisruption[] {
   if (census.listenedMs < DARK_MS || census.present < usual.total[1] * HEARD_IN_ALL_RATIO) return [];
   return [...census.cells].flatMap(([cell, count]) => {
     const level = learned(usual.dark.get(cell));

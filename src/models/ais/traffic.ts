@@ -8,7 +8,7 @@ import { round } from "../../base/numbers.js";
 import { DAY_MS } from "../../base/time.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { type Box, boxHolds } from "../../geo/box.js";
-import { learned, SAMPLES_NEEDED, type Usual } from "./baseline.js";
+import { learned, SAMPLES_NEEDED, type TrafficBaseline } from "./baseline.js";
 import { cellName, chokepointAt } from "./cells.js";
 import { type Census, DARK_MS, PRESENT_MS } from "./census.js";
 import { findDisruptions, percentFrom } from "./disruptions.js";
@@ -27,7 +27,7 @@ const ZONE_WIDTH = 6;
 const MAX_ZONES = 500;
 const FULL_INTENSITY_VESSELS = 1000;
 
-export function trafficOf(census: Census, usual: Usual): Traffic {
+export function trafficOf(census: Census, usual: TrafficBaseline): Traffic {
   const { atMs, listenedMs } = census;
   const cells = [...census.cells]
     .filter(([, { present }]) => present > 0)
@@ -44,7 +44,7 @@ export function trafficOf(census: Census, usual: Usual): Traffic {
   return { atMs, zones, disruptions: findDisruptions(census, usual), note: noteOf(census, usual) };
 }
 
-function noteOf({ listenedMs }: Census, { total }: Usual): string | undefined {
+function noteOf({ listenedMs }: Census, { total }: TrafficBaseline): string | undefined {
   if (!learned(total))
     return `Usual traffic is still being learned (${total[0]} of ${SAMPLES_NEEDED} half-hourly samples), so no change or disruption is reported`;
   if (listenedMs >= DARK_MS) return undefined;

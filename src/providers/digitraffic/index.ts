@@ -3,7 +3,7 @@ import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../..
 import { VERSION } from "../../base/version.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords } from "../../feeds/records.js";
-import { learnFrom, nothingLearned, type Usual } from "../../models/ais/baseline.js";
+import { learnFrom, nothingLearned, type TrafficBaseline } from "../../models/ais/baseline.js";
 import { DARK_MS, takeCensus } from "../../models/ais/census.js";
 import { type Traffic, trafficOf } from "../../models/ais/traffic.js";
 import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
@@ -42,7 +42,7 @@ function toSighting({ mmsi, geometry, properties }: z.infer<typeof Feature>): Si
 }
 
 /** One reply holds a whole day's last positions. The baseline is carried from each copy to the next. */
-export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: Usual }>({
+export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: TrafficBaseline }>({
   id: "digitraffic/traffic",
   provider: digitraffic,
   freshForMs: () => 2 * MINUTE_MS,

@@ -8,7 +8,7 @@ import { Addresses } from "./addresses.js";
 import { BAD_KEYS, REQUESTS } from "./allowances.js";
 import { type Connection, connectionOf } from "./connections.js";
 import { shareWith } from "./cors.js";
-import { HOW_TO_SEND_A_KEY, type House, Visitor } from "./http-caller.js";
+import { type AccessPolicy, HOW_TO_SEND_A_KEY, HttpCaller } from "./http-caller.js";
 import { Keyring, type KnownKey } from "./keyring.js";
 import { SCOPES, type Scope, stateOf } from "./keys.js";
 import { hostOfOrigin, isLoopbackHost, Origins } from "./origins.js";
@@ -17,7 +17,7 @@ import { allowedOrigins, apiKeys, rateLimit, trustedProxies } from "./settings.j
 const READ_ONLY: readonly Scope[] = ["read"];
 
 /** Decides who gets in, for every protocol and route: origin, then key, then rate limit. */
-export class Gate implements House {
+export class Authenticator implements AccessPolicy {
   readonly defaultLimit: number;
   readonly #origins: Origins;
   readonly #addresses: Addresses;
@@ -32,8 +32,8 @@ export class Gate implements House {
     this.#addresses = new Addresses(deps.settings.get(trustedProxies));
   }
 
-  static async open(deps: Deps, allowAnonymous: boolean): Promise<Gate> {
-    return new Gate(deps, await Keyring.open(deps), allowAnonymous);
+  static async open(deps: Deps, allowAnonymous: boolean): Promise<Authenticator> {
+    return new Authenticator(deps, await Keyring.open(deps), allowAnonymous);
   }
 
   /** Replies must then stay out of shared caches. */
@@ -93,12 +93,17 @@ export class Gate implements House {
       this.#checkOrigin(exchange);
       const fault = this.#faultOf(sent, key);
       if (fault) {
-        const stranger = new Visitor(this, exchange, connection.accountOf(request, this.#addresses));
+        const stranger = new HttpCaller(this, exchange, connection.accountOf(request, this.#addresses));
         return andThen(stranger.charge(BAD_KEYS), () => Promise.reject(new ApiError("unauthenticated", fault)));
       }
       this.#checkOriginOfKey(request.headers, key);
-      const visitor = new Visitor(this, exchange, key?.account ?? connection.accountOf(request, this.#addresses), key);
-      return andThen(visitor.charge(REQUESTS), () => visitor);
+      const caller = new HttpCaller(
+        this,
+        exchange,
+        key?.account ?? connection.accountOf(request, this.#addresses),
+        key,
+      );
+      return andThen(caller.charge(REQUESTS), () => caller);
     });
   }
 

@@ -11,7 +11,7 @@ import { type Scope, stateOf } from "./keys.js";
 
 export const HOW_TO_SEND_A_KEY = "Send it in the X-API-Key header, or as Authorization: Bearer.";
 
-export interface House {
+export interface AccessPolicy {
   readonly deps: Deps;
   readonly keyring: Keyring;
   readonly defaultLimit: number;
@@ -20,12 +20,12 @@ export interface House {
 }
 
 /** The caller of one HTTP request, and the account that it is counted against. */
-export class Visitor implements Caller {
+export class HttpCaller implements Caller {
   #authorized = false;
   #fetching: Promise<void> | undefined;
 
   constructor(
-    private readonly house: House,
+    private readonly policy: AccessPolicy,
     private readonly exchange: Exchange,
     private readonly account: string,
     private readonly key?: KnownKey,
@@ -38,7 +38,7 @@ export class Visitor implements Caller {
   readonly header = (name: string): string | undefined => this.exchange.request.headers[name]?.toString();
 
   authorize({ route: { scope }, name }: Operation): void | Promise<void> {
-    if (!(this.key?.stored.scopes ?? this.house.anonymousScopes()).includes(scope)) {
+    if (!(this.key?.stored.scopes ?? this.policy.anonymousScopes()).includes(scope)) {
       throw this.key
         ? new ApiError("insufficient_scope", `${name} needs a key with the ${scope} scope.`)
         : new ApiError("unauthenticated", `${name} needs an API key. ${HOW_TO_SEND_A_KEY}`);
@@ -51,7 +51,7 @@ export class Visitor implements Caller {
   }
 
   authorizeFetch(): Promise<void> {
-    if (this.house.deps.settings.sandbox) return Promise.resolve();
+    if (this.policy.deps.settings.sandbox) return Promise.resolve();
     this.#fetching ??= (async () => this.charge(FETCHES))().catch((refusal: unknown) => {
       this.#fetching = undefined;
       throw refusal;
@@ -60,19 +60,19 @@ export class Visitor implements Caller {
   }
 
   async isStillAdmitted(): Promise<boolean> {
-    const { keyring, deps } = this.house;
+    const { keyring, deps } = this.policy;
     await keyring.refresh();
-    if (!this.key) return this.house.anonymousScopes().length > 0;
+    if (!this.key) return this.policy.anonymousScopes().length > 0;
     const current = keyring.byId(this.key.id);
     return current !== undefined && stateOf(current.stored, deps.clock.now()) === "active";
   }
 
   /** Throws a 429 when the allowance is spent. It is synchronous on one node. */
   charge(allowance: Allowance): void | Promise<void> {
-    const limit = Math.ceil((this.key?.stored.rateLimit ?? this.house.defaultLimit) / allowance.divisor);
+    const limit = Math.ceil((this.key?.stored.rateLimit ?? this.policy.defaultLimit) / allowance.divisor);
     if (limit === 0) return;
     const name = allowance === REQUESTS ? this.account : `${allowance.name}:${this.account}`;
-    const usage = this.house.deps.store.countUse(name, limit);
+    const usage = this.policy.deps.store.countUse(name, limit);
     if (usage instanceof Promise) return usage.then((counted) => this.#settle(allowance, limit, counted));
     this.#settle(allowance, limit, usage);
   }
@@ -87,7 +87,7 @@ export class Visitor implements Caller {
     if (!isPaidFor) await this.charge(REQUESTS);
     if (scope === "ai") await this.charge(AI_CALLS);
     // Writes could not be kept, and spending on models could not be bounded.
-    if (scope !== "read" && this.house.deps.store.isAway()) {
+    if (scope !== "read" && this.policy.deps.store.isUnreachable()) {
       const message = "Redis cannot be reached, so writes and AI calls are refused until it is back. Reads go on.";
       throw new ApiError("store_unavailable", message, 5 * SECOND_MS);
     }

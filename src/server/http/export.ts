@@ -58,7 +58,7 @@ export async function serveExport(
     response.end();
   } catch (error) {
     if (gone.signal.aborted) return;
-    await write(response, writer.failure(pipeline.refusalFor(error).message));
+    await write(response, writer.failure(pipeline.toPublicError(error).message));
     // With no proper end to the body, every HTTP client reports the failure too.
     response.destroy(new Error("the export is incomplete"));
   }

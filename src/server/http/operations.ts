@@ -42,9 +42,9 @@ export class JsonOperations {
 
   /** A finished reply to this very request. */
   #kept({ route }: Operation, { request }: Exchange): Representation | undefined {
-    const { gate, feeds, clock } = this.parts;
-    if (gate.keysAreOn !== this.#isPrivate) {
-      this.#isPrivate = gate.keysAreOn;
+    const { authenticator, feeds, clock } = this.parts;
+    if (authenticator.keysAreOn !== this.#isPrivate) {
+      this.#isPrivate = authenticator.keysAreOn;
       this.#memo = new ReplyMemo(feeds, clock);
     }
     return isKept(route) ? this.#memo.get(request.url ?? "") : undefined;
@@ -60,7 +60,7 @@ export class JsonOperations {
     const answer = await this.#answer(operation, exchange, parameters, caller);
     const tier = answer.health === "empty" || answer.isThrottled || answer.isForced ? "no-store" : route.cacheTier;
     const reply = new Representation(joinReply(method.output, answer.reply), {
-      "cache-control": cacheControl(tier, answer.health, this.parts.gate.keysAreOn),
+      "cache-control": cacheControl(tier, answer.health, this.parts.authenticator.keysAreOn),
       ...(parameters.get("_debug") === "1" && { "x-cache-tier": tier }),
     });
     if (isKept(route) && tier !== "no-store") this.#memo.keep(url, reply, generation);

@@ -27,7 +27,7 @@ export async function callTool(
     refuseUnknownFields(input, json);
     return await answerWithin(parts, operation, resolveTimes(input, json, parts.clock.now()), caller);
   } catch (error) {
-    const { code, message, retryAfterMs } = parts.pipeline.refusalFor(error);
+    const { code, message, retryAfterMs } = parts.pipeline.toPublicError(error);
     const wait = retryAfterMs ? ` Try again in ${Math.ceil(retryAfterMs / 1000)} s.` : "";
     return resultOf([`${code}: ${message}${wait}`], true);
   }

@@ -5,7 +5,7 @@ export const metrics: Resource = {
   async create(parts) {
     const { METRICS_TYPE, renderMetrics } = await import("../metrics.js");
     return async ({ response }, caller) => {
-      parts.gate.requireKey(caller, "/metrics");
+      parts.authenticator.requireKey(caller, "/metrics");
       const text = await renderMetrics(parts);
       response.writeHead(200, { "content-type": METRICS_TYPE, "cache-control": "no-store" }).end(text);
     };

@@ -43,7 +43,7 @@ export function createRpc(parts: ServerParts): ServeRpc {
           const { reply } = await pipeline.answer(operation, () => request as Fields, caller);
           return reply as MessageInitShape<typeof operation.method.output>;
         } catch (error) {
-          throw toConnectError(pipeline.refusalFor(error, requestId));
+          throw toConnectError(pipeline.toPublicError(error, requestId));
         }
       });
     }

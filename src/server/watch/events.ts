@@ -10,11 +10,11 @@ export interface ServerEvent {
 export const HEARTBEAT = Buffer.from(": heartbeat\n\n");
 
 // These say when and how a reply was made. On their own they are no news.
-const ABOUT_THE_MAKING =
+const VOLATILE_FIELDS =
   /"(fetched_at|generated_at|computed_at|assessed_at|checked_at|scraped_at|snapshot_at|latency_ms|cached)":[^,}]*|"timestamp":"[^"]*"/g;
 
 export function replyEvent(json: string): ServerEvent {
-  return eventOf("reply", json, json.replace(ABOUT_THE_MAKING, ""));
+  return eventOf("reply", json, json.replace(VOLATILE_FIELDS, ""));
 }
 
 export function errorEvent({ code, message }: ApiError): ServerEvent {

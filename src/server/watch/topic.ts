@@ -57,7 +57,7 @@ export class Topic {
     const event = await pipeline
       .answer(this.operation, () => bindQuery(input, this.parameters), caller)
       .then(({ reply }) => replyEvent(encodeReply(output, reply).toString()))
-      .catch((error: unknown) => this.#eventFor(pipeline.refusalFor(error)));
+      .catch((error: unknown) => this.#eventFor(pipeline.toPublicError(error)));
     this.#latest = { event, ...began };
     return event;
   }

@@ -10,7 +10,7 @@ import { listFlights } from "./traffic.js";
 export const aviation = defineDomain(AviationServiceRoutes, {
   providers: { listAirportDelays: [faa, aviationweather], listFlights: [opensky, adsbLol] },
   create: () => ({
-    listAirportDelays: async (request, call) => ({ alerts: await listAlerts(request, call) }),
+    listAirportDelays: async (request, context) => ({ alerts: await listAlerts(request, context) }),
     listFlights,
   }),
 });

@@ -5,7 +5,7 @@ import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
 import { flightAt, locationAt, type Traffic } from "../../models/aircraft/traffic.js";
 import { adsbLol, adsbLolCircle, CIRCLE_RADIUS_KM } from "../../providers/adsb-lol/index.js";
 import { opensky, openskyStates } from "../../providers/opensky/index.js";
-import type { Attempt, Call } from "../../request/context.js";
+import type { Attempt, RequestContext } from "../../request/context.js";
 import { type Page, pageSorted } from "../../request/pages.js";
 
 export interface FlightPage {
@@ -16,9 +16,9 @@ export interface FlightPage {
 
 const rowsOf = derivedFrom(([{ addresses }]: [Traffic]) => addresses.map((_, row) => row));
 
-export function listFlights(request: ListFlightsRequest, call: Call): Promise<FlightPage> {
+export function listFlights(request: ListFlightsRequest, context: RequestContext): Promise<FlightPage> {
   const box = boxOf(request);
-  const pageFrom = (traffic: Traffic, attempt: Call): FlightPage => {
+  const pageFrom = (traffic: Traffic, attempt: RequestContext): FlightPage => {
     const { items, pagination } = pageSorted(
       attempt,
       rowsOf([traffic]),
@@ -39,7 +39,7 @@ export function listFlights(request: ListFlightsRequest, call: Call): Promise<Fl
       provider: adsbLol,
       answer: async (attempt) => pageFrom(await attempt.need(adsbLolCircle, centre), attempt),
     });
-  return call.firstOf(attempts);
+  return context.firstOf(attempts);
 }
 
 /** The centre of a circle that holds the whole box, if one does. Whole degrees let nearby views share a fetch. */

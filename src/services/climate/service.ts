@@ -6,7 +6,7 @@ import { derivedFrom } from "../../feeds/derived.js";
 import { boxOf, inBox } from "../../geo/box.js";
 import { openMeteo, pastWeather, recentWeather, type WeatherSpan } from "../../providers/open-meteo/index.js";
 import { CLIMATE_ZONES } from "../../reference/climate-zones.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { pageSorted } from "../../request/pages.js";
 import { anomalyOf, BASELINE_YEARS } from "./anomaly.js";
@@ -16,15 +16,15 @@ type Spans = readonly [WeatherSpan, ...WeatherSpan[]];
 
 const byZone = ({ zone }: ClimateAnomaly): Position => [zone, ""];
 
-async function readSpans(call: Call): Promise<Spans> {
-  const recent = await call.need(recentWeather, null);
+async function readSpans(context: RequestContext): Promise<Spans> {
+  const recent = await context.need(recentWeather, null);
   const lastDay = new Date(recent.lastDayMs);
   const months = Array.from({ length: BASELINE_YEARS }, (_, index) => ({
     year: lastDay.getUTCFullYear() - 1 - index,
     month: lastDay.getUTCMonth(),
   }));
-  const past = (await call.needSome(pastWeather, months)).flatMap((span) => span ?? []);
-  if (past.length < BASELINE_YEARS) throw call.refusal();
+  const past = (await context.needSome(pastWeather, months)).flatMap((span) => span ?? []);
+  if (past.length < BASELINE_YEARS) throw context.toUnavailableError();
   return [recent, ...past];
 }
 
@@ -43,16 +43,16 @@ export const climate = defineDomain(ClimateServiceRoutes, {
   create() {
     const comparisonOf = derivedFrom(compare);
     return {
-      async listClimateAnomalies(request, call) {
-        const { anomalies, missing } = comparisonOf(await readSpans(call));
+      async listClimateAnomalies(request, context) {
+        const { anomalies, missing } = comparisonOf(await readSpans(context));
         if (anomalies.length === 0)
           throw new ApiError("upstream_unavailable", `${openMeteo.id}: too few days have values to compare any zone.`);
         if (missing.length > 0)
-          call.report(openMeteo, { partial: `Too few days have values for ${missing.join(", ")}` });
+          context.report(openMeteo, { partial: `Too few days have values for ${missing.join(", ")}` });
         const box = boxOf(request);
         const keep = ({ severity, location }: ClimateAnomaly): boolean =>
           severity >= request.minSeverity && inBox(box, location);
-        const { items, pagination } = pageSorted(call, anomalies, byZone, keep);
+        const { items, pagination } = pageSorted(context, anomalies, byZone, keep);
         return { anomalies: items, pagination };
       },
     };

@@ -16,7 +16,7 @@ import { KEPT_MS } from "../../providers/gdelt/events.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { LIST, type Report } from "../../providers/gdelt/reports.js";
 import { countryByCode } from "../../reference/countries.js";
-import type { Attempt, Call } from "../../request/context.js";
+import type { Attempt, RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import type { Page } from "../../request/pages.js";
 import { rangeOf } from "../../request/range.js";
@@ -27,40 +27,40 @@ const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
 // Shorter ranges read the whole world's windows, whatever their country, and so share every fetch.
 const LONG_RANGE_MS = 32 * DAY_MS;
 
-async function fromAcled(request: ListArmedEventsRequest, call: Call): Promise<Page<ArmedConflictEvent>> {
+async function fromAcled(request: ListArmedEventsRequest, context: RequestContext): Promise<Page<ArmedConflictEvent>> {
   const { country } = request;
   const box = boxOf(request);
-  const asked = rangeOf(request, call.nowMs, KEPT_MS);
+  const asked = rangeOf(request, context.nowMs, KEPT_MS);
   // Its events are dated by their day alone, so the whole of the first day is in the range.
   const range = {
     startMs: Math.max(floorTo(asked.startMs, DAY_MS), ACLED_STARTS_AT_MS),
-    endMs: Math.min(asked.endMs, call.nowMs),
+    endMs: Math.min(asked.endMs, context.nowMs),
   };
   const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
   const iso = (isLong && Number(countryByCode(country)?.numeric)) || undefined;
   const windowMs = (iso ? 64 : 8) * DAY_MS;
 
   // Any reply tells of an embargo. This is the window that the first page needs anyway.
-  const newest = windowAt(Math.max(range.endMs, ACLED_STARTS_AT_MS), windowMs, call.nowMs);
-  const { value, failure } = await call.read(acledEvents, { ...newest, iso });
-  if (failure?.kind === "not_configured") throw call.refusal();
+  const newest = windowAt(Math.max(range.endMs, ACLED_STARTS_AT_MS), windowMs, context.nowMs);
+  const { value, failure } = await context.read(acledEvents, { ...newest, iso });
+  if (failure?.kind === "not_configured") throw context.toUnavailableError();
   const lastDayMs = value?.lastVisibleDayMs;
   if (lastDayMs !== undefined && range.endMs >= lastDayMs + DAY_MS) {
     const embargo = `the account may see events only up to ${isoDate(lastDayMs)}`;
     if (range.startMs > lastDayMs) {
-      call.report(acled, { failure: new Failure("not_configured", embargo) });
-      throw call.refusal();
+      context.report(acled, { failure: new Failure("not_configured", embargo) });
+      throw context.toUnavailableError();
     }
-    call.report(acled, { partial: embargo });
+    context.report(acled, { partial: embargo });
     range.endMs = lastDayMs;
   }
-  call.note(acled, "It publishes weekly, so the latest days can be missing");
-  if (asked.startMs < ACLED_STARTS_AT_MS) call.note(acled, `Its records start on ${isoDate(ACLED_STARTS_AT_MS)}`);
-  return pageTimeline(call, {
+  context.note(acled, "It publishes weekly, so the latest days can be missing");
+  if (asked.startMs < ACLED_STARTS_AT_MS) context.note(acled, `Its records start on ${isoDate(ACLED_STARTS_AT_MS)}`);
+  return pageTimeline(context, {
     provider: acled,
     range,
     windowMs,
-    read: (window, options) => call.read(acledEvents, { ...window, iso }, options),
+    read: (window, options) => context.read(acledEvents, { ...window, iso }, options),
     positionOf: armedPosition,
     keep: (event) => (!country || event.country === country) && inBox(box, event.location),
   });
@@ -103,14 +103,14 @@ const toEvent = oncePerReport((report, atMs) => {
 
 export function pageArmedEvents(
   request: ListArmedEventsRequest,
-  call: Call,
+  context: RequestContext,
   deps: Deps,
 ): Promise<Page<ArmedConflictEvent>> {
   const { start, end, country } = request;
   const query = { list: LIST.armed, start, end, country, box: boxOf(request) };
   const attempts: Attempt<Page<ArmedConflictEvent>>[] = [{ provider: acled, answer: (via) => fromAcled(request, via) }];
   // For a range that GDELT cannot hold, its empty answer would hide that ACLED is away.
-  const isOld = end !== undefined && end < call.nowMs - KEPT_MS;
+  const isOld = end !== undefined && end < context.nowMs - KEPT_MS;
   if (!isOld || whyNotConfigured(acledEvents, deps.settings)) {
     attempts.push({
       provider: gdelt,
@@ -121,5 +121,5 @@ export function pageArmedEvents(
       },
     });
   }
-  return call.firstOf(attempts);
+  return context.firstOf(attempts);
 }

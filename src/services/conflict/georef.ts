@@ -22,7 +22,7 @@ import {
   ucdpToken,
 } from "../../providers/ucdp/releases.js";
 import { georefPosition } from "../../providers/ucdp/rows.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { type Page, pageOf } from "../../request/pages.js";
 import { endOfDay, overlaps, type Range, rangeOf } from "../../request/range.js";
@@ -40,17 +40,22 @@ const OVERHANG_MS = 31 * DAY_MS;
 const idsOf = derivedFrom(([events]: [readonly Event[]]) => new Set(events.map(({ id }) => id)));
 
 /** Reads every release from `fromMonth` on, as a later one can revise an earlier one's events. */
-async function pageMonthly(call: Call, newest: MonthlyRelease, fromMonth: number, keep: Keep): Promise<Page<Event>> {
+async function pageMonthly(
+  context: RequestContext,
+  newest: MonthlyRelease,
+  fromMonth: number,
+  keep: Keep,
+): Promise<Page<Event>> {
   const months = Array.from({ length: Math.max(newest.month - fromMonth, 0) }, (_, back) => newest.month - 1 - back);
   const releases = [newest.events];
   for (const [index, { value }] of (
-    await Promise.all(months.map((month) => call.read(ucdpMonthly, month)))
+    await Promise.all(months.map((month) => context.read(ucdpMonthly, month)))
   ).entries()) {
     if (value) releases.push(value);
     if (value === null)
-      call.report(ucdp, { partial: `Release ${monthlyVersion(months[index] as number)} was not found` });
+      context.report(ucdp, { partial: `Release ${monthlyVersion(months[index] as number)} was not found` });
   }
-  const { size, cursor } = call.paging;
+  const { size, cursor } = context.paging;
   const leaders = releases.flatMap((events, age) => {
     const revisions = releases.slice(0, age).map((release) => idsOf([release]));
     const found: Event[] = [];
@@ -62,21 +67,25 @@ async function pageMonthly(call: Call, newest: MonthlyRelease, fromMonth: number
     return found;
   });
   const items = sortedBy(leaders, georefPosition).slice(0, size);
-  return pageOf(call, items, leaders.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined);
+  return pageOf(
+    context,
+    items,
+    leaders.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined,
+  );
 }
 
-function pageFinal(call: Call, range: Range, country: string, keep: Keep): Promise<Page<Event>> {
-  const { version, endMs } = finalRelease(call.nowMs);
+function pageFinal(context: RequestContext, range: Range, country: string, keep: Keep): Promise<Page<Event>> {
+  const { version, endMs } = finalRelease(context.nowMs);
   const states = numbersOf(country);
-  call.note(ucdp, `Final release ${version}, which covers ${isoDate(UCDP_STARTS_AT_MS)} to ${isoDate(endMs - 1)}`);
-  return pageTimeline(call, {
+  context.note(ucdp, `Final release ${version}, which covers ${isoDate(UCDP_STARTS_AT_MS)} to ${isoDate(endMs - 1)}`);
+  return pageTimeline(context, {
     provider: ucdp,
     range: {
       startMs: Math.max(range.startMs, UCDP_STARTS_AT_MS),
       endMs: Math.min(range.endMs + OVERHANG_MS, endMs - 1),
     },
     windowMs: (states.length > 0 ? 128 : 16) * DAY_MS,
-    read: (window, options) => call.read(ucdpFinal, { ...window, version, states }, options),
+    read: (window, options) => context.read(ucdpFinal, { ...window, version, states }, options),
     positionOf: georefPosition,
     keep,
   });
@@ -85,13 +94,15 @@ function pageFinal(call: Call, range: Range, country: string, keep: Keep): Promi
 /** A walk reads the monthly releases first, and then the final one for the years that it covers. */
 export async function pageGeorefEvents(
   request: ListGeorefEventsRequest,
-  call: Call,
+  context: RequestContext,
   { settings }: Deps,
 ): Promise<Page<Event>> {
   const { start, end, country } = request;
   const box = boxOf(request);
   const hasToken = settings.get(ucdpToken) !== undefined;
-  const monthlyFromMs = hasToken ? finalRelease(call.nowMs).endMs : monthStartMs(monthAt(call.nowMs) - KEYLESS_MONTHS);
+  const monthlyFromMs = hasToken
+    ? finalRelease(context.nowMs).endMs
+    : monthStartMs(monthAt(context.nowMs) - KEYLESS_MONTHS);
   const needsToken = `events before ${isoDate(monthlyFromMs)} need ${ucdpToken.name}`;
   const within =
     (range: Range): Keep =>
@@ -101,22 +112,22 @@ export async function pageGeorefEvents(
       inBoxOrCountry(box, event.location, event.precision === Precision.COUNTRY ? event.country : undefined);
 
   const isDefault = start === undefined && end === undefined;
-  const walkedToMs = call.paging.cursor ? -call.paging.cursor.after[0] : Number.POSITIVE_INFINITY;
+  const walkedToMs = context.paging.cursor ? -context.paging.cursor.after[0] : Number.POSITIVE_INFINITY;
   if ((end !== undefined && end < monthlyFromMs) || (hasToken && !isDefault && walkedToMs < monthlyFromMs)) {
-    const range = rangeOf(request, call.nowMs, DEFAULT_SPAN_MS);
-    if (hasToken) return pageFinal(call, range, country, within(range));
-    call.report(ucdp, { failure: new Failure("not_configured", needsToken) });
-    throw call.refusal();
+    const range = rangeOf(request, context.nowMs, DEFAULT_SPAN_MS);
+    if (hasToken) return pageFinal(context, range, country, within(range));
+    context.report(ucdp, { failure: new Failure("not_configured", needsToken) });
+    throw context.toUnavailableError();
   }
 
-  const newest = await readNewestRelease(call);
-  if (!newest) throw call.refusal();
+  const newest = await readNewestRelease(context);
+  if (!newest) throw context.toUnavailableError();
   const newestMs = Number(newest.events[0]?.dateEnd);
   const untilMs = monthStartMs(newest.month + 1) - 1;
   const range = isDefault
     ? { startMs: monthStartMs(Math.min(monthAt(newestMs), newest.month)), endMs: Math.max(newestMs, untilMs) }
     : rangeOf(request, untilMs, DEFAULT_SPAN_MS);
-  call.note(
+  context.note(
     ucdp,
     `Provisional monthly releases, of which the newest, ${monthlyVersion(newest.month)}, ends on ${isoDate(untilMs)}`,
   );
@@ -124,12 +135,12 @@ export async function pageGeorefEvents(
   const isInRange = within(range);
   const fromMonth = isDefault ? newest.month : monthAt(Math.min(Math.max(range.startMs, monthlyFromMs), untilMs));
   const page = await pageMonthly(
-    call,
+    context,
     newest,
     fromMonth,
     (event) => isInRange(event) && (!reachesFinal || event.dateEnd >= monthlyFromMs),
   );
-  if (reachesFinal && !hasToken) call.report(ucdp, { partial: needsToken });
+  if (reachesFinal && !hasToken) context.report(ucdp, { partial: needsToken });
   const goesOn = reachesFinal && hasToken && !page.pagination.hasMore;
-  return goesOn ? pageOf(call, page.items, { after: [-(monthlyFromMs - 1), ""] }) : page;
+  return goesOn ? pageOf(context, page.items, { after: [-(monthlyFromMs - 1), ""] }) : page;
 }

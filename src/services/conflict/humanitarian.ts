@@ -12,7 +12,7 @@ import {
   type MonthTotals,
 } from "../../providers/hdx-hapi/index.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
-import type { Attempt, Call, Reading } from "../../request/context.js";
+import type { Attempt, Reading, RequestContext } from "../../request/context.js";
 
 /** A month, and two of the provider's weekly updates. */
 const COUNTED_AFTER_MS = 45 * DAY_MS;
@@ -43,24 +43,27 @@ function summaryOf(
   });
 }
 
-export async function humanitarianSummary(alpha2: string, call: Call): Promise<HumanitarianCountrySummary | undefined> {
+export async function humanitarianSummary(
+  alpha2: string,
+  context: RequestContext,
+): Promise<HumanitarianCountrySummary | undefined> {
   const country = countryByCode(alpha2) as Country;
   const from = (
-    read: (via: Call) => Promise<Reading<MonthsByCountry>>,
+    read: (via: RequestContext) => Promise<Reading<MonthsByCountry>>,
   ): Attempt<HumanitarianCountrySummary | undefined> => ({
     provider: hdxHapi,
     async answer(via) {
       const { value, fetchedAtMs } = await read(via);
-      if (!value || fetchedAtMs === undefined) throw via.refusal();
+      if (!value || fetchedAtMs === undefined) throw via.toUnavailableError();
       return summaryOf(country, value.get(alpha2) ?? [], fetchedAtMs);
     },
   });
   const api = from((via) => via.read(hapiCountry, country.alpha3));
   const file = from((via) => via.read(hapiFile, null));
   // Kosovo is in the file, but not in the API.
-  const summary = await call.firstOf(alpha2 === "XK" ? [file] : [api, file]);
+  const summary = await context.firstOf(alpha2 === "XK" ? [file] : [api, file]);
   const overlap =
     "Its categories overlap: civilian targeting is part of political violence, so their sums count it twice";
-  call.note(hdxHapi, summary ? overlap : `It has no figures for ${country.name}`);
+  context.note(hdxHapi, summary ? overlap : `It has no figures for ${country.name}`);
   return summary;
 }

@@ -9,7 +9,7 @@ import { boxOf, inBox } from "../../geo/box.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { LIST, titleOf } from "../../providers/gdelt/reports.js";
 import { liveuamap, liveuamapIran, severityOf } from "../../providers/liveuamap/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 
 const MAX_EVENTS = 100;
@@ -30,16 +30,16 @@ const toEvent = oncePerReport((report, atMs) =>
 
 export function iranEvents(
   request: ListIranEventsRequest,
-  call: Call,
+  context: RequestContext,
   deps: Deps,
 ): Promise<{ events: IranEvent[]; scrapedAt: bigint }> {
   const box = boxOf(request);
-  return call.firstOf([
+  return context.firstOf([
     {
       provider: liveuamap,
       async answer(via) {
         const { value, fetchedAtMs } = await via.read(liveuamapIran, null);
-        if (!value || fetchedAtMs === undefined) throw via.refusal();
+        if (!value || fetchedAtMs === undefined) throw via.toUnavailableError();
         if (value.length >= MAX_EVENTS) via.note(liveuamap, `Only its latest ${MAX_EVENTS} events are read`);
         return {
           events: value.filter((event) => inBox(box, event)).slice(0, MAX_EVENTS),

@@ -18,17 +18,17 @@ export const conflict = defineDomain(ConflictServiceRoutes, {
     listIranEvents: [liveuamap, gdelt],
   },
   create: (deps) => ({
-    async listArmedEvents(request, call) {
-      const { items, pagination } = await pageArmedEvents(request, call, deps);
+    async listArmedEvents(request, context) {
+      const { items, pagination } = await pageArmedEvents(request, context, deps);
       return { events: items, pagination };
     },
-    async listGeorefEvents(request, call) {
-      const { items, pagination } = await pageGeorefEvents(request, call, deps);
+    async listGeorefEvents(request, context) {
+      const { items, pagination } = await pageGeorefEvents(request, context, deps);
       return { events: items, pagination };
     },
-    getHumanitarianSummary: async ({ countryCode }, call) => ({
-      summary: await humanitarianSummary(countryCode, call),
+    getHumanitarianSummary: async ({ countryCode }, context) => ({
+      summary: await humanitarianSummary(countryCode, context),
     }),
-    listIranEvents: (request, call) => iranEvents(request, call, deps),
+    listIranEvents: (request, context) => iranEvents(request, context, deps),
   }),
 });

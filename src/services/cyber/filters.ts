@@ -6,7 +6,7 @@ import {
 import { DAY_MS } from "../../base/time.js";
 import { boxOf } from "../../geo/box.js";
 import { inBoxOrCountry } from "../../geo/country-box.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { endOfDay, overlaps } from "../../request/range.js";
 import type { Provider } from "../../upstream/provider.js";
 
@@ -14,7 +14,7 @@ import type { Provider } from "../../upstream/provider.js";
 export function inTimeAndPlace(
   threats: readonly CyberThreat[],
   request: ListCyberThreatsRequest,
-  call: Call,
+  context: RequestContext,
   providers: readonly Provider[],
 ): readonly CyberThreat[] {
   const { start, end } = request;
@@ -24,12 +24,12 @@ export function inTimeAndPlace(
   const noteLeftOut = (lost: readonly CyberThreat[], why: string): void => {
     for (const provider of providers) {
       const count = lost.filter((threat) => threat.providers[0] === provider.id).length;
-      if (count > 0) call.note(provider, `Left out, ${why}: ${count}`);
+      if (count > 0) context.note(provider, `Left out, ${why}: ${count}`);
     }
   };
 
   const range = { startMs: Number(start ?? -Infinity), endMs: Number(end ?? Infinity) };
-  const takesUndated = overlaps(range, call.nowMs - DAY_MS, call.nowMs);
+  const takesUndated = overlaps(range, context.nowMs - DAY_MS, context.nowMs);
   const inTime = threats.filter(({ firstSeenAt, lastSeenAt, dateOnly }) =>
     lastSeenAt === undefined
       ? takesUndated

@@ -58,23 +58,23 @@ export const cyber = defineDomain(CyberServiceRoutes, {
     const mergers = new Map<string, ReturnType<typeof mergerOf>>();
     let opened: ReturnType<typeof openDatabase> | undefined;
     return {
-      async listCyberThreats(request, call) {
+      async listCyberThreats(request, context) {
         const { type, source, minSeverity } = request;
         const feeds = LISTS.filter(
           (list) => (!source || list.source === source) && (!type || (list.types?.includes(type) ?? true)),
         ).map(({ feed }) => feed);
-        const lists = await Promise.all(feeds.map(async (feed) => (await call.read(feed, null)).value));
+        const lists = await Promise.all(feeds.map(async (feed) => (await context.read(feed, null)).value));
         const answered = feeds.filter((_, index) => lists[index]);
-        if (feeds.length > 0 && answered.length === 0) throw call.refusal();
+        if (feeds.length > 0 && answered.length === 0) throw context.toUnavailableError();
         opened ??= openDatabase(deps);
         const { database, fault } = await opened;
-        for (const { provider } of fault ? answered : []) call.report(provider, { partial: fault });
+        for (const { provider } of fault ? answered : []) context.report(provider, { partial: fault });
 
         const filters = `${source} ${type} ${minSeverity}`;
         const merger = mergers.get(filters) ?? mergerOf(request);
         mergers.set(filters, merger);
-        const threats = inTimeAndPlace(merger([database, ...lists]), request, call, PROVIDERS);
-        const { items, pagination } = await pageRanked(call, threats, ({ id }) => id);
+        const threats = inTimeAndPlace(merger([database, ...lists]), request, context, PROVIDERS);
+        const { items, pagination } = await pageRanked(context, threats, ({ id }) => id);
         return { threats: items, pagination };
       },
     };

@@ -11,7 +11,7 @@ import { geonames } from "../../providers/geonames/index.js";
 import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank/index.js";
 import { allCountries } from "../../reference/countries.js";
 import { useBundled } from "../../request/bundled.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { estimateExposure } from "./exposure.js";
 
 type Answer = MessageInitShape<typeof GetPopulationExposureResponseSchema>;
@@ -29,14 +29,14 @@ function byCountry(rows: readonly IndicatorValue[] = []): Map<string, number> {
 
 export async function exposureAt(
   request: GetPopulationExposureRequest,
-  call: Call,
+  context: RequestContext,
   settings: Settings,
 ): Promise<Answer> {
   const { lat: latitude, lon: longitude } = request;
   if (latitude === undefined || longitude === undefined)
     throw invalid("lat and lon are required when mode is exposure.");
-  if (!useBundled(call, geonames, settings, { note: METHOD })) return { success: false };
-  const [map, populations] = await Promise.all([populationMap(), call.read(worldBankLatest, POPULATION)]);
+  if (!useBundled(context, geonames, settings, { note: METHOD })) return { success: false };
+  const [map, populations] = await Promise.all([populationMap(), context.read(worldBankLatest, POPULATION)]);
   const exposureRadiusKm = request.radius || DEFAULT_RADIUS_KM;
   const estimate = estimateExposure(map, byCountry(populations.value), { latitude, longitude }, exposureRadiusKm);
   return { success: true, exposure: { ...estimate, exposureRadiusKm } };
@@ -44,18 +44,18 @@ export async function exposureAt(
 
 export async function countryPopulations(
   request: GetPopulationExposureRequest,
-  call: Call,
+  context: RequestContext,
   settings: Settings,
 ): Promise<Answer> {
   if (request.lat !== undefined || request.lon !== undefined || request.radius !== 0)
-    call.note(worldBank, "lat, lon and radius are used only when mode is exposure");
+    context.note(worldBank, "lat, lon and radius are used only when mode is exposure");
   const [populations, areas] = await Promise.all([
-    call.read(worldBankLatest, POPULATION),
-    call.read(worldBankLatest, LAND_AREA),
+    context.read(worldBankLatest, POPULATION),
+    context.read(worldBankLatest, LAND_AREA),
   ]);
   if (!populations.value) return { success: false };
   const note = "Stands in where the World Bank has no population or area";
-  const map = useBundled(call, geonames, settings, { note }) ? await populationMap() : undefined;
+  const map = useBundled(context, geonames, settings, { note }) ? await populationMap() : undefined;
   const rows = new Map(populations.value.map((row) => [row.countryCode, row]));
   const areasKm2 = byCountry(areas.value);
   const countries = allCountries().flatMap(({ alpha2, alpha3, name }) => {

@@ -11,13 +11,13 @@ import { countryPopulations, exposureAt } from "./population.js";
 export const displacement = defineDomain(DisplacementServiceRoutes, {
   providers: { getDisplacementSummary: [unhcr], getPopulationExposure: [geonames, worldBank] },
   create: ({ settings }) => ({
-    async getDisplacementSummary(request, call) {
+    async getDisplacementSummary(request, context) {
       const { year, countryLimit, flowLimit } = request;
-      if (year !== 0 && (year < UNHCR_FIRST_YEAR || year > yearOf(call.nowMs))) {
-        call.note(unhcr, `It has no figures for ${year}: they run from ${UNHCR_FIRST_YEAR} to the last full year`);
+      if (year !== 0 && (year < UNHCR_FIRST_YEAR || year > yearOf(context.nowMs))) {
+        context.note(unhcr, `It has no figures for ${year}: they run from ${UNHCR_FIRST_YEAR} to the last full year`);
         return {};
       }
-      const summary = await call.need(unhcrDisplacement, year || null);
+      const summary = await context.need(unhcrDisplacement, year || null);
       if (!summary) return {};
       const box = boxOf(request);
       const countries = summary.countries.filter(({ location, code }) => inBoxOrCountry(box, location, code));
@@ -40,7 +40,9 @@ export const displacement = defineDomain(DisplacementServiceRoutes, {
       };
     },
 
-    getPopulationExposure: (request, call) =>
-      request.mode === "exposure" ? exposureAt(request, call, settings) : countryPopulations(request, call, settings),
+    getPopulationExposure: (request, context) =>
+      request.mode === "exposure"
+        ? exposureAt(request, context, settings)
+        : countryPopulations(request, context, settings),
   }),
 });

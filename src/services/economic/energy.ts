@@ -9,7 +9,7 @@ import { eia, eiaCapacity, eiaPrices } from "../../providers/eia/index.js";
 import { fred, fredSeries, type Observation, observationsOf } from "../../providers/fred/index.js";
 import { yahooFinance, yahooQuote } from "../../providers/yahoo-finance/index.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 
 type Price = Init<typeof EnergyPriceSchema>;
 
@@ -28,34 +28,34 @@ function pricesOf(commodities: readonly EnergyCommodity[], histories: (readonly 
   });
 }
 
-async function futuresPrices(call: Call, commodities: readonly EnergyCommodity[]): Promise<Price[]> {
+async function futuresPrices(context: RequestContext, commodities: readonly EnergyCommodity[]): Promise<Price[]> {
   const symbols = commodities.map(({ futuresSymbol }) => futuresSymbol);
-  const quotes = await call.needSome(yahooQuote, symbols);
+  const quotes = await context.needSome(yahooQuote, symbols);
   const prices = commodities.flatMap(({ id, name, unit }, index): Price[] => {
     const quote = quotes[index];
     if (quote?.currency !== "USD") {
-      if (quote !== undefined) call.report(yahooFinance, { partial: `It has no dollar quote for ${name}` });
+      if (quote !== undefined) context.report(yahooFinance, { partial: `It has no dollar quote for ${name}` });
       return [];
     }
     const { price, change, quotedAt } = quote;
     const priceAt = BigInt(Math.floor(Number(quotedAt) / DAY_MS) * DAY_MS);
     return [{ commodity: id, name: `${name} futures`, unit, price, change, priceAt, standIn: true }];
   });
-  if (prices.length === 0) throw call.refusal();
-  call.note(yahooFinance, "A stand-in: these are quotes of the nearest futures contracts, not spot prices");
+  if (prices.length === 0) throw context.toUnavailableError();
+  context.note(yahooFinance, "A stand-in: these are quotes of the nearest futures contracts, not spot prices");
   return prices;
 }
 
-export function energyPrices(call: Call, ids: readonly string[]): Promise<Price[]> {
+export function energyPrices(context: RequestContext, ids: readonly string[]): Promise<Price[]> {
   const asked = [...new Set(ids)].flatMap((id) => ENERGY_COMMODITIES.filter((commodity) => commodity.id === id));
   const commodities = asked.length > 0 ? asked : ENERGY_COMMODITIES;
-  return call.firstOf([
+  return context.firstOf([
     {
       provider: eia,
-      answer: async (call) =>
+      answer: async (context) =>
         pricesOf(
           commodities,
-          await call.needSome(
+          await context.needSome(
             eiaPrices,
             commodities.map((commodity) => commodity.eia),
           ),
@@ -63,27 +63,27 @@ export function energyPrices(call: Call, ids: readonly string[]): Promise<Price[
     },
     {
       provider: fred,
-      async answer(call) {
-        const all = await call.needSome(
+      async answer(context) {
+        const all = await context.needSome(
           fredSeries,
           commodities.map((commodity) => commodity.fredSeries),
         );
         return pricesOf(
           commodities,
-          all.map((series) => series && observationsOf(series, 2, -Infinity, call.nowMs)),
+          all.map((series) => series && observationsOf(series, 2, -Infinity, context.nowMs)),
         );
       },
     },
-    { provider: yahooFinance, answer: (call) => futuresPrices(call, commodities) },
+    { provider: yahooFinance, answer: (context) => futuresPrices(context, commodities) },
   ]);
 }
 
 export async function energyCapacity(
-  call: Call,
+  context: RequestContext,
   asked: readonly string[],
   years: number,
 ): Promise<Init<typeof GetEnergyCapacityResponseSchema>> {
-  const all = await call.need(eiaCapacity, null);
+  const all = await context.need(eiaCapacity, null);
   const firstYear = (all.at(-1)?.year ?? 0) - years + 1;
   const sources = new Set(asked.length > 0 ? asked : ENERGY_SOURCES.keys());
   const series = [...sources].flatMap((energySource) => {
@@ -91,7 +91,7 @@ export async function energyCapacity(
       .filter(({ source, year }) => source === energySource && year >= firstYear)
       .map(({ year, capacityMw }) => ({ year, capacityMw }));
     if (data.length > 0) return { energySource, name: ENERGY_SOURCES.get(energySource), data };
-    call.note(eia, `It has no figure for ${energySource} in these years`);
+    context.note(eia, `It has no figure for ${energySource} in these years`);
     return [];
   });
   return { series, truncated: all.some(({ source, year }) => sources.has(source) && year < firstYear) };

@@ -12,7 +12,7 @@ import { fearAndGreed, type Sentiment } from "../../providers/alternative-me/ind
 import { mempoolMining } from "../../providers/mempool/index.js";
 import type { Chart } from "../../providers/yahoo-finance/chart.js";
 import { yahooDaily } from "../../providers/yahoo-finance/index.js";
-import type { Call, Reading } from "../../request/context.js";
+import type { Reading, RequestContext } from "../../request/context.js";
 import { hashRate, miningCost } from "./mining-signals.js";
 import { flowStructure, liquidity, macroRegime, sparklineOf, technicalTrend } from "./price-signals.js";
 import { banded, isTooOld, judged } from "./signal-status.js";
@@ -37,21 +37,21 @@ export function verdictOf(bullishCount: number, totalCount: number): Verdict {
   return bullishCount * 100 >= totalCount * BUY_FROM_PERCENT ? Verdict.BUY : Verdict.CASH;
 }
 
-export async function macroSignals(call: Call): Promise<Init<typeof GetMacroSignalsResponseSchema>> {
-  const { nowMs } = call;
-  const chart = (symbol: string): Promise<Reading<Chart>> => call.read(yahooDaily, { symbol, range: "1y" });
+export async function macroSignals(context: RequestContext): Promise<Init<typeof GetMacroSignalsResponseSchema>> {
+  const { nowMs } = context;
+  const chart = (symbol: string): Promise<Reading<Chart>> => context.read(yahooDaily, { symbol, range: "1y" });
   const readings = await Promise.all([
     chart("JPY=X"),
     chart("BTC-USD"),
     chart("QQQ"),
     chart("XLP"),
-    call.read(mempoolMining, null),
-    call.read(fearAndGreed, null),
+    context.read(mempoolMining, null),
+    context.read(fearAndGreed, null),
   ]);
   const [{ value: yen }, { value: btc }, { value: qqq }, { value: xlp }, { value: mining }, { value: sentiment }] =
     readings;
-  if (isTooOld(mining?.hashRates.at(-1)?.atMs, nowMs)) call.note(mempoolMining.provider, TOO_OLD);
-  if (isTooOld(sentiment?.at(-1)?.atMs, nowMs)) call.note(fearAndGreed.provider, TOO_OLD);
+  if (isTooOld(mining?.hashRates.at(-1)?.atMs, nowMs)) context.note(mempoolMining.provider, TOO_OLD);
+  if (isTooOld(sentiment?.at(-1)?.atMs, nowMs)) context.note(fearAndGreed.provider, TOO_OLD);
   const sessions = sessionDays([qqq, xlp]);
   const signals = {
     liquidity: liquidity(yen, nowMs),

@@ -28,31 +28,31 @@ export const economic = defineDomain(EconomicServiceRoutes, {
   create: () => ({
     getMacroSeries: macroSeries,
 
-    async listDevelopmentIndicators({ indicatorCode, countryCode, year }, call) {
-      const values = await call.need(worldBankLookup, { indicator: indicatorCode, year: year || undefined });
+    async listDevelopmentIndicators({ indicatorCode, countryCode, year }, context) {
+      const values = await context.need(worldBankLookup, { indicator: indicatorCode, year: year || undefined });
       const { items, pagination } = pageSorted(
-        call,
+        context,
         values ?? [],
         economyPosition,
         (value) => !countryCode || value.countryCode === countryCode,
       );
-      if (!values) call.note(worldBank, `No indicator is known by the code ${indicatorCode}`);
+      if (!values) context.note(worldBank, `No indicator is known by the code ${indicatorCode}`);
       else if (items.length === 0) {
-        call.note(
+        context.note(
           worldBank,
           `It has no value of ${indicatorCode}${countryCode && ` for ${countryCode}`}${year ? ` in ${year}` : ""}`,
         );
       }
       if (CHANNEL_ISLANDS.members.includes(countryCode))
-        call.note(worldBank, "It counts Jersey and Guernsey together, as JG: leave out country_code to list them");
+        context.note(worldBank, "It counts Jersey and Guernsey together, as JG: leave out country_code to list them");
       return { data: items, pagination };
     },
 
-    getEnergyPrices: async ({ commodities }, call) => ({ prices: await energyPrices(call, commodities) }),
-    getMacroSignals: (_, call) => macroSignals(call),
-    getEnergyCapacity: ({ energySources, years }, call) => energyCapacity(call, energySources, years),
-    getBankPolicyRates: async (_, call) => ({ rates: await call.need(bisPolicyRates, null) }),
-    getBankExchangeRates: async (_, call) => ({ rates: await call.need(bisExchangeRates, null) }),
-    getBankCredit: async (_, call) => ({ entries: await call.need(bisCredit, null) }),
+    getEnergyPrices: async ({ commodities }, context) => ({ prices: await energyPrices(context, commodities) }),
+    getMacroSignals: (_, context) => macroSignals(context),
+    getEnergyCapacity: ({ energySources, years }, context) => energyCapacity(context, energySources, years),
+    getBankPolicyRates: async (_, context) => ({ rates: await context.need(bisPolicyRates, null) }),
+    getBankExchangeRates: async (_, context) => ({ rates: await context.need(bisExchangeRates, null) }),
+    getBankCredit: async (_, context) => ({ entries: await context.need(bisCredit, null) }),
   }),
 });

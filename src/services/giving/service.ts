@@ -10,18 +10,18 @@ const LABEL = "Reported humanitarian funding, mostly from governments; not perso
 export const giving = defineDomain(GivingServiceRoutes, {
   providers: { getGivingSummary: [ochaFts] },
   create: () => ({
-    async getGivingSummary(request, call) {
-      const thisYear = yearOf(call.nowMs);
+    async getGivingSummary(request, context) {
+      const thisYear = yearOf(context.nowMs);
       const year = request.year || thisYear - 1;
       if (year < FTS_FIRST_YEAR || year > thisYear) {
-        call.note(ochaFts, `It has no figures for ${year}: they are read from ${FTS_FIRST_YEAR} to ${thisYear}`);
+        context.note(ochaFts, `It has no figures for ${year}: they are read from ${FTS_FIRST_YEAR} to ${thisYear}`);
         return {};
       }
       const top = async (of: "donors" | "recipients" | "sectors"): Promise<FundingShare[]> =>
-        (await call.read(ftsRanking, { year, of })).value ?? [];
+        (await context.read(ftsRanking, { year, of })).value ?? [];
       const [totals, before, donors, recipients, sectors] = await Promise.all([
-        call.need(ftsTotals, year),
-        year > FTS_FIRST_YEAR ? call.read(ftsTotals, year - 1) : undefined,
+        context.need(ftsTotals, year),
+        year > FTS_FIRST_YEAR ? context.read(ftsTotals, year - 1) : undefined,
         top("donors"),
         top("recipients"),
         top("sectors"),
@@ -33,7 +33,7 @@ export const giving = defineDomain(GivingServiceRoutes, {
           ? undefined
           : roundedChange(Number(previousFundingUsd), Number(totals.fundingUsd), 2);
       const { limit } = request;
-      call.note(ochaFts, LABEL);
+      context.note(ochaFts, LABEL);
       return {
         summary: {
           year,

@@ -9,7 +9,7 @@ import { compareText } from "../../base/order.js";
 import { DAY_MS } from "../../base/time.js";
 import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
 import { type Cable, cableIsPlanned, cableRoutes } from "../../providers/submarine-cable-map/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { type Signal, type SignalKind, signalsOf } from "./cable-signals.js";
 
 type Health = MessageInitShape<typeof CableHealthRecordSchema>;
@@ -25,30 +25,30 @@ const DEGRADED_FROM = 0.15;
 const MAX_EVIDENCE = 3;
 
 /** The cables that a warning in force may be about, by id. */
-export async function readCableHealth(call: Call): Promise<Record<string, Health>> {
+export async function readCableHealth(context: RequestContext): Promise<Record<string, Health>> {
   const [{ value: notices }, { value: cables }] = await Promise.all([
-    call.read(ngaWarnings, null),
-    call.read(cableRoutes, null),
+    context.read(ngaWarnings, null),
+    context.read(cableRoutes, null),
   ]);
-  if (!notices || !cables) throw call.refusal();
-  call.note(
+  if (!notices || !cables) throw context.toUnavailableError();
+  context.note(
     ngaMsi,
     "Health is inferred from warnings, not measured. A cable that is not listed has no warning near it, which does not show that it works",
   );
 
-  const inForce = (await signalsOf([notices, cables])).filter(({ notice }) => isInForce(notice, call.nowMs));
+  const inForce = (await signalsOf([notices, cables])).filter(({ notice }) => isInForce(notice, context.nowMs));
   const byCable = groupBy(inForce, ({ cable }) => cable);
   const records = await Promise.all(
-    [...byCable].map(async ([cable, signals]) => [cable.id, await healthOf(cable, signals, call)] as const),
+    [...byCable].map(async ([cable, signals]) => [cable.id, await healthOf(cable, signals, context)] as const),
   );
   return Object.fromEntries(records.sort(([a], [b]) => compareText(a, b)));
 }
 
-async function healthOf(cable: Cable, signals: readonly Signal[], call: Call): Promise<Health> {
-  const ranked = signals.toSorted((a, b) => scoreOf(b, call.nowMs) - scoreOf(a, call.nowMs));
+async function healthOf(cable: Cable, signals: readonly Signal[], context: RequestContext): Promise<Health> {
+  const ranked = signals.toSorted((a, b) => scoreOf(b, context.nowMs) - scoreOf(a, context.nowMs));
   const strongest = ranked[0] as Signal;
-  const unchecked = round(scoreOf(strongest, call.nowMs), 2);
-  const isPlanned = unchecked >= DEGRADED_FROM && (await call.read(cableIsPlanned, cable.id)).value === true;
+  const unchecked = round(scoreOf(strongest, context.nowMs), 2);
+  const isPlanned = unchecked >= DEGRADED_FROM && (await context.read(cableIsPlanned, cable.id)).value === true;
   const score = isPlanned ? 0 : unchecked;
   return {
     name: cable.name,

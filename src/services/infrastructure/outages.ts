@@ -8,7 +8,7 @@ import { inBoxOrCountry } from "../../geo/country-box.js";
 import { outagePosition } from "../../models/outages.js";
 import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar/index.js";
 import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } from "../../providers/ioda/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf, pageSorted } from "../../request/pages.js";
 import { overlaps, type Range, rangeOf } from "../../request/range.js";
 import { mergeProviders } from "./outage-merge.js";
@@ -19,35 +19,38 @@ const MAX_WINDOWS_A_PAGE = 3;
 const NONE: readonly InternetOutage[] = [];
 
 /** Walks IODA's windows back in time. An outage belongs to the window that it began in, or else to the range's earliest. */
-export async function pageOutages(request: ListInternetOutagesRequest, call: Call): Promise<Page<InternetOutage>> {
-  const range = rangeOf(request, call.nowMs, 0);
+export async function pageOutages(
+  request: ListInternetOutagesRequest,
+  context: RequestContext,
+): Promise<Page<InternetOutage>> {
+  const range = rangeOf(request, context.nowMs, 0);
   const box = boxOf(request);
   const matches = (outage: InternetOutage): boolean =>
     overlaps(range, outage.detectedAt, outage.endedAt) &&
     (!request.country || outage.country === request.country) &&
     inBoxOrCountry(box, outage.location, outage.country);
-  noteCoverage(range, call);
-  if (range.endMs < READ_FROM_MS || range.startMs > call.nowMs) return pageOf(call, []);
+  noteCoverage(range, context);
+  if (range.endMs < READ_FROM_MS || range.startMs > context.nowMs) return pageOf(context, []);
 
-  const recentFromMs = iodaRecentFromMs(call.nowMs);
+  const recentFromMs = iodaRecentFromMs(context.nowMs);
   const windowOf = (ms: number): number => Math.min(floorTo(ms, IODA_WINDOW_MS), recentFromMs);
   const earliestWindowMs = windowOf(Math.max(range.startMs, READ_FROM_MS));
-  const { cursor } = call.paging;
+  const { cursor } = context.paging;
   const latestStartMs = Math.min(range.endMs, cursor ? -Number(cursor.after[0]) : range.endMs);
-  const confirmed = call.read(radarOutages, null).then(({ value }) => value);
+  const confirmed = context.read(radarOutages, null).then(({ value }) => value);
   // A walk that began with IODA must not end early without it.
   const mayDoWithoutIoda =
-    (!cursor || cursor.via === cloudflareRadar.id) && range.endMs >= call.nowMs - RADAR_DAYS * DAY_MS;
+    (!cursor || cursor.via === cloudflareRadar.id) && range.endMs >= context.nowMs - RADAR_DAYS * DAY_MS;
 
   const found: InternetOutage[] = [];
   let windowMs = Math.max(windowOf(latestStartMs), earliestWindowMs);
   let beforeMs = Number.POSITIVE_INFINITY;
   for (let count = 1; ; count++, beforeMs = windowMs, windowMs -= IODA_WINDOW_MS) {
-    const [detected, radar] = await Promise.all([readWindow(call, windowMs, recentFromMs), confirmed]);
-    if (!detected && count > 1) return pageOf(call, found, { after: [1 - beforeMs, ""] });
-    if (!detected && !(radar && mayDoWithoutIoda)) throw call.refusal();
-    if (radar && range.startMs < call.nowMs - RADAR_DAYS * DAY_MS)
-      call.note(cloudflareRadar, `It covers the last ${RADAR_DAYS} days`);
+    const [detected, radar] = await Promise.all([readWindow(context, windowMs, recentFromMs), confirmed]);
+    if (!detected && count > 1) return pageOf(context, found, { after: [1 - beforeMs, ""] });
+    if (!detected && !(radar && mayDoWithoutIoda)) throw context.toUnavailableError();
+    if (radar && range.startMs < context.nowMs - RADAR_DAYS * DAY_MS)
+      context.note(cloudflareRadar, `It covers the last ${RADAR_DAYS} days`);
 
     // Without IODA, Radar's list is the whole answer.
     const fromMs = detected && windowMs > earliestWindowMs ? windowMs : Number.NEGATIVE_INFINITY;
@@ -55,29 +58,29 @@ export async function pageOutages(request: ListInternetOutagesRequest, call: Cal
     found.push(
       ...outages.filter((outage) => outage.detectedAt >= fromMs && outage.detectedAt < beforeMs && matches(outage)),
     );
-    const page = pageSorted(call, found, outagePosition);
+    const page = pageSorted(context, found, outagePosition);
     const last = page.pagination.hasMore ? page.items.at(-1) : undefined;
-    if (last && !detected) return pageOf(call, page.items, { after: outagePosition(last), via: cloudflareRadar.id });
+    if (last && !detected) return pageOf(context, page.items, { after: outagePosition(last), via: cloudflareRadar.id });
     if (last || fromMs === Number.NEGATIVE_INFINITY) return page;
     found.splice(0, found.length, ...page.items);
-    if (count === MAX_WINDOWS_A_PAGE) return pageOf(call, found, { after: [1 - windowMs, ""] });
+    if (count === MAX_WINDOWS_A_PAGE) return pageOf(context, found, { after: [1 - windowMs, ""] });
   }
 }
 
 async function readWindow(
-  call: Call,
+  context: RequestContext,
   windowMs: number,
   recentFromMs: number,
 ): Promise<readonly InternetOutage[] | undefined> {
-  if (windowMs === recentFromMs) return (await call.read(iodaOutages, null)).value;
-  const { value: past } = await call.read(iodaPastOutages, windowMs);
+  if (windowMs === recentFromMs) return (await context.read(iodaOutages, null)).value;
+  const { value: past } = await context.read(iodaPastOutages, windowMs);
   // The last window's longest outages run on into the recent feed, which knows whether they have ended.
   if (windowMs + IODA_WINDOW_MS < recentFromMs || !past?.some(({ endedAt }) => endedAt > recentFromMs)) return past;
-  const { value: recent } = await call.read(iodaOutages, null);
+  const { value: recent } = await context.read(iodaOutages, null);
   return past.map((outage) => recent?.find(({ id }) => id === outage.id) ?? outage);
 }
 
-function noteCoverage({ startMs }: Range, call: Call): void {
-  if (startMs < READ_FROM_MS) call.note(ioda, `Outages are read back to ${isoDate(READ_FROM_MS)}`);
-  if (startMs > call.nowMs) call.note(ioda, "The range lies in the future");
+function noteCoverage({ startMs }: Range, context: RequestContext): void {
+  if (startMs < READ_FROM_MS) context.note(ioda, `Outages are read back to ${isoDate(READ_FROM_MS)}`);
+  if (startMs > context.nowMs) context.note(ioda, "The range lies in the future");
 }

@@ -23,17 +23,20 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     recordBaselineSnapshot: [],
   },
   create: ({ store, settings }) => ({
-    async listInternetOutages(request, call) {
-      const { items, pagination } = await pageOutages(request, call);
+    async listInternetOutages(request, context) {
+      const { items, pagination } = await pageOutages(request, context);
       return { outages: items, pagination };
     },
 
-    async listServiceStatuses({ status }, call) {
-      const statuses = await readStatuses(allPages(settings), call);
+    async listServiceStatuses({ status }, context) {
+      const statuses = await readStatuses(allPages(settings), context);
       return { statuses: statuses.filter((service) => status === undefined || service.status === status) };
     },
 
-    getCableHealth: async (_, call) => ({ generatedAt: BigInt(call.nowMs), cables: await readCableHealth(call) }),
+    getCableHealth: async (_, context) => ({
+      generatedAt: BigInt(context.nowMs),
+      cables: await readCableHealth(context),
+    }),
 
     async getTemporalBaseline(request) {
       const moments = await readBaseline(store, request);
@@ -46,7 +49,7 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
       };
     },
 
-    recordBaselineSnapshot: async ({ updates }, call) =>
-      recordBatch(store, updates, call.header("idempotency-key"), call.nowMs),
+    recordBaselineSnapshot: async ({ updates }, context) =>
+      recordBatch(store, updates, context.header("idempotency-key"), context.nowMs),
   }),
 });

@@ -11,7 +11,7 @@ import { worldBank } from "../../providers/world-bank/index.js";
 import { yahooDaily, yahooFinance } from "../../providers/yahoo-finance/index.js";
 import { type Country, countryByName } from "../../reference/countries.js";
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { latestVersions } from "../../request/revisions.js";
 import { displacedFrom, displacedText } from "./risk-components.js";
 import type { ComponentName } from "./risk-formula.js";
@@ -72,13 +72,13 @@ function countryOfQuake({ location, place }: Earthquake): string | undefined {
   return ((location && countryAt(location)) ?? countryByName(place.replace(/^.*(, | of )| region$/g, "")))?.alpha2;
 }
 
-export async function earthquakeFacts({ alpha2 }: Country, call: Call): Promise<Statement[]> {
-  const fromMs = floorTo(call.nowMs, DAY_MS) - 7 * DAY_MS;
-  const windows = [windowAt(call.nowMs, 8 * DAY_MS, call.nowMs)];
+export async function earthquakeFacts({ alpha2 }: Country, context: RequestContext): Promise<Statement[]> {
+  const fromMs = floorTo(context.nowMs, DAY_MS) - 7 * DAY_MS;
+  const windows = [windowAt(context.nowMs, 8 * DAY_MS, context.nowMs)];
   for (let [last] = windows; last && last.startMs > fromMs; last = windows.at(-1))
-    windows.push(windowAt(last.startMs - 1, 8 * DAY_MS, call.nowMs));
+    windows.push(windowAt(last.startMs - 1, 8 * DAY_MS, context.nowMs));
   const readings = await Promise.all(
-    windows.map((window) => call.read(usgsEarthquakes, { ...window, minMagnitude: LEAST_MAGNITUDE })),
+    windows.map((window) => context.read(usgsEarthquakes, { ...window, minMagnitude: LEAST_MAGNITUDE })),
   );
   const quakes = latestVersions(readings)
     .filter(
@@ -99,9 +99,9 @@ export async function earthquakeFacts({ alpha2 }: Country, call: Call): Promise<
   ];
 }
 
-export async function marketFacts({ alpha2 }: Country, call: Call): Promise<Statement[]> {
+export async function marketFacts({ alpha2 }: Country, context: RequestContext): Promise<Statement[]> {
   const index = STOCK_INDICES.get(alpha2);
-  const chart = index && (await call.read(yahooDaily, { symbol: index.symbol, range: "1mo" })).value;
+  const chart = index && (await context.read(yahooDaily, { symbol: index.symbol, range: "1mo" })).value;
   // Past closes only: a price that moves each minute would have the brief written anew for every request.
   const bars = chart?.bars.filter(({ day }) => day < chart.day) ?? [];
   const [first, last] = [bars[0], bars.at(-1)];
@@ -115,12 +115,12 @@ const MAX_HEADLINES = 6;
 const MAX_TITLE_LENGTH = 200;
 const HEADLINES_FOR_MS = 3 * DAY_MS;
 
-export async function headlineFacts({ name }: Country, call: Call): Promise<Statement[]> {
-  const { value = [] } = await call.read(gdeltSearch, {
+export async function headlineFacts({ name }: Country, context: RequestContext): Promise<Statement[]> {
+  const { value = [] } = await context.read(gdeltSearch, {
     query: `${/^\w+$/.test(name) ? name : `"${name}"`} sourcelang:english`,
   });
   const recent = value.filter(
-    ({ title, seendate }) => title && call.nowMs - (parseCompactTime(seendate) ?? 0) <= HEADLINES_FOR_MS,
+    ({ title, seendate }) => title && context.nowMs - (parseCompactTime(seendate) ?? 0) <= HEADLINES_FOR_MS,
   );
   // The search matches the whole article, so those that name the country in their headline go first.
   const isNamed = ({ title }: { title: string }): number => Number(title.toLowerCase().includes(name.toLowerCase()));

@@ -5,7 +5,7 @@ import { HOUR_MS } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import {
   displacementFacts,
   earthquakeFacts,
@@ -59,18 +59,18 @@ function withoutLinks(markdown: string): string {
 
 export async function countryBrief(
   countryCode: string,
-  call: Call,
+  context: RequestContext,
   risk: RiskScores,
   models: Models,
 ): Promise<MessageInitShape<typeof GetCountryIntelBriefResponseSchema>> {
   const country = countryByCode(countryCode) as Country;
   const gathered = await Promise.all([
     risk
-      .assess(call)
+      .assess(context)
       .then((assessment) => [...riskFacts(country, assessment), ...displacementFacts(country, assessment)]),
-    earthquakeFacts(country, call),
-    marketFacts(country, call),
-    headlineFacts(country, call),
+    earthquakeFacts(country, context),
+    marketFacts(country, context),
+    headlineFacts(country, context),
   ]);
   const facts = TOPICS.flatMap((topic) => gathered.flat().filter((fact) => fact.topic === topic)).map(
     (fact, index) => ({
@@ -79,7 +79,7 @@ export async function countryBrief(
     }),
   );
   if (facts.length === 0) {
-    const refusal = call.refusal();
+    const refusal = context.toUnavailableError();
     // The search was ours, so its rejection is no fault of the caller's.
     throw refusal.code === "invalid_argument" ? new ApiError("upstream_unavailable", refusal.message) : refusal;
   }
@@ -91,14 +91,14 @@ export async function countryBrief(
     facts: facts.map(({ number, topic, text }) => ({ number, topic, text })),
     missing_topics: missingTopics,
   };
-  const answer = await models.firstText(call, { instructions, data, cacheForMs: HOUR_MS, maxTokens: 1600 });
+  const answer = await models.firstText(context, { instructions, data, cacheForMs: HOUR_MS, maxTokens: 1600 });
   if (!answer) {
-    call.note(llm, "No model answered, so the brief is a plain digest of the facts");
+    context.note(llm, "No model answered, so the brief is a plain digest of the facts");
     return {
       ...known,
       brief: digestOf(country, facts, missingTopics),
       model: "fact-digest",
-      generatedAt: BigInt(call.nowMs),
+      generatedAt: BigInt(context.nowMs),
     };
   }
   const supported = new Set(facts.flatMap(({ text }) => figuresIn(text)));

@@ -3,7 +3,7 @@ import type { ClassifyEventRequest } from "../../../gen/worldmon/intelligence/v1
 import { DAY_MS, yearOf } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { CLASSES, classifyByKeywords, SEVERITIES, type Verdict } from "./keywords.js";
 
 const MAX_REASONING = 600;
@@ -30,13 +30,13 @@ const instructions =
   "confidence: a number from 0 to 1. reasoning: one or two sentences in English.";
 
 export async function classifyEvent(
-  { eventDescription, context }: ClassifyEventRequest,
-  call: Call,
+  { eventDescription, context: background }: ClassifyEventRequest,
+  context: RequestContext,
   models: Models,
 ): Promise<Verdict & { model: string }> {
-  const data = { event_description: eventDescription, context: context || undefined };
-  const answer = await models.firstJson(call, { instructions, data, cacheForMs: DAY_MS, maxTokens: 1200 }, Answer);
+  const data = { event_description: eventDescription, context: background || undefined };
+  const answer = await models.firstJson(context, { instructions, data, cacheForMs: DAY_MS, maxTokens: 1200 }, Answer);
   if (answer) return { ...answer.value, model: answer.model };
-  call.note(llm, "No model answered, so English keywords decided");
-  return { ...classifyByKeywords(eventDescription, context, yearOf(call.nowMs)), model: "keyword-classifier" };
+  context.note(llm, "No model answered, so English keywords decided");
+  return { ...classifyByKeywords(eventDescription, background, yearOf(context.nowMs)), model: "keyword-classifier" };
 }

@@ -10,7 +10,7 @@ import type { MilitarySnapshot } from "../../models/aircraft/military.js";
 import { iodaOutages } from "../../providers/ioda/index.js";
 import { unhcrDisplacement } from "../../providers/unhcr/index.js";
 import { type IndicatorValue, worldBankLatest } from "../../providers/world-bank/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 
 /** Each is undefined when its provider gave nothing usable. */
@@ -24,36 +24,40 @@ export interface RiskInputs {
 }
 
 /** An old list of what is happening now would show calm where we have only stopped looking. */
-async function readRecent<Value>(call: Call, feed: Feed<null, Value>, maxAgeMs: number): Promise<Value | undefined> {
-  const { value, fetchedAtMs } = await call.read(feed, null);
-  if (fetchedAtMs === undefined || call.nowMs - fetchedAtMs <= maxAgeMs) return value;
-  call.note(feed.provider, "Its last copy is too old to be used");
+async function readRecent<Value>(
+  context: RequestContext,
+  feed: Feed<null, Value>,
+  maxAgeMs: number,
+): Promise<Value | undefined> {
+  const { value, fetchedAtMs } = await context.read(feed, null);
+  if (fetchedAtMs === undefined || context.nowMs - fetchedAtMs <= maxAgeMs) return value;
+  context.note(feed.provider, "Its last copy is too old to be used");
   return undefined;
 }
 
-async function readAircraft(call: Call): Promise<RiskInputs["aircraft"]> {
+async function readAircraft(context: RequestContext): Promise<RiskInputs["aircraft"]> {
   const attempts = militaryFlightFeeds.map((feed) => ({
     provider: feed.provider,
-    async answer(via: Call) {
+    async answer(via: RequestContext) {
       const snapshot = await readRecent(via, feed, 2 * HOUR_MS);
-      if (!snapshot) throw via.refusal();
+      if (!snapshot) throw via.toUnavailableError();
       return { provider: feed.provider.id, snapshot };
     },
   }));
   // The refusal speaks for all that the call has read, so it can be of any kind.
-  return call
+  return context
     .firstOf(attempts)
     .catch((error: unknown) => (error instanceof ApiError ? undefined : Promise.reject(error)));
 }
 
-export async function readRiskInputs(call: Call, deps: Deps): Promise<RiskInputs> {
+export async function readRiskInputs(context: RequestContext, deps: Deps): Promise<RiskInputs> {
   const [archive, release, displacement, populations, outages, aircraft] = await Promise.all([
-    readArchive(call, deps),
-    readNewestRelease(call),
-    call.read(unhcrDisplacement, null),
-    call.read(worldBankLatest, "SP.POP.TOTL"),
-    readRecent(call, iodaOutages, DAY_MS),
-    readAircraft(call),
+    readArchive(context, deps),
+    readNewestRelease(context),
+    context.read(unhcrDisplacement, null),
+    context.read(worldBankLatest, "SP.POP.TOTL"),
+    readRecent(context, iodaOutages, DAY_MS),
+    readAircraft(context),
   ]);
   return { archive, release, displacement: displacement.value, populations: populations.value, outages, aircraft };
 }

@@ -14,7 +14,7 @@ import { waitAtMost } from "../../base/waiting.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { countryByCode } from "../../reference/countries.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { type Components, componentsOf } from "./risk-components.js";
 import { boundsOf, changeSince, combine, coverageOf, FORMULA_VERSION, isScorable, weighed } from "./risk-formula.js";
@@ -47,24 +47,24 @@ export class RiskScores {
 
   async answer(
     { region, historyDays }: GetRiskScoresRequest,
-    call: Call,
+    context: RequestContext,
   ): Promise<MessageInitShape<typeof GetRiskScoresResponseSchema>> {
     const selection = selectionOf(region);
-    const { scores, risks, storeFailed } = await this.assess(call);
-    if (scores.length === 0) throw call.refusal();
+    const { scores, risks, storeFailed } = await this.assess(context);
+    if (scores.length === 0) throw context.toUnavailableError();
     const selected = scores.filter(({ region: alpha2 }) =>
       selection?.country
         ? alpha2 === selection.country
         : !selection || regionByCountry().get(alpha2) === selection.region,
     );
     if (selected.length === 0)
-      call.note(gdelt, `There is too little data on conflict to score ${selection?.country ?? selection?.region}`);
-    const past = historyDays > 1 ? await this.#fromStore(this.#history.before(call.nowMs, historyDays - 1)) : [];
+      context.note(gdelt, `There is too little data on conflict to score ${selection?.country ?? selection?.region}`);
+    const past = historyDays > 1 ? await this.#fromStore(this.#history.before(context.nowMs, historyDays - 1)) : [];
     const withHistory = (score: CiiScore): CiiScore => {
       const days = (past ?? []).flatMap(({ date, day: { [score.region]: then } }) =>
         then ? [{ date, combinedScore: then.score, coverage: then.coverage }] : [],
       );
-      days.push({ date: isoDate(call.nowMs), combinedScore: score.combinedScore, coverage: score.coverage });
+      days.push({ date: isoDate(context.nowMs), combinedScore: score.combinedScore, coverage: score.coverage });
       return { ...score, history: days.map((day) => create(RiskDaySchema, day)) };
     };
     return {
@@ -76,11 +76,11 @@ export class RiskScores {
   }
 
   /** Computed again only when an input has changed, or a few minutes have passed. */
-  async assess(call: Call): Promise<Assessment> {
-    const inputs = await readRiskInputs(call, this.deps);
+  async assess(context: RequestContext): Promise<Assessment> {
+    const inputs = await readRiskInputs(context, this.deps);
     const { archive, release, displacement, populations, outages, aircraft } = inputs;
     const basis = [
-      floorTo(call.nowMs, RECOMPUTE_MS),
+      floorTo(context.nowMs, RECOMPUTE_MS),
       archive?.untilMs,
       archive?.files.length,
       release?.events,
@@ -90,7 +90,7 @@ export class RiskScores {
       aircraft?.snapshot,
     ];
     if (!this.#latest?.basis.every((part, index) => part === basis[index])) {
-      this.#latest = { basis, assessment: this.#compute(inputs, call.nowMs) };
+      this.#latest = { basis, assessment: this.#compute(inputs, context.nowMs) };
     }
     return this.#latest.assessment;
   }

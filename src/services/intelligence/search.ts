@@ -7,7 +7,7 @@ import { DAY_MS, parseCompactTime } from "../../base/time.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch, MAX_DOCUMENTS } from "../../providers/gdelt/search.js";
 import { fipsCodesOf } from "../../reference/fips-codes.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 
 const RELIABLE_MS = 90 * DAY_MS;
 
@@ -26,7 +26,7 @@ function publishedIn(country: string): string {
 
 export async function searchNews(
   request: SearchNewsDocumentsRequest,
-  call: Call,
+  context: RequestContext,
 ): Promise<{ documents: NewsDocument[]; totalResults: number; truncated: boolean }> {
   const { country, maxRecords } = request;
   const startMs = timeOf("start_date", request.startDate);
@@ -35,15 +35,15 @@ export async function searchNews(
     throw invalid("start_date must not be after end_date.");
   const query = `${request.query.replace(/\s+/g, " ")} ${country && publishedIn(country)}`.trim();
   // Every end in the future is the same search.
-  const found = await call.need(gdeltSearch, {
+  const found = await context.need(gdeltSearch, {
     query,
     startMs,
-    endMs: endMs !== undefined && endMs < call.nowMs ? endMs : undefined,
+    endMs: endMs !== undefined && endMs < context.nowMs ? endMs : undefined,
   });
   if (found.length >= MAX_DOCUMENTS)
-    call.note(gdelt, `It gives only the newest ${MAX_DOCUMENTS} matches; set end_date for earlier ones`);
-  if ((startMs ?? endMs ?? call.nowMs) < call.nowMs - RELIABLE_MS)
-    call.note(gdelt, "Only the last three months are searched reliably");
+    context.note(gdelt, `It gives only the newest ${MAX_DOCUMENTS} matches; set end_date for earlier ones`);
+  if ((startMs ?? endMs ?? context.nowMs) < context.nowMs - RELIABLE_MS)
+    context.note(gdelt, "Only the last three months are searched reliably");
   // A stray quote or bracket in the query can swallow the filter that follows it.
   const documents = found.filter(({ sourcecountry }) => !country || !sourcecountry || sourcecountry === country);
   const truncated = documents.length > maxRecords || found.length >= MAX_DOCUMENTS;

@@ -34,10 +34,10 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
     const models = new Models(deps);
     const risk = new RiskScores(deps);
     return {
-      getRiskScores: (request, call) => risk.answer(request, call),
+      getRiskScores: (request, context) => risk.answer(request, context),
       getIndexStatus: indexStatus,
-      classifyEvent: (request, call) => classifyEvent(request, call, models),
-      getCountryIntelBrief: ({ countryCode }, call) => countryBrief(countryCode, call, risk, models),
+      classifyEvent: (request, context) => classifyEvent(request, context, models),
+      getCountryIntelBrief: ({ countryCode }, context) => countryBrief(countryCode, context, risk, models),
       searchNewsDocuments: searchNews,
     };
   },

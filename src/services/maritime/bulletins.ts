@@ -1,8 +1,8 @@
 // What the node that holds the stream leaves in the store, for the other nodes and for its own next start.
 
 import { DAY_MS } from "../../base/time.js";
-import { packCopy, unpackCopy } from "../../feeds/snapshot.js";
-import { nothingLearned, type Usual } from "../../models/ais/baseline.js";
+import { packSnapshot, unpackSnapshot } from "../../feeds/snapshot.js";
+import { nothingLearned, type TrafficBaseline } from "../../models/ais/baseline.js";
 import type { Traffic } from "../../models/ais/traffic.js";
 import type { Store } from "../../store/store.js";
 import type { FailureKind } from "../../upstream/failure.js";
@@ -28,19 +28,19 @@ export function writeBulletin(store: Store, bulletin: Bulletin): Promise<void> {
   return write(store, BULLETIN, bulletin, bulletin.writtenAtMs, DAY_MS);
 }
 
-export async function readUsual(store: Store): Promise<Usual> {
-  return (await read<Usual>(store, USUAL)) ?? nothingLearned();
+export async function readUsual(store: Store): Promise<TrafficBaseline> {
+  return (await read<TrafficBaseline>(store, USUAL)) ?? nothingLearned();
 }
 
-export function writeUsual(store: Store, usual: Usual): Promise<void> {
+export function writeUsual(store: Store, usual: TrafficBaseline): Promise<void> {
   return write(store, USUAL, usual, usual.learnedAtMs, 30 * DAY_MS);
 }
 
 async function read<Value>(store: Store, key: string): Promise<Value | undefined> {
   const bytes = await store.readCache(key);
-  return bytes && (unpackCopy(bytes)?.value as Value | undefined);
+  return bytes && (unpackSnapshot(bytes)?.value as Value | undefined);
 }
 
 function write(store: Store, key: string, value: unknown, atMs: number, keepForMs: number): Promise<void> {
-  return store.writeCache(key, packCopy({ value, read: 1, fetchedAtMs: atMs }), "shared", atMs + keepForMs);
+  return store.writeCache(key, packSnapshot({ value, read: 1, fetchedAtMs: atMs }), "shared", atMs + keepForMs);
 }

@@ -23,13 +23,13 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
   create(deps) {
     const readTraffic = trafficReader(deps);
     return {
-      async getVesselSnapshot(request, call) {
+      async getVesselSnapshot(request, context) {
         const box = boxOf(request);
-        const { traffic, provider } = await readTraffic(call, box);
+        const { traffic, provider } = await readTraffic(context, box);
         const { zones, total } = zonesIn(traffic, box);
-        if (traffic.note) call.note(provider, traffic.note);
+        if (traffic.note) context.note(provider, traffic.note);
         if (total > zones.length)
-          call.note(
+          context.note(
             provider,
             `These are the ${zones.length} busiest of ${total} zones; a smaller box shows the others`,
           );
@@ -37,8 +37,8 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
         return { snapshot: { snapshotAt: BigInt(traffic.atMs), densityZones: zones, disruptions } };
       },
 
-      async listNavigationalWarnings(request, call) {
-        const { items, pagination } = await pageWarnings(request, call);
+      async listNavigationalWarnings(request, context) {
+        const { items, pagination } = await pageWarnings(request, context);
         return { warnings: items, pagination };
       },
     };

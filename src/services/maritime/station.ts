@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../base/errors.js";
 import { isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
-import { learnFrom, type Usual } from "../../models/ais/baseline.js";
+import { learnFrom, type TrafficBaseline } from "../../models/ais/baseline.js";
 import { type Census, PRESENT_MS } from "../../models/ais/census.js";
 import { trafficOf } from "../../models/ais/traffic.js";
 import type { Deps } from "../../request/domain.js";
@@ -21,7 +21,7 @@ export class Station {
   readonly #holder = randomUUID();
   readonly #ticker: NodeJS.Timeout | undefined;
   #receiver: Receiver | undefined;
-  #usual: Usual | undefined;
+  #usual: TrafficBaseline | undefined;
   #bulletin: Bulletin | undefined;
   #leaseEndsAtMs = 0;
   #askAtMs = 0;

@@ -5,7 +5,7 @@ import { PRESENT_MS } from "../../models/ais/census.js";
 import { type Traffic, zonesIn } from "../../models/ais/traffic.js";
 import { aisstream, aisstreamKey } from "../../providers/aisstream/index.js";
 import { balticTraffic, digitraffic } from "../../providers/digitraffic/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Deps, Stream } from "../../request/domain.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
@@ -28,7 +28,7 @@ export const worldStream: Stream = {
   },
 };
 
-type ReadTraffic = (call: Call, box: Box | undefined) => Promise<{ traffic: Traffic; provider: Provider }>;
+type ReadTraffic = (context: RequestContext, box: Box | undefined) => Promise<{ traffic: Traffic; provider: Provider }>;
 
 /** The world's traffic while it is under half an hour old, then the Baltic's, then the world's of the last day. */
 export function trafficReader(deps: Deps): ReadTraffic {
@@ -36,18 +36,18 @@ export function trafficReader(deps: Deps): ReadTraffic {
   const station = unconfigured ? undefined : new Station(deps);
   deps.onClose(() => station?.close());
 
-  return async (call, box) => {
+  return async (context, box) => {
     // Half of the wait, so that the fallback has a chance.
     const bulletin = await station?.read(deps.timing.coldWaitMs / 2);
-    const failure = unconfigured ? new Failure("not_configured", unconfigured) : failureOf(bulletin, call.nowMs);
+    const failure = unconfigured ? new Failure("not_configured", unconfigured) : failureOf(bulletin, context.nowMs);
     const world = bulletin?.traffic;
-    const ageMs = call.nowMs - (world?.atMs ?? 0);
-    const baltic = ageMs < PRESENT_MS ? undefined : (await call.read(balticTraffic, null)).value?.traffic;
+    const ageMs = context.nowMs - (world?.atMs ?? 0);
+    const baltic = ageMs < PRESENT_MS ? undefined : (await context.read(balticTraffic, null)).value?.traffic;
     // The stand-in is no better when it is older still, or does not see the box.
     const isBalticBetter = baltic && baltic.atMs > (world?.atMs ?? 0) && zonesIn(baltic, box).total > 0;
     if (world && ageMs < DAY_MS && !isBalticBetter) {
       const note = "Its receivers are on land, mostly in Europe and North America. No zone can mean no coverage";
-      call.report(aisstream, {
+      context.report(aisstream, {
         fetchedAtMs: world.atMs,
         dataAtMs: bulletin.dataAtMs,
         partial: bulletin.partial,
@@ -56,8 +56,8 @@ export function trafficReader(deps: Deps): ReadTraffic {
       });
       return { traffic: world, provider: aisstream };
     }
-    call.report(aisstream, { failure });
-    if (!baltic) throw call.refusal();
+    context.report(aisstream, { failure });
+    if (!baltic) throw context.toUnavailableError();
     return { traffic: baltic, provider: digitraffic };
   };
 }

@@ -4,7 +4,7 @@ import type {
 } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
 import { boxOf, boxTouches } from "../../geo/box.js";
 import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../../providers/nga-msi/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { type Page, pageSorted } from "../../request/pages.js";
 
 // What callers write, and what NGA does. It has used both names for the Gulf of Mexico.
@@ -35,23 +35,23 @@ function isInArea(notice: Notice, words: string): boolean {
 
 export async function pageWarnings(
   request: ListNavigationalWarningsRequest,
-  call: Call,
+  context: RequestContext,
 ): Promise<Page<NavigationalWarning>> {
-  const notices = await call.need(ngaWarnings, null);
+  const notices = await context.need(ngaWarnings, null);
   const box = boxOf(request);
   const words = request.area && wordsOf(request.area);
   if (words && !notices.some((notice) => isInArea(notice, words))) {
-    call.note(
+    context.note(
       ngaMsi,
       "No warning names that area. The series are NAVAREA IV, NAVAREA XII, HYDROLANT, HYDROPAC and HYDROARC",
     );
   }
   const { items, pagination } = pageSorted(
-    call,
+    context,
     notices,
     noticePosition,
     (notice) =>
-      isInForce(notice, call.nowMs) &&
+      isInForce(notice, context.nowMs) &&
       (!words || isInArea(notice, words)) &&
       (!box || notice.shapes.some((shape) => boxTouches(box, shape))),
   );

@@ -12,7 +12,7 @@ import type { Coin } from "../../models/coin.js";
 import { coingecko, coingeckoLookup, coingeckoTracked } from "../../providers/coingecko/index.js";
 import { coinpaprikaTracked } from "../../providers/coinpaprika/index.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
-import { type Call, isUnavailable } from "../../request/context.js";
+import { isUnavailable, type RequestContext } from "../../request/context.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
 
@@ -29,39 +29,44 @@ function withoutDormantChanges(coins: Coin[]): Coin[] {
 }
 
 /** The coins that have a price. The others, and those with an old or a mended one, are named in `sources`. */
-function picked(call: Call, provider: Provider, coins: ReadonlyMap<string, Coin>, ids: readonly string[]): Coin[] {
+function picked(
+  context: RequestContext,
+  provider: Provider,
+  coins: ReadonlyMap<string, Coin>,
+  ids: readonly string[],
+): Coin[] {
   const missing = ids.filter((id) => !coins.has(id));
-  if (missing.length > 0) call.note(provider, `No price is known for ${missing.join(", ")}`);
+  if (missing.length > 0) context.note(provider, `No price is known for ${missing.join(", ")}`);
   const found = ids.flatMap((id) => coins.get(id) ?? []);
-  for (const { quote, note } of found) if (note) call.note(provider, `${quote.id}: ${note}`);
+  for (const { quote, note } of found) if (note) context.note(provider, `${quote.id}: ${note}`);
   const dormant = found
-    .filter((coin) => isDormant(coin, call.nowMs))
+    .filter((coin) => isDormant(coin, context.nowMs))
     .map(({ quote }) => `${quote.id} (${isoDate(Number(quote.quotedAt))})`);
-  if (dormant.length > 0) call.note(provider, `The price is more than a day old for ${dormant.join(", ")}`);
+  if (dormant.length > 0) context.note(provider, `The price is more than a day old for ${dormant.join(", ")}`);
   return found;
 }
 
-function readTracked(call: Call, ids: readonly string[]): Promise<Coin[]> {
-  return call.firstOf(
+function readTracked(context: RequestContext, ids: readonly string[]): Promise<Coin[]> {
+  return context.firstOf(
     [coingeckoTracked, coinpaprikaTracked].map((feed) => ({
       provider: feed.provider,
-      async answer(call) {
-        const coins = await call.need(feed, null);
-        if (ids.some((id) => coins.has(id))) return picked(call, feed.provider, coins, ids);
+      async answer(context) {
+        const coins = await context.need(feed, null);
+        if (ids.some((id) => coins.has(id))) return picked(context, feed.provider, coins, ids);
         // These coins are known to exist, so the next provider is asked.
-        call.report(feed.provider, { failure: new Failure("unreadable", `had no price for ${ids.join(", ")}`) });
-        throw call.refusal();
+        context.report(feed.provider, { failure: new Failure("unreadable", `had no price for ${ids.join(", ")}`) });
+        throw context.toUnavailableError();
       },
     })),
   );
 }
 
-async function readOthers(call: Call, ids: readonly string[]): Promise<Coin[]> {
-  return picked(call, coingecko, await call.need(coingeckoLookup, ids.toSorted(compareText)), ids);
+async function readOthers(context: RequestContext, ids: readonly string[]): Promise<Coin[]> {
+  return picked(context, coingecko, await context.need(coingeckoLookup, ids.toSorted(compareText)), ids);
 }
 
 /** In the order asked, each once. Only the tracked coins have a fallback. */
-export async function needCoins(call: Call, asked: readonly string[]): Promise<Coin[]> {
+export async function needCoins(context: RequestContext, asked: readonly string[]): Promise<Coin[]> {
   const ids = [...new Set(asked)];
   const tracked = ids.filter((id) => TRACKED_COINS.has(id));
   const others = ids.filter((id) => !TRACKED_COINS.has(id));
@@ -69,11 +74,11 @@ export async function needCoins(call: Call, asked: readonly string[]): Promise<C
     if (!isUnavailable(error)) throw error;
   };
   const parts = await Promise.all([
-    tracked.length > 0 ? readTracked(call, tracked).catch(unlessUnavailable) : [],
-    others.length > 0 ? readOthers(call, others).catch(unlessUnavailable) : [],
+    tracked.length > 0 ? readTracked(context, tracked).catch(unlessUnavailable) : [],
+    others.length > 0 ? readOthers(context, others).catch(unlessUnavailable) : [],
   ]);
   const coins = parts.flatMap((part) => part ?? []);
-  if (coins.length === 0 && parts.includes(undefined)) throw call.refusal();
+  if (coins.length === 0 && parts.includes(undefined)) throw context.toUnavailableError();
   return withoutDormantChanges(coins).sort((a, b) => ids.indexOf(a.quote.id) - ids.indexOf(b.quote.id));
 }
 

@@ -1,7 +1,7 @@
 import type { MarketQuote } from "../../../gen/worldmon/market/v1/market_pb.js";
 import { finnhub, finnhubCovers, finnhubQuote } from "../../providers/finnhub/index.js";
 import { yahooFeedOf, yahooFinance } from "../../providers/yahoo-finance/index.js";
-import type { Call, Reading } from "../../request/context.js";
+import type { Reading, RequestContext } from "../../request/context.js";
 import { Failure } from "../../upstream/failure.js";
 
 type QuoteReading = Reading<MarketQuote | null>;
@@ -22,36 +22,43 @@ function disagreeOnChange(a: MarketQuote, b: MarketQuote): boolean {
 }
 
 /** Finnhub's price with Yahoo's name and sparkline. An old copy gives way to a fresh one, or to a later one. */
-function bestOf(call: Call, yahoo: QuoteReading, licensed: QuoteReading | undefined): MarketQuote | undefined {
+function bestOf(
+  context: RequestContext,
+  yahoo: QuoteReading,
+  licensed: QuoteReading | undefined,
+): MarketQuote | undefined {
   if (!yahoo.value || !licensed?.value) return yahoo.value ?? licensed?.value ?? undefined;
   if (licensed.failure && (!yahoo.failure || yahoo.value.quotedAt > licensed.value.quotedAt)) return yahoo.value;
   // An old line beside a fresh price would draw another day's session.
   const sparkline = yahoo.failure && !licensed.failure ? [] : yahoo.value.sparkline;
   const quote = { ...licensed.value, name: yahoo.value.name, sparkline };
   if (yahoo.failure || !disagreeOnChange(quote, yahoo.value)) return quote;
-  call.note(finnhub, `${quote.symbol}: the change was left out, as Yahoo Finance has a very different previous close`);
+  context.note(
+    finnhub,
+    `${quote.symbol}: the change was left out, as Yahoo Finance has a very different previous close`,
+  );
   return { ...quote, change: undefined };
 }
 
 async function readQuote(
-  call: Call,
+  context: RequestContext,
   symbol: string,
 ): Promise<{ quote: MarketQuote | undefined; readings: QuoteReading[] }> {
   const [yahoo, licensed] = await Promise.all([
-    call.read(yahooFeedOf(symbol), symbol),
-    finnhubCovers(symbol) ? call.read(finnhubQuote, symbol) : undefined,
+    context.read(yahooFeedOf(symbol), symbol),
+    finnhubCovers(symbol) ? context.read(finnhubQuote, symbol) : undefined,
   ]);
-  return { quote: bestOf(call, yahoo, licensed), readings: licensed ? [yahoo, licensed] : [yahoo] };
+  return { quote: bestOf(context, yahoo, licensed), readings: licensed ? [yahoo, licensed] : [yahoo] };
 }
 
 /** Reads each symbol once, and names in `sources` those that have no quote. */
-export async function readQuotes(call: Call, asked: readonly string[]): Promise<Quotes> {
+export async function readQuotes(context: RequestContext, asked: readonly string[]): Promise<Quotes> {
   const symbols = [...new Set(asked)];
-  const results = await Promise.all(symbols.map(async (symbol) => ({ symbol, ...(await readQuote(call, symbol)) })));
+  const results = await Promise.all(symbols.map(async (symbol) => ({ symbol, ...(await readQuote(context, symbol)) })));
   const missing = results.filter(({ quote }) => !quote);
   for (const [index, provider] of [yahooFinance, finnhub].entries()) {
     const unknown = missing.filter(({ readings }) => readings[index]?.value === null).map(({ symbol }) => symbol);
-    if (unknown.length > 0) call.note(provider, `No quote is known for ${unknown.join(", ")}`);
+    if (unknown.length > 0) context.note(provider, `No quote is known for ${unknown.join(", ")}`);
   }
   // A symbol is unknown only when every provider that is switched on says so.
   const isUnknown = (readings: QuoteReading[]): boolean =>
@@ -66,20 +73,20 @@ export async function readQuotes(call: Call, asked: readonly string[]): Promise<
 }
 
 /** For a list of our own, from which a symbol is missing only by a fault. */
-export async function readOwnQuotes(call: Call, symbols: readonly string[]): Promise<Quotes> {
-  const result = await readQuotes(call, symbols);
+export async function readOwnQuotes(context: RequestContext, symbols: readonly string[]): Promise<Quotes> {
+  const result = await readQuotes(context, symbols);
   const missing = symbols.length - result.quotes.length;
   if (missing < symbols.length) {
-    if (missing > 0) call.report(yahooFinance, { partial: `${missing} of ${symbols.length} quotes are missing` });
+    if (missing > 0) context.report(yahooFinance, { partial: `${missing} of ${symbols.length} quotes are missing` });
     return result;
   }
   if (!result.failed)
-    call.report(yahooFinance, { failure: new Failure("unreadable", "knew none of the usual symbols") });
+    context.report(yahooFinance, { failure: new Failure("unreadable", "knew none of the usual symbols") });
   return { ...result, failed: true };
 }
 
-export async function needOwnQuotes(call: Call, symbols: readonly string[]): Promise<MarketQuote[]> {
-  const { quotes, failed } = await readOwnQuotes(call, symbols);
-  if (failed) throw call.refusal();
+export async function needOwnQuotes(context: RequestContext, symbols: readonly string[]): Promise<MarketQuote[]> {
+  const { quotes, failed } = await readOwnQuotes(context, symbols);
+  if (failed) throw context.toUnavailableError();
   return quotes;
 }

@@ -16,8 +16,8 @@ import { identifiers } from "./identifiers.js";
 import { needOwnQuotes, readOwnQuotes, readQuotes } from "./quotes.js";
 
 /** Those with no size come last. */
-function largestFirst<Record>(records: Record[], sizeOf: (record: Record) => number | undefined): Record[] {
-  const size = (record: Record): number => sizeOf(record) ?? -Number.MAX_VALUE;
+function largestFirst<Item>(records: Item[], sizeOf: (record: Item) => number | undefined): Item[] {
+  const size = (record: Item): number => sizeOf(record) ?? -Number.MAX_VALUE;
   return records.sort((a, b) => size(b) - size(a));
 }
 
@@ -33,12 +33,12 @@ export const market = defineDomain(MarketServiceRoutes, {
   },
   identifiers,
   create: ({ settings }) => ({
-    async listMarketQuotes({ symbols }, call) {
+    async listMarketQuotes({ symbols }, context) {
       const defaults = DEFAULT_INSTRUMENTS.map(({ symbol }) => symbol);
       const { quotes, rateLimited, failed } = await (symbols.length > 0
-        ? readQuotes(call, symbols)
-        : readOwnQuotes(call, defaults));
-      if (failed && !rateLimited) throw call.refusal();
+        ? readQuotes(context, symbols)
+        : readOwnQuotes(context, defaults));
+      if (failed && !rateLimited) throw context.toUnavailableError();
       const skipped = whyNotConfigured(finnhubQuote, settings);
       return {
         quotes,
@@ -48,18 +48,18 @@ export const market = defineDomain(MarketServiceRoutes, {
       };
     },
 
-    async listCryptoQuotes({ ids }, call) {
-      const coins = await needCoins(call, ids.length > 0 ? ids : DEFAULT_COIN_IDS);
+    async listCryptoQuotes({ ids }, context) {
+      const coins = await needCoins(context, ids.length > 0 ? ids : DEFAULT_COIN_IDS);
       return { quotes: coins.map(({ quote }) => quote) };
     },
 
-    async listCommodityQuotes(_, call) {
+    async listCommodityQuotes(_, context) {
       const symbols = COMMODITIES.map(({ symbol }) => symbol);
-      return { quotes: await needOwnQuotes(call, symbols) };
+      return { quotes: await needOwnQuotes(context, symbols) };
     },
 
-    async getSectorSummary(_, call) {
-      const quotes = await needOwnQuotes(call, [...SECTORS.keys()]);
+    async getSectorSummary(_, context) {
+      const quotes = await needOwnQuotes(context, [...SECTORS.keys()]);
       const sectors = quotes.map(({ symbol, change, quotedAt }) => ({
         symbol,
         name: SECTORS.get(symbol),
@@ -69,18 +69,18 @@ export const market = defineDomain(MarketServiceRoutes, {
       return { sectors: largestFirst(sectors, ({ change }) => change) };
     },
 
-    async listStablecoinMarkets(_, call) {
-      const coins = await needCoins(call, STABLECOIN_IDS);
+    async listStablecoinMarkets(_, context) {
+      const coins = await needCoins(context, STABLECOIN_IDS);
       return { markets: largestFirst(coins.map(toStablecoin), ({ marketCap }) => marketCap) };
     },
 
-    async listEtfFlows(_, call) {
+    async listEtfFlows(_, context) {
       const funds = [...BITCOIN_FUNDS];
-      const charts = await call.needSome(
+      const charts = await context.needSome(
         yahooDaily,
         funds.map(([symbol]) => ({ symbol, range: "1mo" as const })),
       );
-      call.note(
+      context.note(
         yahooFinance,
         "Flows are estimates from price and volume, not the funds' reported creations and redemptions",
       );
@@ -89,21 +89,24 @@ export const market = defineDomain(MarketServiceRoutes, {
         const chart = charts[index];
         if (!chart) return [];
         if (!lacksPreviousSession(chart, sessions)) return estimateFlow(ticker, issuer, chart);
-        call.note(yahooFinance, `${ticker}: the previous session has no close, so the change and flow were left out`);
+        context.note(
+          yahooFinance,
+          `${ticker}: the previous session has no close, so the change and flow were left out`,
+        );
         return estimateFlow(ticker, issuer, { ...chart, previousClose: undefined });
       });
       return { flows: largestFirst(flows, ({ price, volume }) => volume && price * volume) };
     },
 
-    async getCountryStockIndex({ countryCode }, call) {
+    async getCountryStockIndex({ countryCode }, context) {
       const country = { countryCode, countryName: countryByCode(countryCode)?.name };
       const index = STOCK_INDICES.get(countryCode);
       if (!index) {
-        call.note(yahooFinance, `No stock index is known for ${country.countryName}`);
+        context.note(yahooFinance, `No stock index is known for ${country.countryName}`);
         return country;
       }
-      const { quotes, failed } = await readQuotes(call, [index.symbol]);
-      if (failed) throw call.refusal();
+      const { quotes, failed } = await readQuotes(context, [index.symbol]);
+      if (failed) throw context.toUnavailableError();
       return { ...country, quote: quotes[0] };
     },
   }),

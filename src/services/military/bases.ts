@@ -10,7 +10,7 @@ import { boxOf, inBox } from "../../geo/box.js";
 import { centroid, type Point } from "../../geo/geometry.js";
 import { overpass, overpassBases } from "../../providers/overpass/index.js";
 import { wikidata, wikidataBases } from "../../providers/wikidata/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
 
 const MAX_MARKERS = 2000;
@@ -27,26 +27,29 @@ export interface BaseView {
 }
 
 /** A worldwide query burdens Overpass, so an old or slow Wikidata is no reason to send one. */
-async function allBases(call: Call): Promise<[Provider, MilitaryBaseEntry[]]> {
-  const { value, failure } = await call.read(wikidataBases, null);
+async function allBases(context: RequestContext): Promise<[Provider, MilitaryBaseEntry[]]> {
+  const { value, failure } = await context.read(wikidataBases, null);
   if (value) return [wikidata, value];
-  if (failure?.kind === "warming_up") throw call.refusal();
-  return [overpass, await call.need(overpassBases, null)];
+  if (failure?.kind === "warming_up") throw context.toUnavailableError();
+  return [overpass, await context.need(overpassBases, null)];
 }
 
 /** Notes what the filters cannot find, so that few bases or none is not taken for the truth. */
-export async function matchingBases(request: ListMilitaryBasesRequest, call: Call): Promise<MilitaryBaseEntry[]> {
+export async function matchingBases(
+  request: ListMilitaryBasesRequest,
+  context: RequestContext,
+): Promise<MilitaryBaseEntry[]> {
   const { type, kind, country } = request;
   const box = boxOf(request);
-  const [provider, all] = await allBases(call);
+  const [provider, all] = await allBases(context);
   if (kind && !all.some((base) => base.kind === kind))
-    call.note(provider, `It has no kind ${kind}, and lists such a site as base or not at all`);
+    context.note(provider, `It has no kind ${kind}, and lists such a site as base or not at all`);
   const inView = all.filter(
     (base) => inBox(box, base) && (!kind || base.kind === kind) && (!country || base.countryIso2 === country),
   );
   if (!type) return inView;
   const untyped = inView.filter((base) => !base.type).length;
-  if (untyped > 0) call.note(provider, `Bases whose type is not known are left out: ${untyped} of ${inView.length}`);
+  if (untyped > 0) context.note(provider, `Bases whose type is not known are left out: ${untyped} of ${inView.length}`);
   return inView.filter((base) => base.type === type);
 }
 

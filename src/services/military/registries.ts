@@ -9,7 +9,7 @@ import { KNOWN_AIRFRAME } from "../../models/aircraft/registry-feed.js";
 import { adsbdbAircraft } from "../../providers/adsbdb/index.js";
 import { hexdbAircraft } from "../../providers/hexdb/index.js";
 import { wingbitsAircraft } from "../../providers/wingbits/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 
 export const REGISTRIES = [wingbitsAircraft, adsbdbAircraft, hexdbAircraft];
 
@@ -17,7 +17,7 @@ const KEY_CHECK_LIFE_MS = 10 * MINUTE_MS;
 
 /** Each registry is asked for what those before it did not give. It is a 503 when none answers at all. */
 export async function lookUp(
-  call: Call,
+  context: RequestContext,
   addresses: readonly string[],
   waitMs: number,
 ): Promise<Map<string, AircraftDetails>> {
@@ -28,25 +28,25 @@ export async function lookUp(
     // A registry that hangs must leave time for the others.
     const options = { waitMs: (waitEndsAt - performance.now()) / (REGISTRIES.length - index) };
     const missing = wanted.filter((icao24) => !found.has(icao24));
-    const readings = await Promise.all(missing.map((icao24) => call.read(registry, icao24, options)));
+    const readings = await Promise.all(missing.map((icao24) => context.read(registry, icao24, options)));
     for (const { value } of readings) if (value) found.set(value.icao24, value);
     const unknown = missing.filter((_, at) => readings[at]?.value === null);
-    if (unknown.length > 0) call.note(registry.provider, `Not in this registry: ${unknown.join(", ")}`);
+    if (unknown.length > 0) context.note(registry.provider, `Not in this registry: ${unknown.join(", ")}`);
   }
-  if (call.ledger.empty) throw call.refusal();
+  if (context.sourceReport.empty) throw context.toUnavailableError();
   return new Map(
     wanted.flatMap((icao24) => (found.has(icao24) ? [[icao24, found.get(icao24) as AircraftDetails]] : [])),
   );
 }
 
 /** Adds what a registry has already said of the airframe. It starts no fetch. */
-export async function enriched(call: Call, flight: MilitaryFlight): Promise<MilitaryFlight> {
+export async function enriched(context: RequestContext, flight: MilitaryFlight): Promise<MilitaryFlight> {
   for (const registry of REGISTRIES) {
     // Past the call, as an airframe that was never looked up is no failure of the reply.
-    const { copy } = await call.parts.feeds.read(registry, flight.hexCode, { keptOnly: true });
-    if (!copy?.value) continue;
-    call.report(registry.provider, { fetchedAtMs: copy.fetchedAtMs });
-    const { manufacturerName, owner, typecode, built } = copy.value;
+    const { snapshot } = await context.parts.feeds.read(registry, flight.hexCode, { cacheOnly: true });
+    if (!snapshot?.value) continue;
+    context.report(registry.provider, { fetchedAtMs: snapshot.fetchedAtMs });
+    const { manufacturerName, owner, typecode, built } = snapshot.value;
     const year = /\b(?:19|20)\d\d\b/.exec(built)?.[0];
     const enrichment = {
       ...create(FlightEnrichmentSchema, flight.enrichment),
@@ -60,8 +60,10 @@ export async function enriched(call: Call, flight: MilitaryFlight): Promise<Mili
   return flight;
 }
 
-export async function enrichmentStatus(call: Call): Promise<{ configured: boolean; status: string }> {
-  const { failure, fetchedAtMs } = await call.read(wingbitsAircraft, KNOWN_AIRFRAME, { maxAgeMs: KEY_CHECK_LIFE_MS });
+export async function enrichmentStatus(context: RequestContext): Promise<{ configured: boolean; status: string }> {
+  const { failure, fetchedAtMs } = await context.read(wingbitsAircraft, KNOWN_AIRFRAME, {
+    maxAgeMs: KEY_CHECK_LIFE_MS,
+  });
   if (!failure)
     return { configured: true, status: `Wingbits accepted the key at ${isoSecond(fetchedAtMs as number)}.` };
   const standIn = "Aircraft details come from the keyless registries.";

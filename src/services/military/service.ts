@@ -10,7 +10,7 @@ import { usni, usniFleetReport } from "../../providers/usni/index.js";
 import { wikidata } from "../../providers/wikidata/index.js";
 import { wingbits, wingbitsAircraft } from "../../providers/wingbits/index.js";
 import { THEATERS } from "../../reference/theaters.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { pageSorted } from "../../request/pages.js";
 import type { Provider } from "../../upstream/provider.js";
@@ -27,10 +27,10 @@ const registries = REGISTRIES.map(({ provider }) => provider);
 
 /** Answers from the first network that has a fresh snapshot, or else the first that has any. */
 function fromSnapshot<Result>(
-  call: Call,
-  answer: (snapshot: MilitarySnapshot, call: Call, provider: Provider) => Result,
+  context: RequestContext,
+  answer: (snapshot: MilitarySnapshot, context: RequestContext, provider: Provider) => Result,
 ): Promise<Result> {
-  return call.firstOf(
+  return context.firstOf(
     militaryFlightFeeds.map((feed) => ({
       provider: feed.provider,
       answer: async (attempt) => answer(await attempt.need(feed, null), attempt, feed.provider),
@@ -50,47 +50,51 @@ export const military = defineDomain(MilitaryServiceRoutes, {
   },
   identifiers,
   create: ({ settings, timing }) => ({
-    async listMilitaryFlights(request, call) {
+    async listMilitaryFlights(request, context) {
       const box = boxOf(request);
       const keep = ({ location, operator, aircraftType }: MilitaryFlight): boolean =>
         inBox(box, location) &&
         (!request.operator || operator === request.operator) &&
         (!request.aircraftType || aircraftType === request.aircraftType);
-      const { items, pagination, clusters } = await fromSnapshot(call, ({ flights, hasTypes }, attempt, provider) => {
-        if (!hasTypes) {
-          const gap = "It gives no aircraft types, and military aircraft are picked out by address and callsign alone";
-          attempt.report(provider, request.aircraftType || request.operator ? { partial: gap } : { note: gap });
-        }
-        return { ...pageSorted(attempt, flights, flightPosition, keep), clusters: clustersOf(flights, keep) };
-      });
-      return { flights: await Promise.all(items.map((flight) => enriched(call, flight))), clusters, pagination };
+      const { items, pagination, clusters } = await fromSnapshot(
+        context,
+        ({ flights, hasTypes }, attempt, provider) => {
+          if (!hasTypes) {
+            const gap =
+              "It gives no aircraft types, and military aircraft are picked out by address and callsign alone";
+            attempt.report(provider, request.aircraftType || request.operator ? { partial: gap } : { note: gap });
+          }
+          return { ...pageSorted(attempt, flights, flightPosition, keep), clusters: clustersOf(flights, keep) };
+        },
+      );
+      return { flights: await Promise.all(items.map((flight) => enriched(context, flight))), clusters, pagination };
     },
 
-    getTheaterPosture: (request, call) =>
-      fromSnapshot(call, (snapshot, attempt, provider) => {
-        const why = whyUngraded(snapshot, call.nowMs);
+    getTheaterPosture: (request, context) =>
+      fromSnapshot(context, (snapshot, attempt, provider) => {
+        const why = whyUngraded(snapshot, context.nowMs);
         if (why) attempt.report(provider, { partial: `No posture can be graded from it, as ${why}` });
         const asked = THEATERS.filter(({ id }) => !request.theater || id === request.theater);
-        return { theaters: asked.map((theater) => postureOf(theater, snapshot, call.nowMs)) };
+        return { theaters: asked.map((theater) => postureOf(theater, snapshot, context.nowMs)) };
       }),
 
-    async getAircraftDetails({ icao24 }, call) {
-      const found = await lookUp(call, [icao24], timing.coldWaitMs);
+    async getAircraftDetails({ icao24 }, context) {
+      const found = await lookUp(context, [icao24], timing.coldWaitMs);
       return { details: found.get(icao24), configured: !whyNotConfigured(wingbitsAircraft, settings) };
     },
 
-    async getAircraftDetailsBatch({ icao24s }, call) {
-      const found = await lookUp(call, icao24s, timing.coldWaitMs);
+    async getAircraftDetailsBatch({ icao24s }, context) {
+      const found = await lookUp(context, icao24s, timing.coldWaitMs);
       return { details: Object.fromEntries(found), configured: !whyNotConfigured(wingbitsAircraft, settings) };
     },
 
-    getEnrichmentStatus: (_request, call) => enrichmentStatus(call),
+    getEnrichmentStatus: (_request, context) => enrichmentStatus(context),
 
-    async getFleetReport({ forceRefresh }, call) {
+    async getFleetReport({ forceRefresh }, context) {
       const options = forceRefresh ? { maxAgeMs: REFRESH_COOL_DOWN_MS } : {};
-      const { value: report, failure, cached, fetchedAtMs } = await call.read(usniFleetReport, null, options);
+      const { value: report, failure, cached, fetchedAtMs } = await context.read(usniFleetReport, null, options);
       if (forceRefresh && cached && !failure && fetchedAtMs !== undefined)
-        call.note(usni, `A refresh can be forced again from ${isoSecond(fetchedAtMs + REFRESH_COOL_DOWN_MS)}`);
+        context.note(usni, `A refresh can be forced again from ${isoSecond(fetchedAtMs + REFRESH_COOL_DOWN_MS)}`);
       return {
         report,
         cached: report !== undefined && cached,
@@ -99,6 +103,6 @@ export const military = defineDomain(MilitaryServiceRoutes, {
       };
     },
 
-    listMilitaryBases: async (request, call) => viewOf(await matchingBases(request, call), request.zoom),
+    listMilitaryBases: async (request, context) => viewOf(await matchingBases(request, context), request.zoom),
   }),
 });

@@ -10,9 +10,9 @@ export const news = defineDomain(NewsServiceRoutes, {
   create(deps) {
     const models = new Models(deps);
     return {
-      async summarizeArticle(request, call) {
+      async summarizeArticle(request, context) {
         const { provider, headlines } = request;
-        const answer = await models.ask(call, provider as Tier, summaryPrompt(request));
+        const answer = await models.ask(context, provider as Tier, summaryPrompt(request));
         if (answer instanceof Failure) {
           const { kind, message } = answer;
           return kind === "not_configured"
@@ -20,7 +20,7 @@ export const news = defineDomain(NewsServiceRoutes, {
             : { provider, fallback: true, reason: `${provider}: ${message}.`, error: message, errorType: kind };
         }
         if (headlines.length > MAX_HEADLINES)
-          call.note(llm, `Only the first ${MAX_HEADLINES} of ${headlines.length} headlines were used`);
+          context.note(llm, `Only the first ${MAX_HEADLINES} of ${headlines.length} headlines were used`);
         const { value, model, cached, tokens } = answer;
         return { summary: value, model, provider: cached ? "cache" : provider, cached, tokens };
       },

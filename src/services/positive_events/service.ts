@@ -25,11 +25,11 @@ const toEvent = oncePerReport((report, atMs) =>
 export const positiveEvents = defineDomain(PositiveEventsServiceRoutes, {
   providers: { listPositiveGeoEvents: [gdelt] },
   create: (deps) => ({
-    async listPositiveGeoEvents(request, call) {
+    async listPositiveGeoEvents(request, context) {
       const { start, end, country, category } = request;
       const keep = (report: Report): boolean => !category || report.category === category;
       const query = { list: LIST.positive, start, end, country, box: boxOf(request), keep };
-      const { items, pagination } = pageReports(call, await needArchive(call, deps), query, toEvent);
+      const { items, pagination } = pageReports(context, await needArchive(context, deps), query, toEvent);
       return { events: items, pagination };
     },
   }),

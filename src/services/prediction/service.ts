@@ -4,15 +4,17 @@ import { type Listing, tagsOf, wordsOf } from "../../models/prediction-listing.j
 import { hasClosed, KALSHI_SELECTIONS, kalshi, kalshiMarkets } from "../../providers/kalshi/index.js";
 import { polymarket, polymarketBusiest, polymarketSearch, polymarketTagged } from "../../providers/polymarket/index.js";
 import { MAIN_CATEGORIES } from "../../reference/prediction-categories.js";
-import type { Call, Reading } from "../../request/context.js";
+import type { Reading, RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { pageRanked } from "../../request/pages.js";
 import { rankingOf } from "./ranking.js";
 
-function readPolymarket(call: Call, tag: string | null, query: string): Promise<Reading<Listing[]>>[] {
+function readPolymarket(context: RequestContext, tag: string | null, query: string): Promise<Reading<Listing[]>>[] {
   return [
-    ...(query ? [call.read(polymarketSearch, { text: query.toLowerCase().replace(/\s+/g, " "), tag })] : []),
-    tag === null || MAIN_CATEGORIES.has(tag) ? call.read(polymarketBusiest, tag) : call.read(polymarketTagged, tag),
+    ...(query ? [context.read(polymarketSearch, { text: query.toLowerCase().replace(/\s+/g, " "), tag })] : []),
+    tag === null || MAIN_CATEGORIES.has(tag)
+      ? context.read(polymarketBusiest, tag)
+      : context.read(polymarketTagged, tag),
   ];
 }
 
@@ -27,26 +29,27 @@ export const prediction = defineDomain(PredictionServiceRoutes, {
     },
   ],
   create: () => ({
-    async listPredictionMarkets({ category, query }, call) {
+    async listPredictionMarkets({ category, query }, context) {
       const [words, tags] = [wordsOf(query), tagsOf(category)];
       if (query && words.length === 0) throw invalid("query must have a letter or a digit.");
       if (category && tags.length === 0) throw invalid("category must have a letter or a digit.");
       const readings = await Promise.all([
-        ...(category ? tags : [null]).flatMap((tag) => readPolymarket(call, tag, query)),
-        ...KALSHI_SELECTIONS.map((selection) => call.read(kalshiMarkets, selection)),
+        ...(category ? tags : [null]).flatMap((tag) => readPolymarket(context, tag, query)),
+        ...KALSHI_SELECTIONS.map((selection) => context.read(kalshiMarkets, selection)),
       ]);
       const lists = readings.flatMap(({ value }) => (value?.length ? [value] : []));
-      if (call.ledger.empty || (lists.length === 0 && call.ledger.degraded)) throw call.refusal();
+      if (context.sourceReport.empty || (lists.length === 0 && context.sourceReport.degraded))
+        throw context.toUnavailableError();
       const ranked = rankingOf([tags.join(), ...lists]);
       if (ranked.length === 0 && !tags.every((tag) => MAIN_CATEGORIES.has(tag))) {
         const main = [...MAIN_CATEGORIES.values()].join(", ");
-        call.note(polymarket, `No open market was found in ${quoted(category)}. The main categories are ${main}`);
+        context.note(polymarket, `No open market was found in ${quoted(category)}. The main categories are ${main}`);
       }
       const keep = (listing: Listing): boolean =>
-        !hasClosed(listing, call.nowMs) && words.every((word) => listing.words.includes(` ${word}`));
+        !hasClosed(listing, context.nowMs) && words.every((word) => listing.words.includes(` ${word}`));
       // The whole ranking is indexed once, and a filtered one on each request.
       const matching = ranked.every(keep) ? ranked : ranked.filter(keep);
-      const { items, pagination } = await pageRanked(call, matching, ({ market }) => market.id);
+      const { items, pagination } = await pageRanked(context, matching, ({ market }) => market.id);
       const name = MAIN_CATEGORIES.get(category.toLowerCase()) ?? category;
       const markets = items.map(({ market }) =>
         name && market.category !== name ? { ...market, category: name } : market,

@@ -7,7 +7,7 @@ import { arxivSearch } from "../../providers/arxiv/search.js";
 import { github, githubNewRepositories } from "../../providers/github/index.js";
 import { hackerNews, hackerNewsItem, hackerNewsRanking } from "../../providers/hacker-news/index.js";
 import { conferences, eventPosition, techEvents } from "../../providers/tech-events/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { type Page, pageOf, pageRanked, pageSorted } from "../../request/pages.js";
 import { overlaps } from "../../request/range.js";
@@ -15,16 +15,16 @@ import { overlaps } from "../../request/range.js";
 const DAYS_BY_PERIOD: Readonly<Record<string, number>> = { daily: 1, weekly: 7, monthly: 30 };
 
 /** A page stays within one batch, so that no request waits for arXiv twice. The cursor's state names the batch. */
-async function pagePapers(call: Call, search: string): Promise<Page<ArxivPaper>> {
-  const { size, cursor } = call.paging;
+async function pagePapers(context: RequestContext, search: string): Promise<Page<ArxivPaper>> {
+  const { size, cursor } = context.paging;
   const untilMs = cursor?.state === undefined ? undefined : Number(cursor.state);
-  const { papers, nextUntilMs } = await call.need(arxivPapers, { search, untilMs });
+  const { papers, nextUntilMs } = await context.need(arxivPapers, { search, untilMs });
   const from = cursor ? indexAfter(papers, paperPosition, cursor.after) : 0;
   const items = papers.slice(from, from + size);
   const last = items.at(-1);
   const after = last ? paperPosition(last) : (cursor?.after ?? [-Number.MAX_SAFE_INTEGER, ""]);
-  if (from + size < papers.length) return pageOf(call, items, { after, state: untilMs });
-  return pageOf(call, items, nextUntilMs === undefined ? undefined : { after, state: nextUntilMs });
+  if (from + size < papers.length) return pageOf(context, items, { after, state: untilMs });
+  return pageOf(context, items, nextUntilMs === undefined ? undefined : { after, state: nextUntilMs });
 }
 
 export const research = defineDomain(ResearchServiceRoutes, {
@@ -35,35 +35,35 @@ export const research = defineDomain(ResearchServiceRoutes, {
     listTechEvents: [techEvents],
   },
   create: () => ({
-    async listArxivPapers({ category, query }, call) {
-      const { items, pagination } = await pagePapers(call, arxivSearch(category, query));
+    async listArxivPapers({ category, query }, context) {
+      const { items, pagination } = await pagePapers(context, arxivSearch(category, query));
       return { papers: items, pagination };
     },
 
-    async listTrendingRepos({ language, period }, call) {
-      const ranked = await call.need(githubNewRepositories, { language, days: DAYS_BY_PERIOD[period] as number });
-      call.note(
+    async listTrendingRepos({ language, period }, context) {
+      const ranked = await context.need(githubNewRepositories, { language, days: DAYS_BY_PERIOD[period] as number });
+      context.note(
         github,
         "The 100 most starred of the repositories created in the period, as GitHub publishes no trends",
       );
-      const { items, pagination } = await pageRanked(call, ranked, ({ fullName }) => fullName);
+      const { items, pagination } = await pageRanked(context, ranked, ({ fullName }) => fullName);
       return { repos: items, pagination };
     },
 
-    async listHackernewsItems({ feed }, call) {
-      const page = await pageRanked(call, await call.need(hackerNewsRanking, feed), String);
-      const items = await call.needSome(hackerNewsItem, page.items);
+    async listHackernewsItems({ feed }, context) {
+      const page = await pageRanked(context, await context.need(hackerNewsRanking, feed), String);
+      const items = await context.needSome(hackerNewsItem, page.items);
       return { items: items.flatMap((item) => item ?? []), pagination: page.pagination };
     },
 
-    async listTechEvents({ topic, country, start, end }, call) {
+    async listTechEvents({ topic, country, start, end }, context) {
       const endMs = Number(end ?? Infinity);
-      const range = { startMs: Number(start ?? (endMs < call.nowMs ? -Infinity : call.nowMs)), endMs };
+      const range = { startMs: Number(start ?? (endMs < context.nowMs ? -Infinity : context.nowMs)), endMs };
       const keep = (event: TechEvent): boolean =>
         (!topic || event.topics.includes(topic)) &&
         (!country || event.country === country) &&
         overlaps(range, Date.parse(event.startDate), Date.parse(event.endDate) + DAY_MS - 1);
-      const { items, pagination } = pageSorted(call, await call.need(conferences, null), eventPosition, keep);
+      const { items, pagination } = pageSorted(context, await context.need(conferences, null), eventPosition, keep);
       return { events: items, pagination };
     },
   }),

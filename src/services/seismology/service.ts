@@ -36,18 +36,18 @@ function fromCatalogue(
     FLOORS.find((floor) => isLong && least !== undefined && least >= floor.minMagnitude) ?? NO_FLOOR;
   return {
     provider,
-    answer(call) {
+    answer(context) {
       if (Number(request.start) < startsAtMs) {
         const coverage = `Its catalogue is read from ${isoDate(startsAtMs)}`;
         // What only USGS covers is missing from the stand-in's answer.
-        call.report(provider, startsAtMs > USGS_STARTS_AT_MS ? { partial: coverage } : { note: coverage });
+        context.report(provider, startsAtMs > USGS_STARTS_AT_MS ? { partial: coverage } : { note: coverage });
       }
-      if (range.startMs > call.nowMs) call.note(provider, "The range lies in the future");
-      return pageTimeline(call, {
+      if (range.startMs > context.nowMs) context.note(provider, "The range lies in the future");
+      return pageTimeline(context, {
         provider,
         range,
         windowMs,
-        read: ({ startMs, endMs }, options) => call.read(feed, { startMs, endMs, minMagnitude }, options),
+        read: ({ startMs, endMs }, options) => context.read(feed, { startMs, endMs, minMagnitude }, options),
         positionOf: quakePosition,
         keep: ({ magnitude, location }) =>
           (least === undefined || (magnitude !== undefined && magnitude >= least)) && inBox(box, location),
@@ -59,12 +59,12 @@ function fromCatalogue(
 export const seismology = defineDomain(SeismologyServiceRoutes, {
   providers: { listEarthquakes: [usgs, emsc] },
   create: () => ({
-    async listEarthquakes(request, call) {
+    async listEarthquakes(request, context) {
       const attempts = [fromCatalogue(usgsEarthquakes, USGS_STARTS_AT_MS, request)];
       // For a range before its catalogue, EMSC's empty answer would hide that USGS is away.
       if (Number(request.end) >= EMSC_STARTS_AT_MS)
         attempts.push(fromCatalogue(emscEarthquakes, EMSC_STARTS_AT_MS, request));
-      const { items, pagination } = await call.firstOf(attempts);
+      const { items, pagination } = await context.firstOf(attempts);
       return { earthquakes: items, pagination };
     },
   }),

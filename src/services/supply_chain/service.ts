@@ -18,41 +18,44 @@ export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
     getCriticalMinerals: [usgsMinerals],
   },
   create: ({ settings }) => ({
-    async getShippingRates({ months }, call) {
-      const all = await call.needSome(
+    async getShippingRates({ months }, context) {
+      const all = await context.needSome(
         fredSeries,
         FREIGHT_INDICES.map(({ id }) => id),
       );
       return {
-        indices: FREIGHT_INDICES.flatMap((facts, at) => (all[at] && indexOf(facts, all[at], months, call.nowMs)) ?? []),
-        truncated: all.some((series) => series && countBetween(series, -Infinity, call.nowMs) > months),
+        indices: FREIGHT_INDICES.flatMap(
+          (facts, at) => (all[at] && indexOf(facts, all[at], months, context.nowMs)) ?? [],
+        ),
+        truncated: all.some((series) => series && countBetween(series, -Infinity, context.nowMs) > months),
       };
     },
 
-    async getChokepointStatus(request, call) {
+    async getChokepointStatus(request, context) {
       const [transits, warnings] = await Promise.all([
-        call.need(portwatchTransits, null),
-        call.read(ngaWarnings, null),
+        context.need(portwatchTransits, null),
+        context.read(ngaWarnings, null),
       ]);
       const nearby = warnings.value && (await noticesByChokepoint([warnings.value]));
       const box = boxOf(request);
       const wanted = chokepoints.filter(({ location }) => inBox(box, location));
       const uncounted = wanted.filter(({ portwatchId }) => !transits.has(portwatchId)).map(({ name }) => name);
-      if (uncounted.length > 0) call.report(imfPortwatch, { partial: `It has no counts for: ${uncounted.join(", ")}` });
+      if (uncounted.length > 0)
+        context.report(imfPortwatch, { partial: `It has no counts for: ${uncounted.join(", ")}` });
       return {
         chokepoints: wanted.map((chokepoint) => {
           const { id, name, region, location, portwatchId } = chokepoint;
           const days = transits.get(portwatchId);
-          const activeWarnings = nearby?.get(chokepoint)?.filter((notice) => isInForce(notice, call.nowMs)).length;
+          const activeWarnings = nearby?.get(chokepoint)?.filter((notice) => isInForce(notice, context.nowMs)).length;
           return { id, name, region, location, ...(days && trafficOf([days])), activeWarnings };
         }),
       };
     },
 
-    async getCriticalMinerals(_, call) {
+    async getCriticalMinerals(_, context) {
       const note = `Estimates for ${EDITION.productionYear}, bundled with the server`;
       const dataAtMs = Date.UTC(EDITION.productionYear, 11, 31);
-      if (!useBundled(call, usgsMinerals, settings, { note, dataAtMs })) throw call.refusal();
+      if (!useBundled(context, usgsMinerals, settings, { note, dataAtMs })) throw context.toUnavailableError();
       return { minerals: criticalMinerals(), edition: EDITION.name };
     },
   }),

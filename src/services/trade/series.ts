@@ -1,6 +1,6 @@
 import type { YearValue } from "../../models/annual-series.js";
 import { type WitsKey, type WitsValue, wits } from "../../providers/wits/index.js";
-import { type Attempt, type Call, isUnavailable } from "../../request/context.js";
+import { type Attempt, isUnavailable, type RequestContext } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
 import { type Question, sectorOf } from "./question.js";
 
@@ -14,7 +14,7 @@ export interface SeriesSource<Point> extends Attempt<Point[]> {
  * with nothing is passed over like one that fails.
  */
 export async function firstSeries<Point extends { year: number }>(
-  call: Call,
+  context: RequestContext,
   attempts: readonly SeriesSource<Point>[],
   years: number,
 ): Promise<{ points: Point[]; truncated: boolean }> {
@@ -22,30 +22,30 @@ export async function firstSeries<Point extends { year: number }>(
   const lacking = new Map<Provider, number | undefined>();
   const withFigures = attempts.map(({ provider, answer, firstYearRead }) => ({
     provider,
-    async answer(attempt: Call): Promise<Series> {
+    async answer(attempt: RequestContext): Promise<Series> {
       const points = await answer(attempt);
-      if (points.length > 0) return { points, firstYear: firstYearRead?.(call.nowMs) };
-      if (!attempt.ledger.degraded) lacking.set(provider, oldestFetchMs(attempt));
-      throw attempt.refusal();
+      if (points.length > 0) return { points, firstYear: firstYearRead?.(context.nowMs) };
+      if (!attempt.sourceReport.degraded) lacking.set(provider, oldestFetchMs(attempt));
+      throw attempt.toUnavailableError();
     },
   }));
   if (attempts.length === 0) lacking.set(wits, undefined);
-  const { points, firstYear } = await call.firstOf(withFigures).catch((error: unknown): Series => {
+  const { points, firstYear } = await context.firstOf(withFigures).catch((error: unknown): Series => {
     // The reply has a flag for an outage, in place of a 503.
     if (isUnavailable(error)) return { points: [] };
     throw error;
   });
   for (const [provider, fetchedAtMs] of lacking) {
     const note = "It has no figures for this economy, partner and product";
-    call.report(provider, { note, fetchedAtMs: points.length > 0 ? undefined : fetchedAtMs });
+    context.report(provider, { note, fetchedAtMs: points.length > 0 ? undefined : fetchedAtMs });
   }
   const newestYear = Math.max(...points.map(({ year }) => year));
   const kept = points.filter(({ year }) => year > newestYear - years).sort((a, b) => a.year - b.year);
   return { points: kept, truncated: kept.length < points.length || kept.some(({ year }) => year === firstYear) };
 }
 
-export function oldestFetchMs(call: Call): number | undefined {
-  const times = call.ledger
+export function oldestFetchMs(context: RequestContext): number | undefined {
+  const times = context.sourceReport
     .sources(false)
     .flatMap(({ fetchedAt }) => (fetchedAt === undefined ? [] : Number(fetchedAt)));
   return times.length > 0 ? Math.min(...times) : undefined;
@@ -60,9 +60,9 @@ export function witsIndicator(values: readonly WitsValue[] | undefined, wanted: 
 }
 
 /** What WITS answered for, with a note when that is more than the chapter asked for. */
-export function witsSector(call: Call, { chapter }: Question, { product }: WitsKey): string {
+export function witsSector(context: RequestContext, { chapter }: Question, { product }: WitsKey): string {
   const sector = sectorOf(product);
-  if (sector !== sectorOf(chapter)) call.note(wits, `It has no single chapters, so the figures are for ${sector}`);
+  if (sector !== sectorOf(chapter)) context.note(wits, `It has no single chapters, so the figures are for ${sector}`);
   return sector;
 }
 

@@ -6,7 +6,7 @@ import { worldBank } from "../../providers/world-bank/index.js";
 import { barrierPosition, restrictionPosition, wto, wtoNotices, wtoRestrictions } from "../../providers/wto/index.js";
 import { MOST_KEPT } from "../../providers/wto/provider.js";
 import { type Economy, EUROPEAN_UNION, hasWtoCode, isEuState } from "../../reference/economies.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { flowSources } from "./flows.js";
 import { identifiers } from "./identifiers.js";
@@ -14,26 +14,26 @@ import { memberOf, questionOf } from "./question.js";
 import { firstSeries, oldestFetchMs } from "./series.js";
 import { tariffSources } from "./tariffs.js";
 
-function envelopeOf(call: Call): { fetchedAt: string; upstreamUnavailable: boolean } {
-  const fetchedAtMs = oldestFetchMs(call);
+function envelopeOf(context: RequestContext): { fetchedAt: string; upstreamUnavailable: boolean } {
+  const fetchedAtMs = oldestFetchMs(context);
   return {
     fetchedAt: fetchedAtMs === undefined ? "" : new Date(fetchedAtMs).toISOString(),
-    upstreamUnavailable: call.ledger.degraded || call.ledger.empty,
+    upstreamUnavailable: context.sourceReport.degraded || context.sourceReport.empty,
   };
 }
 
 /** The latest that the members have notified. `read` takes a WTO code, or "" for all, and gives undefined on a failure. */
-async function notifiedBy<Record>(
-  call: Call,
+async function notifiedBy<Item>(
+  context: RequestContext,
   { countries, limit }: { countries: readonly string[]; limit: number },
-  positionOf: (record: Record) => Position,
-  read: (member: string) => Promise<readonly Record[] | undefined>,
-): Promise<{ records: Record[]; truncated: boolean }> {
-  const ofMember = async (member: Economy): Promise<readonly Record[]> => {
+  positionOf: (record: Item) => Position,
+  read: (member: string) => Promise<readonly Item[] | undefined>,
+): Promise<{ records: Item[]; truncated: boolean }> {
+  const ofMember = async (member: Economy): Promise<readonly Item[]> => {
     const own = hasWtoCode(member) ? await read(member.code) : [];
-    if (own?.length === 0) call.note(wto, `It lists none for ${member.name}`);
+    if (own?.length === 0) context.note(wto, `It lists none for ${member.name}`);
     if (!own || !isEuState(member)) return own ?? [];
-    call.note(wto, "Measures of the European Union (918) also apply in its member states");
+    context.note(wto, "Measures of the European Union (918) also apply in its member states");
     return own.length > 0 ? own : ofMember(EUROPEAN_UNION);
   };
   const members = countries.map((text, index) => memberOf(`countries[${index}]`, text));
@@ -52,36 +52,36 @@ export const trade = defineDomain(TradeServiceRoutes, {
   },
   identifiers,
   create: () => ({
-    async getTradeRestrictions(request, call) {
+    async getTradeRestrictions(request, context) {
       const { records, truncated } = await notifiedBy(
-        call,
+        context,
         request,
         restrictionPosition,
-        async (member) => (await call.read(wtoRestrictions, member)).value,
+        async (member) => (await context.read(wtoRestrictions, member)).value,
       );
-      return { restrictions: records, truncated, ...envelopeOf(call) };
+      return { restrictions: records, truncated, ...envelopeOf(context) };
     },
 
-    async getTariffTrends(request, call) {
+    async getTariffTrends(request, context) {
       const question = questionOf(request);
-      const { points, truncated } = await firstSeries(call, tariffSources(question), question.years);
-      return { datapoints: points, truncated, ...envelopeOf(call) };
+      const { points, truncated } = await firstSeries(context, tariffSources(question), question.years);
+      return { datapoints: points, truncated, ...envelopeOf(context) };
     },
 
-    async getTradeFlows(request, call) {
+    async getTradeFlows(request, context) {
       const question = questionOf(request);
-      const { points, truncated } = await firstSeries(call, flowSources(question), question.years);
-      return { flows: points, truncated, ...envelopeOf(call) };
+      const { points, truncated } = await firstSeries(context, flowSources(question), question.years);
+      return { flows: points, truncated, ...envelopeOf(context) };
     },
 
-    async getTradeBarriers(request, call) {
+    async getTradeBarriers(request, context) {
       const { records, truncated } = await notifiedBy(
-        call,
+        context,
         request,
         barrierPosition,
-        async (member) => (await call.read(wtoNotices, { member, area: request.measureType })).value,
+        async (member) => (await context.read(wtoNotices, { member, area: request.measureType })).value,
       );
-      return { barriers: records, truncated, ...envelopeOf(call) };
+      return { barriers: records, truncated, ...envelopeOf(context) };
     },
   }),
 });

@@ -38,14 +38,14 @@ function pointsOf({ reporter, partner }: Question, rates: Rates): TariffDataPoin
 
 const fromWto = (question: Question): Tariffs => ({
   provider: wto,
-  async answer(call) {
+  async answer(context) {
     const { reporter, chapter } = question;
     const indicator = chapter ? "HS_A_0010" : "TP_A_0010";
     const [applied, bound] = await Promise.all([
-      call.need(wtoSeries, { indicator, reporter: reporter.code, chapter: chapter || undefined }),
-      chapter ? undefined : call.read(wtoBoundRate, reporter.code),
+      context.need(wtoSeries, { indicator, reporter: reporter.code, chapter: chapter || undefined }),
+      chapter ? undefined : context.read(wtoBoundRate, reporter.code),
     ]);
-    if (bound?.value !== undefined) call.note(wto, "The bound rate is today's, repeated for every year");
+    if (bound?.value !== undefined) context.note(wto, "The bound rate is today's, repeated for every year");
     const names = { indicatorCode: indicator, productSector: sectorOf(chapter) };
     return pointsOf(question, { ...names, applied, boundIn: () => bound?.value });
   },
@@ -53,16 +53,16 @@ const fromWto = (question: Question): Tariffs => ({
 
 const fromWits = (question: Question): Tariffs => ({
   provider: wits,
-  async answer(call) {
+  async answer(context) {
     const key = witsKey("tariffs", question.reporter, question.partner, question.chapter);
     const [rates, bound] = await Promise.all([
-      call.need(witsSeries, key),
-      call.read(witsSeries, { ...key, topic: "bound rates" }),
+      context.need(witsSeries, key),
+      context.read(witsSeries, { ...key, topic: "bound rates" }),
     ]);
     const boundRates = byYear(witsIndicator(bound.value, "BND-SMPL-AVRG"));
     return pointsOf(question, {
       indicatorCode: "MFN-SMPL-AVRG",
-      productSector: witsSector(call, question, key),
+      productSector: witsSector(context, question, key),
       applied: witsIndicator(rates, "MFN-SMPL-AVRG"),
       effective: byYear(witsIndicator(rates, "AHS-SMPL-AVRG")),
       boundIn: (year) => boundRates.get(year),
@@ -72,12 +72,12 @@ const fromWits = (question: Question): Tariffs => ({
 
 const fromWorldBank = (question: Question): Tariffs => ({
   provider: worldBank,
-  async answer(call) {
+  async answer(context) {
     const country = question.reporter.alpha2;
     const indicator = "TM.TAX.MRCH.SM.FN.ZS";
     const [applied, bound] = await Promise.all([
-      call.need(worldBankHistory, { indicator, country }),
-      call.read(worldBankHistory, { indicator: "TM.TAX.MRCH.BR.ZS", country }),
+      context.need(worldBankHistory, { indicator, country }),
+      context.read(worldBankHistory, { indicator: "TM.TAX.MRCH.BR.ZS", country }),
     ]);
     const boundRates = byYear(bound.value);
     const names = { indicatorCode: indicator, productSector: sectorOf("") };
@@ -91,11 +91,14 @@ function orUnions(question: Question, from: (question: Question) => Tariffs): Ta
   if (!isEuState(question.reporter) || question.partner === EUROPEAN_UNION || isEuState(question.partner)) return own;
   return {
     provider: own.provider,
-    async answer(call) {
-      const points = await own.answer(call);
+    async answer(context) {
+      const points = await own.answer(context);
       if (points.length > 0) return points;
-      call.note(own.provider, `These are the tariffs of the European Union, which ${question.reporter.name} applies`);
-      return from({ ...question, reporter: EUROPEAN_UNION }).answer(call);
+      context.note(
+        own.provider,
+        `These are the tariffs of the European Union, which ${question.reporter.name} applies`,
+      );
+      return from({ ...question, reporter: EUROPEAN_UNION }).answer(context);
     },
   };
 }

@@ -10,7 +10,7 @@ import {
   SENSORS,
 } from "../../providers/nasa-firms/index.js";
 import type { FireTable } from "../../providers/nasa-firms/table.js";
-import type { Call, Reading } from "../../request/context.js";
+import type { Reading, RequestContext } from "../../request/context.js";
 
 /** A stretch of time that one set of tables answers for. It ends where the next newer one starts. */
 export interface Period {
@@ -36,35 +36,35 @@ export const oldestMsOf = (table: FireTable | undefined): number =>
 
 export const newestMsOf = (table: FireTable | undefined): number => (table?.minutes[0] ?? 0) * MINUTE_MS;
 
-export function readFiles(call: Call, span: FileSpan): Promise<Reading<FireTable>[]> {
-  return Promise.all(FILE_FEEDS.map((feed) => call.read(feed, span)));
+export function readFiles(context: RequestContext, span: FileSpan): Promise<Reading<FireTable>[]> {
+  return Promise.all(FILE_FEEDS.map((feed) => context.read(feed, span)));
 }
 
 /** The period that holds `atMs`, in a walk that goes back to `rangeStartMs`. */
-export function periodAt(call: Call, atMs: number, rangeStartMs: number, hasKey: boolean): Period {
+export function periodAt(context: RequestContext, atMs: number, rangeStartMs: number, hasKey: boolean): Period {
   for (const span of ["24h", "7d"] as const) {
-    const startMs = filesStartAtMs(span, call.nowMs);
+    const startMs = filesStartAtMs(span, context.nowMs);
     if (atMs < startMs) continue;
     const read = async (): Promise<Reading<FireTable>[]> => {
-      const readings = await readFiles(call, span);
+      const readings = await readFiles(context, span);
       for (const [index, { value }] of readings.entries()) {
         if (!value) continue;
         const [file, oldestMs, newestMs] = [FILE_FEEDS[index]?.label?.(span), oldestMsOf(value), newestMsOf(value)];
         if (oldestMs > Math.max(startMs + LATE_START_MS, rangeStartMs))
-          call.note(nasaFirms, `${file} starts at ${isoSecond(oldestMs)}`);
+          context.note(nasaFirms, `${file} starts at ${isoSecond(oldestMs)}`);
         // The source's `data_at` is the newest of all the files, so it would not show this.
-        if (newestMs < Math.min(atMs, call.nowMs) - EARLY_END_MS)
-          call.report(nasaFirms, { partial: `${file} ends at ${isoSecond(newestMs)}` });
+        if (newestMs < Math.min(atMs, context.nowMs) - EARLY_END_MS)
+          context.report(nasaFirms, { partial: `${file} ends at ${isoSecond(newestMs)}` });
       }
       return readings;
     };
     return { startMs, isLookup: false, read };
   }
   // Files that have stopped being updated hold older days than they should, and those are served too.
-  if (!hasKey) return { startMs: ARCHIVE_STARTS_AT_MS, isLookup: false, read: () => readFiles(call, "24h") };
+  if (!hasKey) return { startMs: ARCHIVE_STARTS_AT_MS, isLookup: false, read: () => readFiles(context, "24h") };
   const dayMs = floorTo(atMs, DAY_MS);
   const flying = SENSORS.filter(({ startsAtMs }) => startsAtMs <= dayMs);
   const read = (): Promise<Reading<FireTable>[]> =>
-    Promise.all(flying.map(({ id }) => call.read(firesOfDay, { sensor: id, dayMs })));
+    Promise.all(flying.map(({ id }) => context.read(firesOfDay, { sensor: id, dayMs })));
   return { startMs: dayMs, isLookup: true, read };
 }

@@ -4,7 +4,7 @@ import { ApiError } from "../../base/errors.js";
 import { DAY_MS, isoDate, MINUTE_MS } from "../../base/time.js";
 import { boxOf } from "../../geo/box.js";
 import { firmsKey, nasaFirms } from "../../providers/nasa-firms/index.js";
-import type { Call } from "../../request/context.js";
+import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { type Page, pageOf } from "../../request/pages.js";
 import { type Range, rangeOf } from "../../request/range.js";
@@ -18,28 +18,28 @@ const MAX_LOOKUPS_PER_PAGE = 2;
 const markBefore = (timeMs: number): Mark => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
 
 /** Notes what of the range cannot be known, and refuses a range of which nothing can be without a key. */
-async function checkCoverage(call: Call, { startMs, endMs }: Range, hasKey: boolean): Promise<void> {
-  const filesStartMs = filesStartAtMs("7d", call.nowMs);
-  if (startMs > call.nowMs) call.note(nasaFirms, "The range lies in the future");
-  if (startMs < ARCHIVE_STARTS_AT_MS) call.note(nasaFirms, `Its archive starts on ${isoDate(ARCHIVE_STARTS_AT_MS)}`);
+async function checkCoverage(context: RequestContext, { startMs, endMs }: Range, hasKey: boolean): Promise<void> {
+  const filesStartMs = filesStartAtMs("7d", context.nowMs);
+  if (startMs > context.nowMs) context.note(nasaFirms, "The range lies in the future");
+  if (startMs < ARCHIVE_STARTS_AT_MS) context.note(nasaFirms, `Its archive starts on ${isoDate(ARCHIVE_STARTS_AT_MS)}`);
   if (hasKey || startMs >= filesStartMs) return;
   const needsKey = `days before ${isoDate(filesStartMs)} need ${firmsKey.name}`;
-  call.note(nasaFirms, `Detections of ${needsKey}`);
+  context.note(nasaFirms, `Detections of ${needsKey}`);
   if (endMs >= filesStartMs) return;
-  const readings = await readFiles(call, "24h");
+  const readings = await readFiles(context, "24h");
   const isHeld = readings.some(({ value }) => oldestMsOf(value) <= endMs && newestMsOf(value) >= startMs);
   if (!isHeld) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
 }
 
 async function pageFires(
-  call: Call,
+  context: RequestContext,
   request: ListFireDetectionsRequest,
   hasKey: boolean,
 ): Promise<Page<FireDetection>> {
-  const { size, cursor } = call.paging;
+  const { size, cursor } = context.paging;
   // A walk keeps the start that it began with, which by default moves with the clock.
-  const range = { ...rangeOf(request, call.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
-  await checkCoverage(call, range, hasKey);
+  const range = { ...rangeOf(request, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
+  await checkCoverage(context, range, hasKey);
   const startMs = Math.max(range.startMs, ARCHIVE_STARTS_AT_MS);
   const filters = { box: boxOf(request), minConfidence: request.minConfidence };
   const resumed = cursor && { minute: -Number(cursor.after[0]), spot: Number(cursor.after[1]) };
@@ -48,19 +48,19 @@ async function pageFires(
   const found: Found[] = [];
   const endAt = (next?: Mark): Page<FireDetection> =>
     pageOf(
-      call,
+      context,
       found.slice(0, size).map(detectionOf),
       next && { after: [-next.minute, String(next.spot)], state: range.startMs },
     );
 
   for (let periods = 0, lookups = 0; periods === 0 || after.minute * MINUTE_MS >= startMs; periods++) {
-    const period = periodAt(call, after.minute * MINUTE_MS, startMs, hasKey);
+    const period = periodAt(context, after.minute * MINUTE_MS, startMs, hasKey);
     if (period.isLookup && lookups++ === MAX_LOOKUPS_PER_PAGE) return endAt(after);
     const readings = await period.read();
     const tables = readings.flatMap(({ value }) => value ?? []);
     if (tables.length === 0 && readings.length > 0) {
       // Stepping over the period would lose its detections, so the next page asks for it again.
-      if (periods === 0) throw call.refusal();
+      if (periods === 0) throw context.toUnavailableError();
       return endAt(after);
     }
     const oldestMinute = Math.ceil(Math.max(startMs, period.startMs) / MINUTE_MS);
@@ -74,8 +74,8 @@ async function pageFires(
 export const wildfire = defineDomain(WildfireServiceRoutes, {
   providers: { listFireDetections: [nasaFirms] },
   create: ({ settings }) => ({
-    async listFireDetections(request, call) {
-      const { items, pagination } = await pageFires(call, request, settings.get(firmsKey) !== undefined);
+    async listFireDetections(request, context) {
+      const { items, pagination } = await pageFires(context, request, settings.get(firmsKey) !== undefined);
       return { fireDetections: items, pagination };
     },
   }),

@@ -33,7 +33,7 @@ export async function openRedisStore(options: RedisOptions): Promise<Store> {
       ...withSpare(redisCache(link, bulk, clock, cacheBytes), spare, link),
       ...redisDocuments(link, bulk, clock),
       isShared: true,
-      isAway: () => link.isAway || bulk.isAway,
+      isUnreachable: () => link.isUnreachable || bulk.isUnreachable,
       async close() {
         for (const open of links) open.close();
         await spare.close();
@@ -55,9 +55,9 @@ function withSpare(redis: CacheOperations, spare: Store, link: RedisLink): Cache
 
     // A silent Redis is noticed sooner on the main connection than on the one that these use.
     readCache: async (key) =>
-      (link.isAway ? undefined : await redis.readCache(key).catch(() => undefined)) ?? spare.readCache(key),
+      (link.isUnreachable ? undefined : await redis.readCache(key).catch(() => undefined)) ?? spare.readCache(key),
     writeCache: (...args) =>
-      link.isAway ? spare.writeCache(...args) : redis.writeCache(...args).catch(() => spare.writeCache(...args)),
+      link.isUnreachable ? spare.writeCache(...args) : redis.writeCache(...args).catch(() => spare.writeCache(...args)),
 
     async spend(counters, cost) {
       try {

@@ -80,7 +80,7 @@ export class RedisLink {
     throw new UsageError(`Cannot use Redis at ${new URL(options.url).host} (WORLDMON_REDIS_URL): ${link.#cause()}`);
   }
 
-  get isAway(): boolean {
+  get isUnreachable(): boolean {
     return this.#redis.status !== "ready";
   }
 
@@ -101,7 +101,7 @@ export class RedisLink {
 
   /** Throws only RedisFailures. With `Buffer`, texts come back as bytes. */
   async run<Result>({ name, lua }: Script, args: readonly Argument[], form: "" | "Buffer" = ""): Promise<Result> {
-    if (this.isAway) throw new RedisFailure("cannot be reached", false);
+    if (this.isUnreachable) throw new RedisFailure("cannot be reached", false);
     const commands = this.#redis as unknown as Commands;
     if (!commands[name]) this.#redis.defineCommand(name, { lua, numberOfKeys: 0 });
     try {

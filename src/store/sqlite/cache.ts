@@ -18,7 +18,7 @@ const FILE_FROM_BYTES = 2 ** 18;
 
 type CacheOperations = Omit<
   Store,
-  "readDocuments" | "listDocuments" | "countDocuments" | "commit" | "countUse" | "isShared" | "isAway" | "close"
+  "readDocuments" | "listDocuments" | "countDocuments" | "commit" | "countUse" | "isShared" | "isUnreachable" | "close"
 >;
 
 /** The part of the store that can be lost without losing anything of the user's. */

@@ -31,7 +31,7 @@ export function openSqliteStore({ directory, clock, cacheInMemory, cacheBytes }:
       ...sqliteDocuments(data, clock),
       countUse: (name, limit) => counts.count(name, limit),
       isShared: false,
-      isAway: () => false,
+      isUnreachable: () => false,
       async close() {
         cache.close();
         data.close();

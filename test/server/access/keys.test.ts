@@ -100,7 +100,7 @@ test("a key works the moment that it is made, and until the millisecond that it 
 test("a stream's caller is no longer admitted once keys begin, or theirs is revoked", async () => {
   const api = await startApi({ timing });
   const admit = (headers) =>
-    api.app.gate.admit({ request: { headers: { host: "localhost", ...headers }, socket: {} }, headers: [] });
+    api.app.authenticator.admit({ request: { headers: { host: "localhost", ...headers }, socket: {} }, headers: [] });
   const anonymous = await admit({});
   expect(await anonymous.isStillAdmitted()).toBe(true);
   const { id, headers } = await issueKey(api);
@@ -125,11 +125,12 @@ describe("without keys", () => {
   test("a wider address is refused before anything listens", async () => {
     const { app } = await startApi();
     for (const host of ["0.0.0.0", "::", "", "192.0.2.1"])
-      expect(() => app.gate.checkListening(host)).toThrow(/--allow-anonymous/);
-    for (const host of ["localhost", "127.0.0.1", "::1"]) expect(() => app.gate.checkListening(host)).not.toThrow();
+      expect(() => app.authenticator.checkListening(host)).toThrow(/--allow-anonymous/);
+    for (const host of ["localhost", "127.0.0.1", "::1"])
+      expect(() => app.authenticator.checkListening(host)).not.toThrow();
     for (const options of [{ env }, { allowAnonymous: true }]) {
       const other = await startApi(options);
-      expect(() => other.app.gate.checkListening("0.0.0.0")).not.toThrow();
+      expect(() => other.app.authenticator.checkListening("0.0.0.0")).not.toThrow();
     }
   });
 });
