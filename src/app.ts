@@ -117,7 +117,7 @@ export async function createApp(options: AppOptions): Promise<App> {
   const parts: ServerParts = {
     ...deps,
     operations: domains.flatMap((domain) => operationsOf(domain, deps)),
-    pipeline: new Pipeline(deps, await Cursors.open(store)),
+    pipeline: new Pipeline(deps, await Cursors.open(store.documents)),
     upstream,
     traffic: new Traffic(),
     authenticator: await Authenticator.open(deps, options.allowAnonymous ?? false),

@@ -23,7 +23,7 @@ export async function withinBudget(
   const counter = { key: `tokens:${tier}:${dayMs}`, limit: settings.get(dailyTokens), expiresAtMs: dayMs + DAY_MS };
   const reserved =
     prompt.maxTokens + Math.ceil(Buffer.byteLength(JSON.stringify(messagesOf(prompt))) / BYTES_PER_TOKEN);
-  if (await store.spend([counter], reserved)) {
+  if (await store.counters.spend([counter], reserved)) {
     const until = isoSecond(counter.expiresAtMs);
     throw new Failure("withheld", `its daily token budget (${dailyTokens.name}) is spent until ${until}`);
   }
@@ -39,6 +39,6 @@ export async function withinBudget(
     if (!wasSent || (kind !== "timeout" && kind !== "unreadable")) used = 0;
     throw error;
   } finally {
-    await store.spend([{ ...counter, limit: Number.MAX_SAFE_INTEGER }], used - reserved);
+    await store.counters.spend([{ ...counter, limit: Number.MAX_SAFE_INTEGER }], used - reserved);
   }
 }

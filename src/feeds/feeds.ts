@@ -179,8 +179,8 @@ export class Feeds {
 
   /** Holds the store's copy, if it is newer than ours. */
   async #takeStored(entry: Entry): Promise<boolean> {
-    const bytes = await this.parts.store
-      .readCache(entry.name)
+    const bytes = await this.parts.store.cache
+      .read(entry.name)
       .catch((error: unknown) => this.#storeFailed(entry, error));
     const snapshot = bytes && unpackSnapshot(bytes);
     if (!bytes || !snapshot || snapshot.fetchedAtMs <= (entry.snapshot?.fetchedAtMs ?? Number.NEGATIVE_INFINITY))
@@ -226,7 +226,7 @@ export class Feeds {
     const { feed } = entry;
     try {
       if (!store.isShared) return await this.#load(entry);
-      await whileLeased(store, entry.name, this.#closing.signal, async () => {
+      await whileLeased(store.leases, entry.name, this.#closing.signal, async () => {
         const isNewer = await this.#takeStored(entry);
         if (isNewer && this.#isFresh(entry, REFRESH_AT, maxAgeMs)) entry.failed = undefined;
         else await this.#load(entry);
@@ -252,8 +252,8 @@ export class Feeds {
     entry.inherited = undefined;
     this.#setSnapshot(entry, snapshot, bytes.length);
     log.debug({ feed: feed.id, read: snapshot.read, dropped: snapshot.dropped }, "feed loaded");
-    await store
-      .writeCache(entry.name, bytes, feed.lookup ? "lookup" : "shared", expiresAtMs(entry, snapshot, settings))
+    await store.cache
+      .write(entry.name, bytes, feed.lookup ? "lookup" : "shared", expiresAtMs(entry, snapshot, settings))
       .catch((error: unknown) => this.#storeFailed(entry, error));
     await this.health.loaded(entry, snapshot);
   }

@@ -37,7 +37,7 @@ export class Health {
   constructor(private readonly parts: { store: Store; clock: Clock; settings: Settings }) {}
 
   async recordOf(feed: AnyFeed): Promise<FeedRecord> {
-    const bytes = await this.parts.store.readCache(`health:1:${feed.id}`).catch(() => undefined);
+    const bytes = await this.parts.store.cache.read(`health:1:${feed.id}`).catch(() => undefined);
     return bytes ? (JSON.parse(Buffer.from(bytes).toString()) as FeedRecord) : { failing: [] };
   }
 
@@ -91,7 +91,7 @@ export class Health {
       const before = await this.recordOf(feed);
       const own = keyOf(entry);
       const record = change({ ...before, failing: before.failing.filter(({ key }) => key !== own) });
-      await store.writeCache(
+      await store.cache.write(
         `health:1:${feed.id}`,
         Buffer.from(JSON.stringify(record)),
         "shared",

@@ -1,7 +1,7 @@
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { invalid } from "../base/errors.js";
 import type { Position } from "../base/order.js";
-import type { Store } from "../store/store.js";
+import type { Documents } from "../store/store.js";
 import { transact } from "../store/transact.js";
 
 export interface Cursor {
@@ -21,8 +21,8 @@ export class Cursors {
   private constructor(private readonly secret: string) {}
 
   /** The secret lives in the store, so cursors outlive a restart and work on every node. */
-  static async open(store: Store): Promise<Cursors> {
-    const secret = await transact(store, [SECRET], (transaction) => {
+  static async open(documents: Documents): Promise<Cursors> {
+    const secret = await transact(documents, [SECRET], (transaction) => {
       if (transaction.get(SECRET) === undefined) transaction.set(SECRET, randomBytes(32).toString("hex"));
       return String(transaction.get(SECRET));
     });

@@ -78,13 +78,13 @@ async function keepRanking({ parts, nowMs }: RequestContext, ranking: Ranking): 
   if (ranking.kept && nowMs - ranking.kept.atMs < RANKING_REWRITE_MS) return ranking.kept.name;
   const bytes = Buffer.from(JSON.stringify(ranking.ids));
   const name = createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
-  await parts.store.writeCache(`ranking:${name}`, bytes, "lookup", nowMs + RANKING_LIFE_MS + RANKING_REWRITE_MS);
+  await parts.store.cache.write(`ranking:${name}`, bytes, "lookup", nowMs + RANKING_LIFE_MS + RANKING_REWRITE_MS);
   ranking.kept = { name, atMs: nowMs };
   return name;
 }
 
 async function rankingAt(context: RequestContext, name: string): Promise<string[]> {
-  const bytes = await context.parts.store.readCache(`ranking:${name}`);
+  const bytes = await context.parts.store.cache.read(`ranking:${name}`);
   if (!bytes) throw invalid("cursor has expired, as the ranking that it follows is gone. Start again without it.");
   return JSON.parse(Buffer.from(bytes).toString()) as string[];
 }

@@ -81,7 +81,7 @@ async function feedGauges({ feeds: { health }, clock, store, settings }: ServerP
       return atMs === undefined ? [] : { labels: { feed: id }, value: (nowMs - atMs) / SECOND_MS };
     });
   const quotas = [...new Set(used.map(({ provider }) => provider))].map(async (provider) =>
-    (await quotasLeft(store, provider, settings, nowMs)).map(({ perMs, left }) => ({
+    (await quotasLeft(store.counters, provider, settings, nowMs)).map(({ perMs, left }) => ({
       labels: { provider: provider.id, window_seconds: perMs / SECOND_MS },
       value: left,
     })),

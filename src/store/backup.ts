@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { quoted, UsageError } from "../base/errors.js";
 import { isoSecond } from "../base/time.js";
-import type { DocumentChange, DocumentKey, Store, StoredDocument } from "./store.js";
+import type { DocumentChange, DocumentKey, Documents, StoredDocument } from "./store.js";
 
 const FORMAT = "worldmon-backup";
 const VERSION = 1;
@@ -42,14 +42,14 @@ export function isServerKey({ collection }: DocumentKey): boolean {
 }
 
 /** Every document of every collection, as of one moment. */
-export async function takeBackup(store: Store, sandbox: boolean): Promise<Backup> {
-  const documents = (await store.listDocuments()).map(({ collection, id, value, expiresAtMs }) => ({
+export async function takeBackup(documents: Documents, sandbox: boolean): Promise<Backup> {
+  const all = (await documents.list()).map(({ collection, id, value, expiresAtMs }) => ({
     collection,
     id,
     value,
     expires_at: expiresAtMs,
   }));
-  return { sandbox, sha256: checksumOf(documents), documents };
+  return { sandbox, sha256: checksumOf(all), documents: all };
 }
 
 export function backupToText(backup: Backup, nowMs: number): string {
@@ -75,11 +75,11 @@ export function backupFromText(text: string): Backup {
 }
 
 /** One commit, so all or nothing. It deletes nothing, and overwrites a record that differs only when told to. */
-export async function restoreBackup(store: Store, backup: Backup, options: RestoreOptions): Promise<Restored> {
+export async function restoreBackup(documents: Documents, backup: Backup, options: RestoreOptions): Promise<Restored> {
   const live = backup.documents.filter(({ expires_at }) => expires_at === undefined || expires_at > options.nowMs);
   const expired = backup.documents.length - live.length;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const stored = await store.readDocuments(live);
+    const stored = await documents.read(live);
     const changes = live.flatMap(({ collection, id, value, expires_at }, index): DocumentChange[] => {
       const current = stored[index];
       if (current && (current.value === value || options.isFinal?.(current))) return [];
@@ -88,7 +88,7 @@ export async function restoreBackup(store: Store, backup: Backup, options: Resto
     const own = changes.filter((change) => !isServerKey(change));
     const conflicts = own.filter(({ version }) => version > 0);
     if (conflicts.length > 0 && !options.replace) throw conflictError(conflicts);
-    if (changes.length > 0 && !(await store.commit(changes))) continue;
+    if (changes.length > 0 && !(await documents.commit(changes))) continue;
     return {
       added: own.length - conflicts.length,
       replaced: conflicts.length,

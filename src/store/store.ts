@@ -35,45 +35,67 @@ export interface DocumentChange extends DocumentKey {
   expiresAtMs?: number;
 }
 
-/** All that outlives a process. Each method is atomic, also between processes. */
-export interface Store {
-  /** Evictable and bounded in bytes: provider data that can be fetched again. */
-  readCache(key: string): Promise<Uint8Array | undefined>;
-  writeCache(key: string, bytes: Uint8Array, share: CacheShare, expiresAtMs: number): Promise<void>;
+/** Provider data that can be fetched again. Each share is bounded in bytes, and its oldest entries are evicted. */
+export interface Cache {
+  read(key: string): Promise<Uint8Array | undefined>;
+  write(key: string, bytes: Uint8Array, share: CacheShare, expiresAtMs: number): Promise<void>;
+}
 
+/** Bytes that cannot be fetched again soon. Nothing is evicted, so callers must not be able to choose the keys. */
+export interface Archive {
+  read(key: string): Promise<Uint8Array | undefined>;
+  write(key: string, bytes: Uint8Array, expiresAtMs: number): Promise<void>;
+}
+
+/** Quotas, token budgets and the waits that providers ask for. */
+export interface Counters {
   /** Adds `cost` to every counter, unless one would pass its limit: then it adds to none and returns that one. */
   spend(counters: readonly Counter[], cost: number): Promise<Counter | undefined>;
   spent(key: string): Promise<number>;
-
-  /**
-   * Counts one use, unless `name` has had `limit` in the last minute. It never fails: with SQLite, and while Redis is
-   * away, each process counts for itself in memory.
-   */
-  countUse(name: string, limit: number): Usage | Promise<Usage>;
-
-  /** Takes or renews a lease. False while another holder has it. It throws while the store is away. */
-  takeLease(name: string, holder: string, forMs: number): Promise<boolean>;
-  releaseLease(name: string, holder: string): Promise<void>;
-
   /** Remembers that `name` must wait until a time. An earlier time never shortens the wait. */
   holdUntil(name: string, untilMs: number): Promise<void>;
   heldUntil(name: string): Promise<number | undefined>;
+}
 
-  /** Documents are what users stored: never evicted, and on disk before `commit` resolves. */
-  readDocuments(keys: readonly DocumentKey[]): Promise<(StoredDocument | undefined)[]>;
+export interface Leases {
+  /** Takes or renews a lease. False while another holder has it. */
+  take(name: string, holder: string, forMs: number): Promise<boolean>;
+  /** Never throws, as a lease that cannot be released lapses. */
+  release(name: string, holder: string): Promise<void>;
+}
+
+export interface RateLimits {
+  /**
+   * Counts one use, unless `name` has had `limit` in the last minute. It never fails: with SQLite, and while Redis is
+   * unreachable, each process counts for itself in memory.
+   */
+  count(name: string, limit: number): Usage | Promise<Usage>;
+}
+
+/** What users stored: never evicted, and on disk before `commit` resolves. */
+export interface Documents {
+  read(keys: readonly DocumentKey[]): Promise<(StoredDocument | undefined)[]>;
   /** One collection, or all of them, as of one moment, ordered by collection and id. */
-  listDocuments(collection?: string): Promise<StoredDocument[]>;
-  countDocuments(collection: string): Promise<number>;
+  list(collection?: string): Promise<StoredDocument[]>;
+  count(collection: string): Promise<number>;
   /** Applies every change, or none and returns false when a document is no longer at the version that was read. */
   commit(changes: readonly DocumentChange[]): Promise<boolean>;
+}
 
-  /** Other nodes use it too. */
+/** All that outlives a process. Each method is atomic, also between processes, and fails only with a StoreError. */
+export interface Store {
+  readonly cache: Cache;
+  readonly archive: Archive;
+  readonly counters: Counters;
+  readonly leases: Leases;
+  readonly rateLimits: RateLimits;
+  readonly documents: Documents;
+
+  /** True for a store that nodes on other machines use too. Processes can also share a data directory. */
   readonly isShared: boolean;
   /** True while a store on another machine cannot be reached. */
   isUnreachable(): boolean;
   close(): Promise<void>;
 }
-
-export type DocumentOperations = Pick<Store, "readDocuments" | "listDocuments" | "countDocuments" | "commit">;
 
 export const CACHE_BYTES: Readonly<Record<CacheShare, number>> = { shared: 512 * 2 ** 20, lookup: 64 * 2 ** 20 };

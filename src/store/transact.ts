@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../base/errors.js";
-import type { DocumentChange, DocumentKey, Store } from "./store.js";
+import type { DocumentChange, DocumentKey, Documents } from "./store.js";
 
 export interface Transaction {
   /** The parsed document, which must be one of the transaction's keys. */
@@ -10,36 +10,36 @@ export interface Transaction {
 }
 
 const MAX_ATTEMPTS = 100;
-const lastInLine = new WeakMap<Store, Promise<unknown>>();
+const lastInLine = new WeakMap<Documents, Promise<unknown>>();
 
 /** Reads, changes and writes documents as one step. `work` runs again when another process got in between. */
 export function transact<Result>(
-  store: Store,
+  documents: Documents,
   keys: readonly DocumentKey[],
   work: (transaction: Transaction) => Result | Promise<Result>,
 ): Promise<Result> {
   // Within a process, transactions take turns, so only other processes cause retries.
-  const result = (lastInLine.get(store) ?? Promise.resolve()).then(() => attempt(store, keys, work));
+  const result = (lastInLine.get(documents) ?? Promise.resolve()).then(() => attempt(documents, keys, work));
   lastInLine.set(
-    store,
+    documents,
     result.catch(() => undefined),
   );
   return result;
 }
 
 async function attempt<Result>(
-  store: Store,
+  documents: Documents,
   keys: readonly DocumentKey[],
   work: (transaction: Transaction) => Result | Promise<Result>,
 ): Promise<Result> {
   const nameOf = (key: DocumentKey): string => JSON.stringify([key.collection, key.id]);
   for (let tries = 1; tries <= MAX_ATTEMPTS; tries++) {
-    const stored = await store.readDocuments(keys);
-    const documents = new Map<string, DocumentChange>(
+    const stored = await documents.read(keys);
+    const changes = new Map<string, DocumentChange>(
       keys.map((key, index) => [nameOf(key), stored[index] ?? { ...key, version: 0, value: undefined }]),
     );
     const documentAt = (key: DocumentKey): DocumentChange => {
-      const document = documents.get(nameOf(key));
+      const document = changes.get(nameOf(key));
       if (!document) throw new Error(`${nameOf(key)} is not one of the transaction's keys`);
       return document;
     };
@@ -51,10 +51,10 @@ async function attempt<Result>(
       },
       set(key, value, expiresAtMs) {
         changed = true;
-        documents.set(nameOf(key), { ...documentAt(key), value: JSON.stringify(value), expiresAtMs });
+        changes.set(nameOf(key), { ...documentAt(key), value: JSON.stringify(value), expiresAtMs });
       },
     });
-    if (!changed || (await store.commit([...documents.values()]))) return result;
+    if (!changed || (await documents.commit([...changes.values()]))) return result;
     await sleep(Math.random() * Math.min(tries * 2, 50));
   }
   throw new ApiError("store_unavailable", "Too many writers changed the same records. Nothing was written.", 1000);

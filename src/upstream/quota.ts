@@ -1,6 +1,6 @@
 import type { Settings } from "../base/settings.js";
 import { floorTo, isoSecond } from "../base/time.js";
-import type { Counter, Store } from "../store/store.js";
+import type { Counter, Counters } from "../store/store.js";
 import { Failure } from "./failure.js";
 import type { Provider, Quota } from "./provider.js";
 
@@ -25,19 +25,24 @@ export interface QuotaLeft extends Quota {
   resetsAtMs: number;
 }
 
-export function quotasLeft(store: Store, provider: Provider, settings: Settings, nowMs: number): Promise<QuotaLeft[]> {
+export function quotasLeft(
+  counters: Counters,
+  provider: Provider,
+  settings: Settings,
+  nowMs: number,
+): Promise<QuotaLeft[]> {
   const quotas = provider.quotas?.(settings) ?? [];
   return Promise.all(
     quotaCounters(provider, settings, nowMs).map(async ({ key, limit, expiresAtMs }, index) => ({
       ...(quotas[index] as Quota),
-      left: Math.max(0, limit - (await store.spent(key))),
+      left: Math.max(0, limit - (await counters.spent(key))),
       resetsAtMs: expiresAtMs,
     })),
   );
 }
 
 export async function spendQuota(
-  store: Store,
+  counters: Counters,
   whole: Counter[],
   owner: QuotaOwner,
   cost: number,
@@ -48,7 +53,7 @@ export async function spendQuota(
   const own = quotaShare
     ? whole.map((counter) => ({ ...counter, key: `${counter.key}:${id}`, limit: counter.limit * quotaShare }))
     : [];
-  const full = await store.spend([...whole, ...own], cost);
+  const full = await counters.spend([...whole, ...own], cost);
   if (!full) return;
   const retryAfterMs = full.expiresAtMs - nowMs;
   throw new Failure("withheld", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });

@@ -82,7 +82,7 @@ export class Upstream {
     this.#endpoints.set(name, state);
     return state.queue.take(async () => {
       state.breaker.admit(clock.now());
-      const heldUntilMs = await store.heldUntil(name);
+      const heldUntilMs = await store.counters.heldUntil(name);
       if (heldUntilMs) {
         const retryAfterMs = heldUntilMs - clock.now();
         throw new Failure("rate_limited", `asked us to wait until ${isoSecond(heldUntilMs)}`, { retryAfterMs });
@@ -125,7 +125,7 @@ export class Upstream {
     if (!settings.sandbox) {
       if (timing.paced) await this.#pace(state, request.endpoint.minIntervalMs);
       const counters = quotaCounters(owner.provider, settings, clock.now());
-      await spendQuota(store, counters, owner, request.cost ?? 1, clock.now());
+      await spendQuota(store.counters, counters, owner, request.cost ?? 1, clock.now());
     }
     const { maxDeadlineMs } = timing;
     const options = {
@@ -153,7 +153,7 @@ export class Upstream {
     await state.queue.pace(signal);
     if (!intervalMs || !store.isShared) return;
     // A lease that is never given back keeps the other nodes' calls the same distance away.
-    while (!(await store.takeLease(`pace:${state.name}`, randomUUID(), intervalMs).catch(() => true)))
+    while (!(await store.leases.take(`pace:${state.name}`, randomUUID(), intervalMs).catch(() => true)))
       await sleep(intervalMs / 5, undefined, { signal });
   }
 
@@ -163,7 +163,7 @@ export class Upstream {
     const { kind, details } = failure;
     if (kind === "withheld" || this.#closing.signal.aborted) return failure;
     const retryAfterMs = details.retryAfterMs ?? (kind === "rate_limited" ? WAIT_AFTER_BARE_429_MS : undefined);
-    if (retryAfterMs) await store.holdUntil(state.name, clock.now() + retryAfterMs);
+    if (retryAfterMs) await store.counters.holdUntil(state.name, clock.now() + retryAfterMs);
     // A 400 or 404 is about one request, and shows that the endpoint is alive. A 401 or 403 is about all of them.
     const aboutOneRequest =
       kind === "bad_query" || (kind === "refused" && details.status !== 401 && details.status !== 403);

@@ -8,12 +8,12 @@ import { NOW, startApi, temporaryDirectory, testClock } from "../support/api.js"
 import { runCommand } from "../support/process.js";
 
 const document = (id, value, more) => ({ collection: "things", id, value, version: 0, ...more });
-const contentsOf = async (store) => (await store.listDocuments()).map(({ version, ...rest }) => rest);
+const contentsOf = async (store) => (await store.documents.list()).map(({ version, ...rest }) => rest);
 
 async function storeWith(documents, directory) {
   const store = openSqliteStore({ directory, clock: testClock() });
   onTestFinished(() => store.close());
-  await store.commit(documents);
+  await store.documents.commit(documents);
   return store;
 }
 
@@ -22,7 +22,7 @@ test("a backup taken while serving moves every collection to another store", asy
   const old = await startApi({ dataDir: join(cwd, ".worldmon"), now: Date.now() });
   const batch = [{ updates: [3, 5].map((count) => ({ type: "news", count })) }, { "idempotency-key": "k" }];
   await old.ok("infrastructure/record-baseline-snapshot", ...batch);
-  await old.app.store.commit([document("黒海", '"of a later release"')]);
+  await old.app.store.documents.commit([document("黒海", '"of a later release"')]);
 
   expect(await runCommand(["backup", "b.json"], { cwd })).toMatchObject({
     code: 0,
@@ -50,7 +50,7 @@ test("backup refuses a directory with no store and a file that exists, and a fai
   expect(readdirSync(cwd)).toEqual([]);
 
   const { app } = await startApi({ dataDir: join(cwd, ".worldmon") });
-  await app.store.commit([document("big", `"${"x".repeat(300_000)}"`)]);
+  await app.store.documents.commit([document("big", `"${"x".repeat(300_000)}"`)]);
   writeFileSync(join(cwd, "b.json"), "earlier");
   expect((await runCommand(["backup", "b.json"], { cwd })).stderr).toContain("--force");
   expect((await runCommand(["backup", "b.json", "--force"], { cwd, maxFileKb: 200 })).stderr).toContain(
@@ -74,7 +74,7 @@ test("a restore that runs out of disk applies nothing, and a sandbox's backup st
     code: 2,
     stderr: expect.stringContaining("Nothing was changed"),
   });
-  expect(await (await storeWith([], join(cwd, ".worldmon"))).listDocuments("things")).toEqual([]);
+  expect(await (await storeWith([], join(cwd, ".worldmon"))).documents.list("things")).toEqual([]);
 });
 
 test("a record that differs stops the whole restore, unless told to replace it; others are never touched", async () => {
@@ -90,12 +90,12 @@ test("a record that differs stops the whole restore, unless told to replace it; 
   const store = await storeWith([document("b", "2"), document("c", "1"), document("own", "2")]);
   const before = await contentsOf(store);
 
-  await expect(restoreBackup(store, backup, { replace: false, nowMs: NOW + 1 })).rejects.toThrow(
+  await expect(restoreBackup(store.documents, backup, { replace: false, nowMs: NOW + 1 })).rejects.toThrow(
     /things b.*--replace/s,
   );
   expect(await contentsOf(store)).toEqual(before);
 
-  expect(await restoreBackup(store, backup, { replace: true, nowMs: NOW + 1 })).toMatchObject({
+  expect(await restoreBackup(store.documents, backup, { replace: true, nowMs: NOW + 1 })).toMatchObject({
     added: 1,
     replaced: 1,
     unchanged: 1,
@@ -105,11 +105,11 @@ test("a record that differs stops the whole restore, unless told to replace it; 
 });
 
 test("a record that a server writes during the restore is not overwritten", async () => {
-  const backup = await takeBackup(await storeWith([document("a", "1"), document("b", "1")]), false);
+  const backup = await takeBackup((await storeWith([document("a", "1"), document("b", "1")])).documents, false);
   const store = await storeWith([]);
   const racing = {
-    ...store,
-    commit: async (changes) => (await store.commit([document("b", "2")])) && store.commit(changes),
+    ...store.documents,
+    commit: async (changes) => (await store.documents.commit([document("b", "2")])) && store.documents.commit(changes),
   };
   await expect(restoreBackup(racing, backup, { replace: false, nowMs: NOW })).rejects.toThrow("--replace");
   expect(await contentsOf(store)).toMatchObject([{ id: "b", value: "2" }]);
@@ -118,11 +118,11 @@ test("a record that a server writes during the restore is not overwritten", asyn
 test("a key that was revoked since the backup stays revoked", async () => {
   const cwd = temporaryDirectory();
   const store = await storeWith([], join(cwd, ".worldmon"));
-  const { id } = await createKey(store, { name: "leaked", scopes: ["read"] }, NOW);
-  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(store, false), NOW));
-  await revokeKey(store, id, NOW);
+  const { id } = await createKey(store.documents, { name: "leaked", scopes: ["read"] }, NOW);
+  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(store.documents, false), NOW));
+  await revokeKey(store.documents, id, NOW);
   expect((await runCommand(["restore", "b.json", "--replace"], { cwd })).code).toBe(0);
-  expect(await listKeys(store)).toMatchObject([{ revokedAtMs: NOW }]);
+  expect(await listKeys(store.documents)).toMatchObject([{ revokedAtMs: NOW }]);
 });
 
 // Users keep these files. This one must open in every later release.
@@ -132,7 +132,7 @@ const VERSION_1 = `{"format":"worldmon-backup","version":1,"created_at":"2026-10
 
 test("format 1 opens, and its baselines are served", async () => {
   const { app, ok } = await startApi();
-  await restoreBackup(app.store, backupFromText(VERSION_1), { replace: false, nowMs: NOW });
+  await restoreBackup(app.store.documents, backupFromText(VERSION_1), { replace: false, nowMs: NOW });
   expect((await ok("infrastructure/get-temporal-baseline", { type: "news" })).baseline).toEqual({
     mean: 5,
     std_dev: 2,

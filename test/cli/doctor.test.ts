@@ -88,7 +88,7 @@ test("it does not call a provider whose quota the server has spent", async () =>
   const { app } = await startApi({ dataDir: join(cwd, ".worldmon"), now: Date.now() });
   // Tomorrow's too, in case midnight passes.
   for (const day of [0, 1].map((ahead) => (Math.floor(Date.now() / DAY) + ahead) * DAY))
-    await app.store.spend([{ key: `quota:abuseipdb:${DAY}:${day}`, limit: 5, expiresAtMs: day + DAY }], 5);
+    await app.store.counters.spend([{ key: `quota:abuseipdb:${DAY}:${day}`, limit: 5, expiresAtMs: day + DAY }], 5);
   expect((await doctor("abuseipdb")).stdout).toContain("Not checked:\n  abuseipdb/addresses  our quota is spent until");
   expect(upstream.requests).toEqual([]);
 });

@@ -69,9 +69,9 @@ describe.skipIf(noRedis)("feeds on two nodes", () => {
     };
     expect(await fetchOn(nodes[0])).toBe("called");
     const { store } = nodes[1].app;
-    const { takeLease } = store;
+    const { take } = store.leases;
     const granted = new Promise((answered) => {
-      store.takeLease = (...args) => takeLease(...args).then((isOurs) => answered(isOurs) ?? isOurs);
+      store.leases.take = (...args) => take(...args).then((isOurs) => answered(isOurs) ?? isOurs);
     });
     const waiting = fetchOn(nodes[1]).catch(() => "never called");
     expect(await granted).toBe(false);

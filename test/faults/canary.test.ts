@@ -64,6 +64,7 @@ const CASES = [
 /** Notes every argument that the store is given. */
 function overhear(store, seen) {
   for (const [name, method] of Object.entries(store)) {
+    if (typeof method === "object") overhear(method, seen);
     if (typeof method !== "function") continue;
     store[name] = (...args) => {
       for (const arg of args)

@@ -36,7 +36,7 @@ const requestTarget = (inputs, bind) => (text) => {
   applyRules(message, bind(message, text.slice(name.length + 1)));
 };
 
-const cursors = await Cursors.open(openSqliteStore({ directory: undefined, clock: { now: () => NOW } }));
+const cursors = await Cursors.open(openSqliteStore({ directory: undefined, clock: { now: () => NOW } }).documents);
 const issued = [{ after: [-5, "a"] }, { after: ["é", "b"], via: "usgs", state: 86400000 }].map((cursor) =>
   cursors.write(cursor, "query"),
 );

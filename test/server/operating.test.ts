@@ -59,7 +59,7 @@ test("readiness needs no key under any Host, and follows the store", async () =>
   const { url, app } = await startApi({ env: { WORLDMON_API_KEYS: "a-long-key-from-the-environment" } });
   const probe = async (path) => (await rawRequest(url + path, { host: "balancer.example" })).status;
   expect(await probe("/readyz")).toBe(200);
-  app.store.countDocuments = () => Promise.reject(new Error("disk I/O error"));
+  app.store.documents.count = () => Promise.reject(new Error("disk I/O error"));
   expect([await probe("/readyz"), await probe("/healthz")]).toEqual([503, 200]);
 });
 

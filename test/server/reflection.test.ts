@@ -68,6 +68,6 @@ test("the health check needs no key, and follows the store", async () => {
   expect((await check({})).status).toBe(Status.SERVING);
   expect((await check({ service: METHOD.split("/")[0] })).status).toBe(Status.SERVING);
   await expect(check({ service: "other" })).rejects.toMatchObject({ code: Code.NotFound });
-  api.app.store.countDocuments = () => Promise.reject(new Error("disk gone"));
+  api.app.store.documents.count = () => Promise.reject(new Error("disk gone"));
   expect((await check({})).status).toBe(Status.NOT_SERVING);
 });

@@ -120,12 +120,12 @@ test("the number of watched queries has a limit, and a place is freed when its w
 test("revoking a key ends its streams and no others", async () => {
   const { watch, app, timing } = await watching([]);
   timing.keysKeptMs = 0;
-  const make = (name) => createKey(app.store, { name, scopes: ["read"] }, NOW);
+  const make = (name) => createKey(app.store.documents, { name, scopes: ["read"] }, NOW);
   const [doomed, kept] = [await make("doomed"), await make("kept")];
   const [ending, lasting] = [await watch({}, { "x-api-key": doomed.key }), await watch({}, { "x-api-key": kept.key })];
   await Promise.all([ending.next(), lasting.next()]);
 
-  await revokeKey(app.store, doomed.id, NOW);
+  await revokeKey(app.store.documents, doomed.id, NOW);
 
   expect([await ending.next(), await ending.next()]).toMatchObject([{ data: { error: "unauthenticated" } }, undefined]);
   expect(await lasting.block()).toEqual({ heartbeat: true });

@@ -122,7 +122,7 @@ test("a cold day of polling weighs 336 of the free 10,000 calls", async () => {
   const days = ({ url }) =>
     (Date.parse(url.searchParams.get("end_date")) - Date.parse(url.searchParams.get("start_date"))) / DAY + 1;
   expect(upstream.requests.filter((request) => days(request) <= 70)).toHaveLength(14);
-  expect(await app.store.spent(`quota:open-meteo:${DAY}:${Date.UTC(2026, 9, 14)}`)).toBe(14 * 24);
+  expect(await app.store.counters.spent(`quota:open-meteo:${DAY}:${Date.UTC(2026, 9, 14)}`)).toBe(14 * 24);
 });
 
 test("a key goes to the commercial host, in a header", async () => {

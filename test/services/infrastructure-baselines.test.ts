@@ -125,7 +125,7 @@ test("a batch sent again under its Idempotency-Key counts once, for 24 hours", a
 test("at 10,000 baselines a new one is refused, and the others go on", async () => {
   const { ok, app } = await startBaselines();
   const value = '{"format":1,"samples":1,"mean":1,"m2":0}';
-  await app.store.commit(
+  await app.store.documents.commit(
     Array.from({ length: 9999 }, (_, index) => ({
       collection: "baselines",
       id: `["vessels","${index}"]`,
@@ -143,10 +143,10 @@ test("at 10,000 baselines a new one is refused, and the others go on", async () 
 test("a baseline in a later format is never overwritten", async () => {
   const { call, app } = await startBaselines();
   const document = { collection: "baselines", id: '["vessels","global"]', value: '{"format":2}' };
-  await app.store.commit([{ ...document, version: 0 }]);
+  await app.store.documents.commit([{ ...document, version: 0 }]);
   expect(await call(RECORD, batchOf([1]))).toMatchObject({
     status: 503,
     body: { message: expect.stringContaining("later release") },
   });
-  expect(await app.store.listDocuments("baselines")).toMatchObject([document]);
+  expect(await app.store.documents.list("baselines")).toMatchObject([document]);
 });

@@ -254,25 +254,25 @@ describe("daily values", () => {
     });
     expect((await ok(GET, { region: "UA", history_days: 1 })).cii_scores[0].history).toHaveLength(1);
 
-    expect(await app.store.countDocuments("risk-days")).toBe(2);
+    expect(await app.store.documents.count("risk-days")).toBe(2);
     clock.advance({ days: 89 });
-    expect(await app.store.countDocuments("risk-days")).toBe(1);
+    expect(await app.store.documents.count("risk-days")).toBe(1);
   });
 
   test("a day's record is not replaced by one that knows much less", async () => {
     const dataDir = temporaryDirectory();
     const first = await startApi({ dataDir, env: { WORLDMON_DISABLED_PROVIDERS: "gdelt" } });
     await first.ok(GET);
-    const stored = await first.app.store.listDocuments("risk-days");
+    const stored = await first.app.store.documents.list("risk-days");
     await first.close();
     const { ok, app } = await withNews({ dataDir, now: NOW + HOUR });
     await ok(GET);
-    expect(await app.store.listDocuments("risk-days")).toEqual(stored);
+    expect(await app.store.documents.list("risk-days")).toEqual(stored);
   });
 
-  test.each(["commit", "readDocuments"])("a store whose %s fails does not fail the scores", async (method) => {
+  test.each(["commit", "read"])("a store whose %s fails does not fail the scores", async (method) => {
     const { ok, app, logs } = await withNews();
-    vi.spyOn(app.store, method).mockRejectedValue(new Error("disk full"));
+    vi.spyOn(app.store.documents, method).mockRejectedValue(new Error("disk full"));
     expect(await ok(GET, { history_days: 5 })).toMatchObject({
       cii_scores: [{ combined_score: 46.8 }, {}],
       history_error: expect.stringContaining("failed"),
@@ -282,7 +282,7 @@ describe("daily values", () => {
 
   test("nor does one that hangs", async () => {
     const { ok, app, timing } = await withNews();
-    vi.spyOn(app.store, "readDocuments").mockReturnValue(new Promise(() => undefined));
+    vi.spyOn(app.store.documents, "read").mockReturnValue(new Promise(() => undefined));
     timing.refreshWaitMs = 1;
     expect(await ok(GET)).toMatchObject({
       cii_scores: { length: 2 },

@@ -127,7 +127,7 @@ test("a node that has lost its lease lets go of the stream", async () => {
   const { ok, app } = await stream.startNode();
   await ok(SNAPSHOT);
   stream.clock.advance({ seconds: 61 });
-  expect(await app.store.takeLease("aisstream", "another node", HOUR)).toBe(true);
+  expect(await app.store.leases.take("aisstream", "another node", HOUR)).toBe(true);
   await Promise.all([once(stream.socket, "close"), ok(SNAPSHOT)]);
   expect(stream.handshakes).toHaveLength(1);
 });

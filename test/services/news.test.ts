@@ -65,7 +65,7 @@ test("identical requests at the same time make one call, which is charged once",
   const replies = await Promise.all(Array.from({ length: 30 }, () => summarise()));
   expect(new Set(replies.map(({ summary }) => summary))).toEqual(new Set(["Text"]));
   expect(upstream.requests).toHaveLength(1);
-  expect(await app.store.spent(`tokens:cloud:${Date.UTC(2026, 9, 14)}`)).toBe(30);
+  expect(await app.store.counters.spent(`tokens:cloud:${Date.UTC(2026, 9, 14)}`)).toBe(30);
 });
 
 test.each([

@@ -109,7 +109,7 @@ describe("list-sources", () => {
     const { settings, store } = api.app;
     const provider = allProviders.find(({ quotas }) => quotas?.(settings).length > 0);
     const [{ calls, perMs }] = provider.quotas(settings);
-    await spendQuota(store, quotaCounters(provider, settings, NOW), { id: "test", provider }, 1, NOW);
+    await spendQuota(store.counters, quotaCounters(provider, settings, NOW), { id: "test", provider }, 1, NOW);
 
     const [quota] = (await statusOf(api, provider.id)).quotas;
     expect(quota).toMatchObject({ limit: calls, remaining: calls - 1, window_seconds: perMs / 1000 });

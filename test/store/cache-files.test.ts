@@ -15,8 +15,8 @@ function setUp() {
   };
   const store = open();
   const folder = join(directory, "cache.db-files");
-  const write = (key, fill) => store.writeCache(key, large(fill), "shared", NOW + HOUR);
-  const holds = async (key, fill) => large(fill).equals((await open().readCache(key)) ?? Buffer.alloc(0));
+  const write = (key, fill) => store.cache.write(key, large(fill), "shared", NOW + HOUR);
+  const holds = async (key, fill) => large(fill).equals((await open().cache.read(key)) ?? Buffer.alloc(0));
   return { store, folder, write, holds };
 }
 
@@ -39,7 +39,7 @@ test("a deleted folder is a miss, and is made again", async () => {
   const { store, folder, write, holds } = setUp();
   await write("a", 1);
   rmSync(folder, { recursive: true });
-  expect(await store.readCache("a")).toBeUndefined();
+  expect(await store.cache.read("a")).toBeUndefined();
   await write("a", 2);
   expect(await holds("a", 2)).toBe(true);
 });

@@ -49,8 +49,8 @@ describe.skipIf(noRedis)("Redis", () => {
   test("the sandbox shares nothing with real data, and no document has a TTL to be evicted by", async () => {
     const redis = await startRedis();
     const { store, logs } = await open(redis.url);
-    await store.commit([{ ...document, expiresAtMs: NOW + HOUR }]);
-    expect(await (await open(redis.url, { sandbox: true })).store.listDocuments()).toEqual([]);
+    await store.documents.commit([{ ...document, expiresAtMs: NOW + HOUR }]);
+    expect(await (await open(redis.url, { sandbox: true })).store.documents.list()).toEqual([]);
     expect(await redis.command("INFO", "keyspace")).toContain("expires=0");
     expect(logs).toEqual([]);
   });
@@ -58,42 +58,50 @@ describe.skipIf(noRedis)("Redis", () => {
   test("when it is full, a commit changes nothing and says so, while limits go on", async () => {
     const redis = await startRedis();
     const { store } = await open(redis.url);
-    await store.commit([document]);
+    await store.documents.commit([document]);
     await redis.command("CONFIG", "SET", "maxmemory", 1);
 
-    await expect(store.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow(/OOM.*Nothing was changed/);
-    expect((await store.listDocuments("c"))[0].value).toBe("1");
-    expect([(await store.countUse("a", 1)).allowed, (await store.countUse("a", 1)).allowed]).toEqual([true, false]);
+    await expect(store.documents.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow(
+      /OOM.*Nothing was changed/,
+    );
+    expect((await store.documents.list("c"))[0].value).toBe("1");
+    expect([(await store.rateLimits.count("a", 1)).allowed, (await store.rateLimits.count("a", 1)).allowed]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("while it is away, waits and this node's spending still hold, and nobody gets a lease", async () => {
     const redis = await startRedis();
     const { store, logs } = await open(redis.url);
     const quota = { key: "q", limit: 2, expiresAtMs: NOW + HOUR };
-    await store.commit([document]);
-    await store.spend([quota], 1);
-    await (await open(redis.url)).store.holdUntil("h", NOW + HOUR);
-    await store.heldUntil("h");
+    await store.documents.commit([document]);
+    await store.counters.spend([quota], 1);
+    await (await open(redis.url)).store.counters.holdUntil("h", NOW + HOUR);
+    await store.counters.heldUntil("h");
     await redis.kill();
     await eventually(store.isUnreachable).toBe(true);
 
-    expect([await store.spend([quota], 1), await store.spend([quota], 1)]).toEqual([undefined, quota]);
-    expect(await store.heldUntil("h")).toBe(NOW + HOUR);
-    await expect(store.takeLease("l", "a", HOUR)).rejects.toMatchObject({ code: "store_unavailable" });
-    await expect(store.commit([{ ...document, id: "b" }])).rejects.toThrow("Nothing was changed");
+    expect([await store.counters.spend([quota], 1), await store.counters.spend([quota], 1)]).toEqual([
+      undefined,
+      quota,
+    ]);
+    expect(await store.counters.heldUntil("h")).toBe(NOW + HOUR);
+    await expect(store.leases.take("l", "a", HOUR)).rejects.toMatchObject({ code: "store_unavailable" });
+    await expect(store.documents.commit([{ ...document, id: "b" }])).rejects.toThrow("Nothing was changed");
 
     await redis.restart();
     await eventually(store.isUnreachable).toBe(false);
-    expect((await store.listDocuments()).map(({ id }) => id)).toEqual(["a"]);
+    expect((await store.documents.list()).map(({ id }) => id)).toEqual(["a"]);
     expect(logs.map((line) => JSON.parse(line).msg)).toEqual([expect.stringContaining("away"), "Redis is back"]);
   });
 
   test("when it hangs, a commit is reported as uncertain and is never sent again", async () => {
     const redis = await startRedis();
     const { store } = await open(redis.url, { redisSilenceMs: 1500 });
-    await store.commit([document]);
+    await store.documents.commit([document]);
     redis.freeze();
-    await expect(store.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow("may or may not");
+    await expect(store.documents.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow("may or may not");
     expect(store.isUnreachable()).toBe(true);
     redis.thaw();
     await eventually(store.isUnreachable).toBe(false);

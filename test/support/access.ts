@@ -23,7 +23,7 @@ export function withScope(scope) {
 
 /** Makes a key in a running server's store. Gives `{ id, key, headers }`. */
 export async function issueKey({ app, clock }, terms = {}) {
-  const made = await createKey(app.store, { name: "test", scopes: ["read"], ...terms }, clock.now());
+  const made = await createKey(app.store.documents, { name: "test", scopes: ["read"], ...terms }, clock.now());
   return { ...made, headers: { "x-api-key": made.key } };
 }
 

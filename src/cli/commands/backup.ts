@@ -29,7 +29,7 @@ export async function run(args: string[], environment: Environment): Promise<num
   }
 
   const count = await withStore(flags, environment, async ({ store, clock }) => {
-    const backup = await takeBackup(store, flags.sandbox);
+    const backup = await takeBackup(store.documents, flags.sandbox);
     await writeWhole(file, backupToText(backup, clock.now()));
     return backup.documents.filter((document) => !isServerKey(document)).length;
   });

@@ -47,7 +47,7 @@ function actionOf([verb, word, extra]: string[], flags: TermFlags, nowMs: number
   if (verb === "create" && extra === undefined) {
     const terms = termsOf(word ?? "", flags, nowMs);
     return async (store) => {
-      const { id, key } = await keys.createKey(store, terms, nowMs);
+      const { id, key } = await keys.createKey(store.documents, terms, nowMs);
       // The key alone goes to stdout, for scripts.
       console.log(key);
       console.error(`Made key ${id} with scopes ${terms.scopes.join(", ")}. Copy it now: only its hash is kept.`);
@@ -56,12 +56,12 @@ function actionOf([verb, word, extra]: string[], flags: TermFlags, nowMs: number
   const stray = Object.keys(TERM_FLAGS).find((name) => name in flags);
   if (stray && verb !== "create") throw new UsageError(`--${stray} goes with \`keys create\` only.`);
   if (verb === "list" && word === undefined)
-    return async (store) => console.log(table(await keys.listKeys(store), nowMs));
+    return async (store) => console.log(table(await keys.listKeys(store.documents), nowMs));
   if (verb !== "revoke" || word === undefined || extra !== undefined) throw new UsageError(USAGE);
   return async (store) => {
     // Whoever finds a leaked key has the key, and not its id.
     const id = word.startsWith(keys.KEY_PREFIX) ? keys.idOf(keys.hashOf(word)) : word;
-    if (!(await keys.revokeKey(store, id, nowMs)))
+    if (!(await keys.revokeKey(store.documents, id, nowMs)))
       throw new UsageError(`There is no key with the id ${quoted(id)}. \`worldmon keys list\` shows the ids.`);
     console.log(`Revoked key ${id}.`);
   };

@@ -30,7 +30,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     flags,
     environment,
     ({ store, clock }) =>
-      restoreBackup(store, backup, { replace: flags.replace, nowMs: clock.now(), isFinal: isRevokedKey }),
+      restoreBackup(store.documents, backup, { replace: flags.replace, nowMs: clock.now(), isFinal: isRevokedKey }),
   );
   console.log(
     `Restored ${file}: ${added} added, ${replaced} replaced, ${unchanged} already there, ${expired} expired.`,

@@ -31,14 +31,14 @@ export async function examineStream(parts: StreamParts): Promise<Checked> {
     ...outcome,
     tookMs: performance.now() - startedAt,
   });
-  const heldUntilMs = await store.heldUntil(id);
+  const heldUntilMs = await store.counters.heldUntil(id);
   if (heldUntilMs) return ended({ result: "rate_limited", cause: `asked us to wait until ${isoSecond(heldUntilMs)}` });
   try {
     return ended({ result: "ok", read: 1, dataAtMs: readStamp(await firstStamp(parts)) });
   } catch (error) {
     const { kind, message, details } = asFailure(error);
     if (kind === "rate_limited")
-      await store.holdUntil(id, clock.now() + Math.max(details.retryAfterMs ?? 0, THROTTLED_WAIT_MS));
+      await store.counters.holdUntil(id, clock.now() + Math.max(details.retryAfterMs ?? 0, THROTTLED_WAIT_MS));
     return ended({ result: kind, cause: secrets.redact(message).slice(0, 200), status: details.status });
   }
 }

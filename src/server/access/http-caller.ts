@@ -72,7 +72,7 @@ export class HttpCaller implements Caller {
     const limit = Math.ceil((this.key?.stored.rateLimit ?? this.policy.defaultLimit) / allowance.divisor);
     if (limit === 0) return;
     const name = allowance === REQUESTS ? this.account : `${allowance.name}:${this.account}`;
-    const usage = this.policy.deps.store.countUse(name, limit);
+    const usage = this.policy.deps.store.rateLimits.count(name, limit);
     if (usage instanceof Promise) return usage.then((counted) => this.#settle(allowance, limit, counted));
     this.#settle(allowance, limit, usage);
   }

@@ -55,7 +55,7 @@ export class Keyring {
     const id = idOf(sha256);
     if (!this.#byId.has(id) && key.startsWith(KEY_PREFIX)) {
       // A script uses its key the moment that it has made it.
-      const [made] = await this.deps.store.readDocuments([{ collection: KEYS, id }]).catch(() => []);
+      const [made] = await this.deps.store.documents.read([{ collection: KEYS, id }]).catch(() => []);
       if (made) await this.#reading;
       if (made) await this.#readAgain();
     }
@@ -75,7 +75,7 @@ export class Keyring {
   }
 
   async #read(): Promise<void> {
-    const documents = (await this.deps.store.listDocuments(KEYS)).map(({ value }) => value);
+    const documents = (await this.deps.store.documents.list(KEYS)).map(({ value }) => value);
     const before = this.#documents;
     if (before?.length === documents.length && documents.every((value, index) => value === before[index])) return;
     const all = [...this.#configured, ...documents.map((value) => JSON.parse(value) as StoredKey)];

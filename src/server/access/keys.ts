@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { UsageError } from "../../base/errors.js";
 import type { Route } from "../../request/domain.js";
-import type { Store } from "../../store/store.js";
+import type { Documents } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 
 export type Scope = Route["scope"];
@@ -46,16 +46,20 @@ export function stateOf(key: StoredKey, nowMs: number): "active" | "expired" | "
 }
 
 /** The key itself is returned once and kept nowhere. */
-export async function createKey(store: Store, terms: KeyTerms, nowMs: number): Promise<{ id: string; key: string }> {
+export async function createKey(
+  documents: Documents,
+  terms: KeyTerms,
+  nowMs: number,
+): Promise<{ id: string; key: string }> {
   const key = KEY_PREFIX + randomBytes(32).toString("base64url");
   const stored: StoredKey = { ...terms, sha256: hashOf(key), createdAtMs: nowMs };
   const id = idOf(stored.sha256);
   const place = { collection: KEYS, id };
-  const known = await listKeys(store);
+  const known = await listKeys(documents);
   const spare = known.length >= MAX_KEYS ? known.find((other) => stateOf(other, nowMs) !== "active") : undefined;
   if (known.length >= MAX_KEYS && !spare) throw new UsageError(`There are ${MAX_KEYS} active keys. Revoke one first.`);
   const dropped = spare ? [{ collection: KEYS, id: idOf(spare.sha256) }] : [];
-  await transact(store, [place, ...dropped], (transaction) => {
+  await transact(documents, [place, ...dropped], (transaction) => {
     transaction.set(place, stored);
     for (const other of dropped) transaction.set(other, undefined);
   });
@@ -63,15 +67,15 @@ export async function createKey(store: Store, terms: KeyTerms, nowMs: number): P
 }
 
 /** Oldest first. */
-export async function listKeys(store: Store): Promise<StoredKey[]> {
-  const documents = await store.listDocuments(KEYS);
-  return documents.map(({ value }) => JSON.parse(value) as StoredKey).sort((a, b) => a.createdAtMs - b.createdAtMs);
+export async function listKeys(documents: Documents): Promise<StoredKey[]> {
+  const stored = await documents.list(KEYS);
+  return stored.map(({ value }) => JSON.parse(value) as StoredKey).sort((a, b) => a.createdAtMs - b.createdAtMs);
 }
 
 /** Undefined when there is no such key. */
-export function revokeKey(store: Store, id: string, nowMs: number): Promise<StoredKey | undefined> {
+export function revokeKey(documents: Documents, id: string, nowMs: number): Promise<StoredKey | undefined> {
   const place = { collection: KEYS, id };
-  return transact(store, [place], (transaction) => {
+  return transact(documents, [place], (transaction) => {
     const stored = transaction.get(place) as StoredKey | undefined;
     if (stored) transaction.set(place, { revokedAtMs: nowMs, ...stored });
     return stored;

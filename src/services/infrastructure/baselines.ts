@@ -4,7 +4,7 @@ import type { BaselineUpdate } from "../../../gen/worldmon/infrastructure/v1/inf
 import { ApiError, invalid, quoted } from "../../base/errors.js";
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
 import { faultOf } from "../../request/item-faults.js";
-import type { DocumentKey, Store } from "../../store/store.js";
+import type { DocumentKey, Documents } from "../../store/store.js";
 import { type Transaction, transact } from "../../store/transact.js";
 import { type Moments, NO_SAMPLES, withSample } from "./welford.js";
 
@@ -33,21 +33,21 @@ interface Outcome {
   error: string;
 }
 
-export async function readBaseline(store: Store, name: BaselineName): Promise<Moments> {
+export async function readBaseline(documents: Documents, name: BaselineName): Promise<Moments> {
   const key = keyOf(name);
-  const [document] = await store.readDocuments([key]);
+  const [document] = await documents.read([key]);
   return momentsOf(document && JSON.parse(document.value), key);
 }
 
 /** The receipt is written in the batch's own transaction, so no crash can leave one without the other. */
 export function recordBatch(
-  store: Store,
+  documents: Documents,
   updates: readonly BaselineUpdate[],
   idempotencyKey: string | undefined,
   nowMs: number,
 ): Promise<Outcome> {
   const keys = updates.filter((update) => !faultOf(update)).map(keyOf);
-  if (!idempotencyKey) return transact(store, keys, (transaction) => applyBatch(store, transaction, updates));
+  if (!idempotencyKey) return transact(documents, keys, (transaction) => applyBatch(documents, transaction, updates));
   if (idempotencyKey.length > MAX_IDEMPOTENCY_KEY_LENGTH)
     throw invalid(`Idempotency-Key must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters long.`);
 
@@ -55,15 +55,15 @@ export function recordBatch(
   const batch = digest(
     JSON.stringify(updates.map((update) => faultOf(update) ?? [update.type, update.region, update.count])),
   );
-  return transact(store, [...keys, receiptKey], async (transaction) => {
+  return transact(documents, [...keys, receiptKey], async (transaction) => {
     const receipt = Receipt.optional().parse(transaction.get(receiptKey));
     if (receipt?.batch === batch) return { updated: receipt.updated, error: receipt.error };
     if (receipt) throw invalid("This Idempotency-Key was used for a different batch. Nothing was applied.");
-    if ((await store.countDocuments(RECEIPTS)) >= MAX_RECEIPTS) {
+    if ((await documents.count(RECEIPTS)) >= MAX_RECEIPTS) {
       const message = `The server holds its limit of ${MAX_RECEIPTS} idempotency keys for 24 hours. Nothing was applied.`;
       throw new ApiError("store_unavailable", message, HOUR_MS);
     }
-    const outcome = await applyBatch(store, transaction, updates);
+    const outcome = await applyBatch(documents, transaction, updates);
     // A batch that changed nothing can be corrected and sent again under its key.
     if (outcome.updated > 0) transaction.set(receiptKey, { batch, ...outcome }, nowMs + DAY_MS);
     return outcome;
@@ -71,7 +71,7 @@ export function recordBatch(
 }
 
 async function applyBatch(
-  store: Store,
+  documents: Documents,
   transaction: Transaction,
   updates: readonly BaselineUpdate[],
 ): Promise<Outcome> {
@@ -86,7 +86,7 @@ async function applyBatch(
     const key = keyOf(update);
     const moments = momentsOf(transaction.get(key), key);
     if (moments.samples === 0) {
-      room ??= MAX_BASELINES - (await store.countDocuments(BASELINES));
+      room ??= MAX_BASELINES - (await documents.count(BASELINES));
       if (room-- <= 0) {
         errors.push(`updates[${index}] would start a baseline, and the server holds its limit of ${MAX_BASELINES}.`);
         continue;

@@ -39,7 +39,7 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     }),
 
     async getTemporalBaseline(request) {
-      const moments = await readBaseline(store, request);
+      const moments = await readBaseline(store.documents, request);
       const progress = { sampleCount: moments.samples, samplesNeeded: SAMPLES_NEEDED };
       if (moments.samples < SAMPLES_NEEDED) return { ...progress, learning: true };
       return {
@@ -50,6 +50,6 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     },
 
     recordBaselineSnapshot: async ({ updates }, context) =>
-      recordBatch(store, updates, context.header("idempotency-key"), context.nowMs),
+      recordBatch(store.documents, updates, context.header("idempotency-key"), context.nowMs),
   }),
 });

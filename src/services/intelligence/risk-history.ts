@@ -2,7 +2,7 @@ import { z } from "zod";
 import { sum } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../base/time.js";
-import type { DocumentKey, Store } from "../../store/store.js";
+import type { DocumentKey, Documents } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 import { FORMULA_VERSION } from "./risk-formula.js";
 
@@ -27,7 +27,7 @@ export class RiskHistory {
   /** Past days do not change, unless a backup is restored, so they are read once an hour. */
   readonly #past = new Map<number, Day | undefined>();
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly documents: Documents) {}
 
   /** Writes at most once an hour, or sooner when inputs that were missing have arrived. */
   async record(day: Day, nowMs: number): Promise<void> {
@@ -36,7 +36,7 @@ export class RiskHistory {
       return;
     const dayMs = floorTo(nowMs, DAY_MS);
     const key = keyOf(dayMs);
-    await transact(this.store, [key], (transaction) => {
+    await transact(this.documents, [key], (transaction) => {
       const stored = Day.safeParse(transaction.get(key)).data ?? {};
       if (written.coverage >= totalCoverage(stored) * COVERAGE_TO_REPLACE)
         transaction.set(key, day, dayMs + KEPT_DAYS * DAY_MS);
@@ -52,7 +52,7 @@ export class RiskHistory {
     const slice = new Slice();
     for (let dayMs = floorTo(nowMs, DAY_MS) - count * DAY_MS; dayMs + DAY_MS <= nowMs; dayMs += DAY_MS) {
       if (!this.#past.has(dayMs)) {
-        const [document] = await this.store.readDocuments([keyOf(dayMs)]);
+        const [document] = await this.documents.read([keyOf(dayMs)]);
         this.#past.set(dayMs, document && Day.safeParse(JSON.parse(document.value)).data);
       }
       const day = this.#past.get(dayMs);

@@ -42,7 +42,7 @@ export class RiskScores {
   #latest: { basis: unknown[]; assessment: Promise<Assessment> } | undefined;
 
   constructor(private readonly deps: Deps) {
-    this.#history = new RiskHistory(deps.store);
+    this.#history = new RiskHistory(deps.store.documents);
   }
 
   async answer(

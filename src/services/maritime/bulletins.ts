@@ -4,7 +4,7 @@ import { DAY_MS } from "../../base/time.js";
 import { packSnapshot, unpackSnapshot } from "../../feeds/snapshot.js";
 import { nothingLearned, type TrafficBaseline } from "../../models/ais/baseline.js";
 import type { Traffic } from "../../models/ais/traffic.js";
-import type { Store } from "../../store/store.js";
+import type { Archive, Cache, Store } from "../../store/store.js";
 import type { FailureKind } from "../../upstream/failure.js";
 
 export interface Bulletin {
@@ -21,26 +21,26 @@ const BULLETIN = "ais:bulletin:1";
 const USUAL = "ais:usual:1";
 
 export function readBulletin(store: Store): Promise<Bulletin | undefined> {
-  return read(store, BULLETIN);
+  return read(store.cache, BULLETIN);
 }
 
 export function writeBulletin(store: Store, bulletin: Bulletin): Promise<void> {
-  return write(store, BULLETIN, bulletin, bulletin.writtenAtMs, DAY_MS);
+  return store.cache.write(BULLETIN, pack(bulletin, bulletin.writtenAtMs), "shared", bulletin.writtenAtMs + DAY_MS);
 }
 
 export async function readUsual(store: Store): Promise<TrafficBaseline> {
-  return (await read<TrafficBaseline>(store, USUAL)) ?? nothingLearned();
+  return (await read<TrafficBaseline>(store.archive, USUAL)) ?? nothingLearned();
 }
 
 export function writeUsual(store: Store, usual: TrafficBaseline): Promise<void> {
-  return write(store, USUAL, usual, usual.learnedAtMs, 30 * DAY_MS);
+  return store.archive.write(USUAL, pack(usual, usual.learnedAtMs), usual.learnedAtMs + 30 * DAY_MS);
 }
 
-async function read<Value>(store: Store, key: string): Promise<Value | undefined> {
-  const bytes = await store.readCache(key);
+async function read<Value>(from: Archive | Cache, key: string): Promise<Value | undefined> {
+  const bytes = await from.read(key);
   return bytes && (unpackSnapshot(bytes)?.value as Value | undefined);
 }
 
-function write(store: Store, key: string, value: unknown, atMs: number, keepForMs: number): Promise<void> {
-  return store.writeCache(key, packSnapshot({ value, read: 1, fetchedAtMs: atMs }), "shared", atMs + keepForMs);
+function pack(value: unknown, atMs: number): Uint8Array {
+  return packSnapshot({ value, read: 1, fetchedAtMs: atMs });
 }

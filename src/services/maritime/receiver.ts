@@ -56,7 +56,7 @@ export class Receiver {
       );
     }
     if (clock.now() < this.retryAtMs) return;
-    const heldUntilMs = await store.heldUntil(HOLD);
+    const heldUntilMs = await store.counters.heldUntil(HOLD);
     if (!heldUntilMs) return this.#open();
     this.#wait(new Failure("rate_limited", `asked us to wait until ${isoSecond(heldUntilMs)}`), heldUntilMs);
   }
@@ -120,7 +120,7 @@ export class Receiver {
     const failure = new Failure(kind, secrets.redact(message).slice(0, 200), details);
     log.warn({ feed: HOLD, kind, cause: failure.message, waitMs }, "stream ended");
     // Only this wait outlives a restart, which is how a wrong key is put right.
-    if (kind === "rate_limited") store.holdUntil(HOLD, clock.now() + waitMs).catch(() => undefined);
+    if (kind === "rate_limited") store.counters.holdUntil(HOLD, clock.now() + waitMs).catch(() => undefined);
     this.#wait(failure, clock.now() + waitMs);
   }
 

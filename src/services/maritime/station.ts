@@ -50,7 +50,7 @@ export class Station {
     await this.#stepping;
     if (!this.#receiver) return;
     this.#receiver.close();
-    await this.#orLog(this.deps.store.releaseLease(LEASE, this.#holder));
+    await this.#orLog(this.deps.store.leases.release(LEASE, this.#holder));
   }
 
   /** Steps take turns, and one with nothing due costs nothing. */
@@ -72,7 +72,7 @@ export class Station {
     const { clock, store } = this.deps;
     const nowMs = clock.now();
     this.#askAtMs = nowMs + STEP_MS;
-    const isOurs = await this.#orLog(store.takeLease(LEASE, this.#holder, LEASE_MS));
+    const isOurs = await this.#orLog(store.leases.take(LEASE, this.#holder, LEASE_MS));
     if (isOurs) this.#leaseEndsAtMs = nowMs + LEASE_MS;
     // While the store is away, the stream is kept for as long as no other node can have taken it.
     if (isOurs === false || nowMs + STEP_MS >= this.#leaseEndsAtMs) {

@@ -72,7 +72,7 @@ async function providerStatus(
     ...(off ? { state: State.NOT_CONFIGURED, note: sentences([off]) } : providerVerdict(feeds)),
     fetchedAt: latestOf(feeds.map(({ fetchedAt }) => fetchedAt)),
     dataAt: latestOf(feeds.map(({ dataAt }) => dataAt)),
-    quotas: (await quotasLeft(store, provider, settings, nowMs)).map(({ calls, left, perMs, resetsAtMs }) => ({
+    quotas: (await quotasLeft(store.counters, provider, settings, nowMs)).map(({ calls, left, perMs, resetsAtMs }) => ({
       limit: calls,
       remaining: left,
       windowSeconds: Math.round(perMs / SECOND_MS),

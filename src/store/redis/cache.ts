@@ -1,7 +1,7 @@
 import type { Clock } from "../../base/clock.js";
 import { SECOND_MS } from "../../base/time.js";
 import { WINDOW_SECONDS } from "../minute-counts.js";
-import type { CacheShare, Store, Usage } from "../store.js";
+import type { Cache, CacheShare, Counters, Leases, Usage } from "../store.js";
 import { type RedisLink, script } from "./link.js";
 
 // What Redis spends on an entry beside its name and bytes, roughly.
@@ -89,10 +89,12 @@ const HOLD = script(`
 
 const HELD = script("return redis.call('GET', prefix .. 'hold:' .. args[1])");
 
-export type CacheOperations = Pick<
-  Store,
-  "readCache" | "writeCache" | "spend" | "spent" | "takeLease" | "releaseLease" | "holdUntil" | "heldUntil"
-> & { countUse(name: string, limit: number): Promise<Usage> };
+export type CacheOperations = Counters &
+  Leases & {
+    readCache: Cache["read"];
+    writeCache: Cache["write"];
+    countUse(name: string, limit: number): Promise<Usage>;
+  };
 
 /** The part of the store that can be lost without losing anything of the user's. */
 export function redisCache(
@@ -124,9 +126,9 @@ export function redisCache(
       return { allowed: allowed === 1, remaining, resetSeconds };
     },
 
-    takeLease: async (name, holder, forMs) => (await link.run(TAKE_LEASE, [name, holder, Math.ceil(forMs)])) === 1,
+    take: async (name, holder, forMs) => (await link.run(TAKE_LEASE, [name, holder, Math.ceil(forMs)])) === 1,
 
-    async releaseLease(name, holder) {
+    async release(name, holder) {
       await link.run(RELEASE_LEASE, [name, holder]);
     },
 

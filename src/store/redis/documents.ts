@@ -1,5 +1,5 @@
 import type { Clock } from "../../base/clock.js";
-import type { DocumentKey, DocumentOperations, StoredDocument } from "../store.js";
+import type { DocumentKey, Documents, StoredDocument } from "../store.js";
 import { type RedisLink, script } from "./link.js";
 
 // Format 1. `documents:C` is a hash from id to "VERSION EXPIRY JSON", where EXPIRY may be empty. `expiries:C` ranks
@@ -62,7 +62,7 @@ export async function formatOf(link: RedisLink): Promise<number> {
   return Number(await link.run<string>(SET_FORMAT, [FORMAT]));
 }
 
-export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): DocumentOperations {
+export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): Documents {
   function parse({ collection, id }: DocumentKey, stored: string | null | undefined): StoredDocument | undefined {
     const [head, version, expiry] = /^(\d+) (\S*) /.exec(stored ?? "") ?? [];
     if (!stored || !head || (expiry && Number(expiry) <= clock.now())) return undefined;
@@ -71,12 +71,12 @@ export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): 
   }
 
   return {
-    async readDocuments(keys) {
+    async read(keys) {
       const found = await link.run<(string | null)[]>(READ, [JSON.stringify(keys.map(wellFormed))]);
       return keys.map((key, index) => parse(key, found[index]));
     },
 
-    async listDocuments(only) {
+    async list(only) {
       const found = await (only ? link : bulk).run<[string, string[]][]>(LIST, only ? [only] : []);
       const documents = found.flatMap(([collection, pairs]) =>
         pairs.flatMap((id, at) => (at % 2 === 0 && parse({ collection, id }, pairs[at + 1])) || []),
@@ -88,7 +88,7 @@ export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): 
         .map(({ document }) => document);
     },
 
-    countDocuments: (collection) => link.run<number>(COUNT, [collection, clock.now()]),
+    count: (collection) => link.run<number>(COUNT, [collection, clock.now()]),
 
     async commit(changes) {
       const encoded = changes.map(({ collection, id, version, value, expiresAtMs }) => ({

@@ -2,6 +2,7 @@ import type { Clock } from "../../base/clock.js";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { openSqliteStore } from "../sqlite/index.js";
 import type { CacheShare, Store } from "../store.js";
+import { redisArchive } from "./archive.js";
 import { type CacheOperations, redisCache } from "./cache.js";
 import { FORMAT, formatOf, redisDocuments } from "./documents.js";
 import { type LinkOptions, RedisLink } from "./link.js";
@@ -29,9 +30,14 @@ export async function openRedisStore(options: RedisOptions): Promise<Store> {
     for (const warning of warningsAbout(await link.info(), cacheBytes.shared + cacheBytes.lookup)) log.warn(warning);
     link.reportChanges();
     const spare = openSqliteStore({ directory: undefined, clock, cacheBytes: SPARE_CACHE_BYTES });
+    const all = withSpare(redisCache(link, bulk, clock, cacheBytes), spare, link);
     return {
-      ...withSpare(redisCache(link, bulk, clock, cacheBytes), spare, link),
-      ...redisDocuments(link, bulk, clock),
+      cache: { read: all.readCache, write: all.writeCache },
+      archive: redisArchive(bulk, clock),
+      counters: all,
+      leases: all,
+      rateLimits: { count: all.countUse },
+      documents: redisDocuments(link, bulk, clock),
       isShared: true,
       isUnreachable: () => link.isUnreachable || bulk.isUnreachable,
       async close() {
@@ -48,36 +54,38 @@ export async function openRedisStore(options: RedisOptions): Promise<Store> {
 /** The spare also hears of every wait and of this node's spending, so that an outage resets neither. */
 function withSpare(redis: CacheOperations, spare: Store, link: RedisLink): CacheOperations {
   return {
-    takeLease: redis.takeLease,
-    releaseLease: (name, holder) => redis.releaseLease(name, holder).catch(() => undefined),
-    countUse: (name, limit) => redis.countUse(name, limit).catch(() => spare.countUse(name, limit)),
-    spent: (key) => redis.spent(key).catch(() => spare.spent(key)),
+    take: redis.take,
+    release: (name, holder) => redis.release(name, holder).catch(() => undefined),
+    countUse: (name, limit) => redis.countUse(name, limit).catch(() => spare.rateLimits.count(name, limit)),
+    spent: (key) => redis.spent(key).catch(() => spare.counters.spent(key)),
 
     // A silent Redis is noticed sooner on the main connection than on the one that these use.
     readCache: async (key) =>
-      (link.isUnreachable ? undefined : await redis.readCache(key).catch(() => undefined)) ?? spare.readCache(key),
+      (link.isUnreachable ? undefined : await redis.readCache(key).catch(() => undefined)) ?? spare.cache.read(key),
     writeCache: (...args) =>
-      link.isUnreachable ? spare.writeCache(...args) : redis.writeCache(...args).catch(() => spare.writeCache(...args)),
+      link.isUnreachable
+        ? spare.cache.write(...args)
+        : redis.writeCache(...args).catch(() => spare.cache.write(...args)),
 
     async spend(counters, cost) {
       try {
         const full = await redis.spend(counters, cost);
         const unlimited = counters.map((counter) => ({ ...counter, limit: Number.POSITIVE_INFINITY }));
-        return full ?? (await spare.spend(unlimited, cost));
+        return full ?? (await spare.counters.spend(unlimited, cost));
       } catch {
-        return spare.spend(counters, cost);
+        return spare.counters.spend(counters, cost);
       }
     },
 
     async holdUntil(name, untilMs) {
-      await spare.holdUntil(name, untilMs);
+      await spare.counters.holdUntil(name, untilMs);
       await redis.holdUntil(name, untilMs).catch(() => undefined);
     },
 
     async heldUntil(name) {
       const untilMs = await redis.heldUntil(name).catch(() => undefined);
-      if (untilMs) await spare.holdUntil(name, untilMs);
-      return spare.heldUntil(name);
+      if (untilMs) await spare.counters.holdUntil(name, untilMs);
+      return spare.counters.heldUntil(name);
     },
   };
 }

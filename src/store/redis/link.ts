@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { isIP } from "node:net";
 import type { ConnectionOptions } from "node:tls";
 import { Redis } from "ioredis";
-import { ApiError, messageOf, UsageError } from "../../base/errors.js";
+import { messageOf, UsageError } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { StoreError } from "../error.js";
 
 export interface LinkOptions {
   url: string;
@@ -29,10 +30,10 @@ export function script(body: string): Script {
 }
 
 /** Redis did not do what was asked, or, when `isUncertain`, may have done it without saying so. */
-class RedisFailure extends ApiError {
+class RedisFailure extends StoreError {
   constructor(what: string, isUncertain: boolean) {
     const outcome = isUncertain ? "A write may or may not have been applied." : "Nothing was changed.";
-    super("store_unavailable", `Redis ${what}. ${outcome}`, 5 * SECOND_MS);
+    super("unreachable", `Redis ${what}. ${outcome}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Clock } from "../../base/clock.js";
-import { CACHE_BYTES, type CacheShare, type Store } from "../store.js";
+import { CACHE_BYTES, type Cache, type CacheShare, type Counters, type Leases } from "../store.js";
 import type { CacheFiles } from "./cache-files.js";
 import { atomically, type Connection, queryRunner } from "./file.js";
 
@@ -16,10 +16,7 @@ export const CACHE_MIGRATIONS = [
 
 const FILE_FROM_BYTES = 2 ** 18;
 
-type CacheOperations = Omit<
-  Store,
-  "readDocuments" | "listDocuments" | "countDocuments" | "commit" | "countUse" | "isShared" | "isUnreachable" | "close"
->;
+type CacheOperations = Cache & Counters & Leases;
 
 /** The part of the store that can be lost without losing anything of the user's. */
 export function sqliteCache(
@@ -53,13 +50,13 @@ export function sqliteCache(
     query<{ file: string }>("SELECT file FROM cache WHERE file IS NOT NULL").map(({ file }) => file);
 
   return {
-    async readCache(key) {
+    async read(key) {
       const sql = "SELECT bytes, file FROM cache WHERE key = ? AND expires_at > ?";
       const [row] = query<{ bytes: ArrayBuffer; file: string | null }>(sql, key, clock.now());
       return row?.file ? files?.read(row.file) : row && new Uint8Array(row.bytes);
     },
 
-    async writeCache(key, bytes, share, expiresAtMs) {
+    async write(key, bytes, share, expiresAtMs) {
       const size = key.length + bytes.length;
       const insert = (blob: Buffer, file: string | null): void =>
         void query("INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?, ?, ?)", key, share, size, expiresAtMs, blob, file);
@@ -87,14 +84,14 @@ export function sqliteCache(
 
     spent: async (key) => spent(key),
 
-    async takeLease(name, holder, forMs) {
+    async take(name, holder, forMs) {
       const sql = `INSERT INTO leases VALUES (?, ?, ?) ON CONFLICT DO UPDATE
         SET holder = excluded.holder, expires_at = excluded.expires_at
         WHERE holder = excluded.holder OR expires_at <= ? RETURNING name`;
       return query(sql, name, holder, clock.now() + forMs, clock.now()).length > 0;
     },
 
-    async releaseLease(name, holder) {
+    async release(name, holder) {
       query("DELETE FROM leases WHERE name = ? AND holder = ?", name, holder);
     },
 

@@ -1,6 +1,7 @@
 import type { Clock } from "../../base/clock.js";
-import { ApiError, messageOf } from "../../base/errors.js";
-import type { DocumentKey, DocumentOperations, StoredDocument } from "../store.js";
+import { messageOf } from "../../base/errors.js";
+import { StoreError } from "../error.js";
+import type { DocumentKey, Documents, StoredDocument } from "../store.js";
 import { atomically, type Connection, queryRunner } from "./file.js";
 
 export const DOCUMENT_MIGRATIONS = [
@@ -14,7 +15,7 @@ type Row = Omit<StoredDocument, "expiresAtMs"> & { expires_at: number | null };
 
 const LIVE = "FROM documents WHERE (expires_at IS NULL OR expires_at > ?)";
 
-export function sqliteDocuments(database: Connection, clock: Clock): DocumentOperations {
+export function sqliteDocuments(database: Connection, clock: Clock): Documents {
   const query = queryRunner(database);
   const select = (condition: string, ...values: unknown[]): StoredDocument[] =>
     query<Row>(`SELECT * ${LIVE} ${condition} ORDER BY collection, id`, clock.now(), ...values).map(
@@ -24,11 +25,11 @@ export function sqliteDocuments(database: Connection, clock: Clock): DocumentOpe
     select("AND collection = ? AND id = ?", key.collection, key.id)[0];
 
   return {
-    readDocuments: async (keys) => keys.map(read),
+    read: async (keys) => keys.map(read),
 
-    listDocuments: async (collection) => (collection ? select("AND collection = ?", collection) : select("")),
+    list: async (collection) => (collection ? select("AND collection = ?", collection) : select("")),
 
-    async countDocuments(collection) {
+    async count(collection) {
       return (
         query<{ n: number }>(`SELECT count(*) AS n ${LIVE} AND collection = ?`, clock.now(), collection)[0]?.n ?? 0
       );
@@ -54,10 +55,7 @@ export function sqliteDocuments(database: Connection, clock: Clock): DocumentOpe
           return true;
         });
       } catch (error) {
-        throw new ApiError(
-          "store_unavailable",
-          `The store could not write (${messageOf(error)}). Nothing was changed.`,
-        );
+        throw new StoreError("failed", `The store could not write (${messageOf(error)}). Nothing was changed.`);
       }
     },
   };

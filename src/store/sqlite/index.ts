@@ -25,15 +25,21 @@ export function openSqliteStore({ directory, clock, cacheInMemory, cacheBytes }:
     const cacheDirectory = cacheInMemory ? undefined : directory;
     const cache = openCache(cacheDirectory ? join(cacheDirectory, "cache.db") : ":memory:");
     const files = cacheDirectory ? new CacheFiles(join(cacheDirectory, "cache.db-files")) : undefined;
+    const state = openCache(cacheDirectory ? join(cacheDirectory, "state.db") : ":memory:");
+    const kept = sqliteCache(state, clock, { shared: Number.MAX_SAFE_INTEGER, lookup: 0 });
     const counts = new MinuteCounts(clock);
     return {
-      ...sqliteCache(cache, clock, cacheBytes, files),
-      ...sqliteDocuments(data, clock),
-      countUse: (name, limit) => counts.count(name, limit),
+      cache: sqliteCache(cache, clock, cacheBytes, files),
+      archive: { read: kept.read, write: (key, bytes, expiresAtMs) => kept.write(key, bytes, "shared", expiresAtMs) },
+      counters: kept,
+      leases: kept,
+      rateLimits: { count: (name, limit) => counts.count(name, limit) },
+      documents: sqliteDocuments(data, clock),
       isShared: false,
       isUnreachable: () => false,
       async close() {
         cache.close();
+        state.close();
         data.close();
       },
     };

@@ -78,9 +78,9 @@ test("the first key closes the server and makes replies private; losing the last
   expect((await api.call(QUAKES, today)).status).toBe(401);
   expect((await api.call(QUAKES, today, headers)).headers.get("cache-control")).toBe("private, max-age=120");
 
-  await revokeKey(api.app.store, id, NOW);
+  await revokeKey(api.app.store.documents, id, NOW);
   expect((await api.call(QUAKES, today, headers)).body.message).toBe("The API key is revoked.");
-  await api.app.store.commit([{ collection: "keys", id, version: 2, value: undefined }]);
+  await api.app.store.documents.commit([{ collection: "keys", id, version: 2, value: undefined }]);
   expect((await api.call(QUAKES, today)).status).toBe(401);
 });
 
@@ -106,7 +106,7 @@ test("a stream's caller is no longer admitted once keys begin, or theirs is revo
   const { id, headers } = await issueKey(api);
   const holder = await admit(headers);
   expect([await anonymous.isStillAdmitted(), await holder.isStillAdmitted()]).toEqual([false, true]);
-  await revokeKey(api.app.store, id, NOW);
+  await revokeKey(api.app.store.documents, id, NOW);
   expect(await holder.isStillAdmitted()).toBe(false);
 });
 
