@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { kindOf } from "../../src/datasets/cables/signals.js";
 import { json } from "../../src/sandbox/sample.js";
-import { kindOf } from "../../src/services/infrastructure/cable-signals.js";
 import { NOW, startApi } from "../support/api.js";
 import { serveWarnings } from "../support/memoranda.js";
 

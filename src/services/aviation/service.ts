@@ -1,10 +1,10 @@
 import { AviationServiceRoutes } from "../../../gen/worldmon/aviation/v1/aviation_routes.js";
+import { listAlerts } from "../../datasets/airport-alerts.js";
 import { adsbLol } from "../../providers/adsb-lol/index.js";
 import { aviationweather } from "../../providers/aviationweather/index.js";
 import { faa } from "../../providers/faa/index.js";
 import { opensky } from "../../providers/opensky/index.js";
 import { defineDomain } from "../../request/domain.js";
-import { listAlerts } from "./delays.js";
 import { listFlights } from "./traffic.js";
 
 export const aviation = defineDomain(AviationServiceRoutes, {

@@ -1,11 +1,11 @@
 import { ConflictServiceRoutes } from "../../../gen/worldmon/conflict/v1/conflict_routes.js";
+import { pageArmedEvents } from "../../datasets/armed-events.js";
 import { acled } from "../../providers/acled/index.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { hdxHapi } from "../../providers/hdx-hapi/index.js";
 import { liveuamap } from "../../providers/liveuamap/index.js";
 import { ucdp } from "../../providers/ucdp/releases.js";
 import { defineDomain } from "../../request/domain.js";
-import { pageArmedEvents } from "./armed.js";
 import { pageGeorefEvents } from "./georef.js";
 import { humanitarianSummary } from "./humanitarian.js";
 import { iranEvents } from "./iran.js";

@@ -1,4 +1,6 @@
 import { InfrastructureServiceRoutes } from "../../../gen/worldmon/infrastructure/v1/infrastructure_routes.js";
+import { readCableHealth } from "../../datasets/cables/health.js";
+import { pageOutages } from "../../datasets/outages/index.js";
 import { cloudflareRadar } from "../../providers/cloudflare-radar/index.js";
 import { ioda } from "../../providers/ioda/index.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
@@ -7,8 +9,6 @@ import { allPages } from "../../providers/status-pages/pages.js";
 import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
 import { defineDomain } from "../../request/domain.js";
 import { readBaseline, recordBatch } from "./baselines.js";
-import { readCableHealth } from "./cable-health.js";
-import { pageOutages } from "./outages.js";
 import { readStatuses } from "./statuses.js";
 import { anomalyOf, sampleDeviation } from "./welford.js";
 

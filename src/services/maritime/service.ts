@@ -1,4 +1,5 @@
 import { MaritimeServiceRoutes } from "../../../gen/worldmon/maritime/v1/maritime_routes.js";
+import { pageWarnings } from "../../datasets/navigational-warnings.js";
 import { boxOf, inBox } from "../../geo/box.js";
 import { zonesIn } from "../../models/ais/traffic.js";
 import { aisstream } from "../../providers/aisstream/index.js";
@@ -7,7 +8,6 @@ import { ngaMsi } from "../../providers/nga-msi/index.js";
 import { SERIES_FILES } from "../../providers/nga-msi/memorandum.js";
 import { defineDomain } from "../../request/domain.js";
 import { trafficReader, worldStream } from "./vessels.js";
-import { pageWarnings } from "./warnings.js";
 
 export const maritime = defineDomain(MaritimeServiceRoutes, {
   providers: { getVesselSnapshot: [aisstream, digitraffic], listNavigationalWarnings: [ngaMsi] },

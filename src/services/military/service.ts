@@ -2,41 +2,25 @@ import type { MilitaryFlight } from "../../../gen/worldmon/military/v1/aircraft_
 import { MilitaryServiceRoutes } from "../../../gen/worldmon/military/v1/military_routes.js";
 import { isoSecond, MINUTE_MS } from "../../base/time.js";
 import { militaryFlightFeeds } from "../../datasets/military-aircraft.js";
+import { fromSnapshot, readPostures } from "../../datasets/military-flights.js";
 import { whyNotConfigured } from "../../feeds/load.js";
 import { boxOf, inBox } from "../../geo/box.js";
-import { flightPosition, type MilitarySnapshot } from "../../models/aircraft/military.js";
+import { flightPosition } from "../../models/aircraft/military.js";
 import { overpass } from "../../providers/overpass/index.js";
 import { usni, usniFleetReport } from "../../providers/usni/index.js";
 import { wikidata } from "../../providers/wikidata/index.js";
 import { wingbits, wingbitsAircraft } from "../../providers/wingbits/index.js";
-import { THEATERS } from "../../reference/theaters.js";
-import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { pageSorted } from "../../request/pages.js";
-import type { Provider } from "../../upstream/provider.js";
 import { matchingBases, viewOf } from "./bases.js";
 import { clustersOf } from "./clusters.js";
 import { identifiers } from "./identifiers.js";
-import { postureOf, whyUngraded } from "./posture.js";
 import { enriched, enrichmentStatus, lookUp, REGISTRIES } from "./registries.js";
 
 const REFRESH_COOL_DOWN_MS = 10 * MINUTE_MS;
 
 const networks = militaryFlightFeeds.map(({ provider }) => provider);
 const registries = REGISTRIES.map(({ provider }) => provider);
-
-/** Answers from the first network that has a fresh snapshot, or else the first that has any. */
-function fromSnapshot<Result>(
-  context: RequestContext,
-  answer: (snapshot: MilitarySnapshot, context: RequestContext, provider: Provider) => Result,
-): Promise<Result> {
-  return context.firstOf(
-    militaryFlightFeeds.map((feed) => ({
-      provider: feed.provider,
-      answer: async (attempt) => answer(await attempt.need(feed, null), attempt, feed.provider),
-    })),
-  );
-}
 
 export const military = defineDomain(MilitaryServiceRoutes, {
   providers: {
@@ -70,13 +54,7 @@ export const military = defineDomain(MilitaryServiceRoutes, {
       return { flights: await Promise.all(items.map((flight) => enriched(context, flight))), clusters, pagination };
     },
 
-    getTheaterPosture: (request, context) =>
-      fromSnapshot(context, (snapshot, attempt, provider) => {
-        const why = whyUngraded(snapshot, context.nowMs);
-        if (why) attempt.report(provider, { partial: `No posture can be graded from it, as ${why}` });
-        const asked = THEATERS.filter(({ id }) => !request.theater || id === request.theater);
-        return { theaters: asked.map((theater) => postureOf(theater, snapshot, context.nowMs)) };
-      }),
+    getTheaterPosture: async ({ theater }, context) => ({ theaters: await readPostures(context, theater) }),
 
     async getAircraftDetails({ icao24 }, context) {
       const found = await lookUp(context, [icao24], timing.coldWaitMs);

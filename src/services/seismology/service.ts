@@ -1,70 +1,14 @@
-import type { Earthquake, ListEarthquakesRequest } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { SeismologyServiceRoutes } from "../../../gen/worldmon/seismology/v1/seismology_routes.js";
-import { DAY_MS, isoDate } from "../../base/time.js";
-import { boxOf, inBox } from "../../geo/box.js";
-import { type QuakeFeed, quakePosition } from "../../models/fdsn.js";
-import { EMSC_STARTS_AT_MS, emsc, emscEarthquakes } from "../../providers/emsc/index.js";
-import { usgs, usgsEarthquakes } from "../../providers/usgs/index.js";
-import type { Attempt } from "../../request/context.js";
+import { pageEarthquakes } from "../../datasets/earthquakes.js";
+import { emsc } from "../../providers/emsc/index.js";
+import { usgs } from "../../providers/usgs/index.js";
 import { defineDomain } from "../../request/domain.js";
-import type { Page } from "../../request/pages.js";
-import { pageTimeline } from "../../request/timeline.js";
-
-const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
-
-// Large earthquakes are rare, so a long search for them asks the provider to filter, in longer windows.
-const FLOORS = [
-  { minMagnitude: 6, windowMs: 1024 * DAY_MS },
-  { minMagnitude: 4.5, windowMs: 32 * DAY_MS },
-  { minMagnitude: 2.5, windowMs: 8 * DAY_MS },
-];
-const NO_FLOOR = { minMagnitude: undefined, windowMs: DAY_MS };
-// Shorter ranges all read the unfiltered days, whatever their magnitude, and so share every fetch.
-const LONG_RANGE_MS = 3 * DAY_MS;
-
-function fromCatalogue(
-  feed: QuakeFeed,
-  startsAtMs: number,
-  request: ListEarthquakesRequest,
-): Attempt<Page<Earthquake>> {
-  const { provider } = feed;
-  const least = request.minMagnitude;
-  const box = boxOf(request);
-  const range = { startMs: Math.max(Number(request.start), startsAtMs), endMs: Number(request.end) };
-  const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
-  const { minMagnitude, windowMs } =
-    FLOORS.find((floor) => isLong && least !== undefined && least >= floor.minMagnitude) ?? NO_FLOOR;
-  return {
-    provider,
-    answer(context) {
-      if (Number(request.start) < startsAtMs) {
-        const coverage = `Its catalogue is read from ${isoDate(startsAtMs)}`;
-        // What only USGS covers is missing from the stand-in's answer.
-        context.report(provider, startsAtMs > USGS_STARTS_AT_MS ? { partial: coverage } : { note: coverage });
-      }
-      if (range.startMs > context.nowMs) context.note(provider, "The range lies in the future");
-      return pageTimeline(context, {
-        provider,
-        range,
-        windowMs,
-        read: ({ startMs, endMs }, options) => context.read(feed, { startMs, endMs, minMagnitude }, options),
-        positionOf: quakePosition,
-        keep: ({ magnitude, location }) =>
-          (least === undefined || (magnitude !== undefined && magnitude >= least)) && inBox(box, location),
-      });
-    },
-  };
-}
 
 export const seismology = defineDomain(SeismologyServiceRoutes, {
   providers: { listEarthquakes: [usgs, emsc] },
   create: () => ({
     async listEarthquakes(request, context) {
-      const attempts = [fromCatalogue(usgsEarthquakes, USGS_STARTS_AT_MS, request)];
-      // For a range before its catalogue, EMSC's empty answer would hide that USGS is away.
-      if (Number(request.end) >= EMSC_STARTS_AT_MS)
-        attempts.push(fromCatalogue(emscEarthquakes, EMSC_STARTS_AT_MS, request));
-      const { items, pagination } = await context.firstOf(attempts);
+      const { items, pagination } = await pageEarthquakes(request, context);
       return { earthquakes: items, pagination };
     },
   }),

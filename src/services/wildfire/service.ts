@@ -1,75 +1,7 @@
-import type { FireDetection, ListFireDetectionsRequest } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
 import { WildfireServiceRoutes } from "../../../gen/worldmon/wildfire/v1/wildfire_routes.js";
-import { ApiError } from "../../base/errors.js";
-import { DAY_MS, isoDate, MINUTE_MS } from "../../base/time.js";
-import { boxOf } from "../../geo/box.js";
+import { pageFires } from "../../datasets/fires/index.js";
 import { firmsKey, nasaFirms } from "../../providers/nasa-firms/index.js";
-import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
-import { type Page, pageOf } from "../../request/pages.js";
-import { type Range, rangeOf } from "../../request/range.js";
-import { detectionOf } from "./detections.js";
-import { ARCHIVE_STARTS_AT_MS, filesStartAtMs, newestMsOf, oldestMsOf, periodAt, readFiles } from "./periods.js";
-import { compareMarks, type Found, type Mark, searchFires } from "./search.js";
-
-const MAX_LOOKUPS_PER_PAGE = 2;
-
-/** Just before every detection of the minute that holds `timeMs`. */
-const markBefore = (timeMs: number): Mark => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
-
-/** Notes what of the range cannot be known, and refuses a range of which nothing can be without a key. */
-async function checkCoverage(context: RequestContext, { startMs, endMs }: Range, hasKey: boolean): Promise<void> {
-  const filesStartMs = filesStartAtMs("7d", context.nowMs);
-  if (startMs > context.nowMs) context.note(nasaFirms, "The range lies in the future");
-  if (startMs < ARCHIVE_STARTS_AT_MS) context.note(nasaFirms, `Its archive starts on ${isoDate(ARCHIVE_STARTS_AT_MS)}`);
-  if (hasKey || startMs >= filesStartMs) return;
-  const needsKey = `days before ${isoDate(filesStartMs)} need ${firmsKey.name}`;
-  context.note(nasaFirms, `Detections of ${needsKey}`);
-  if (endMs >= filesStartMs) return;
-  const readings = await readFiles(context, "24h");
-  const isHeld = readings.some(({ value }) => oldestMsOf(value) <= endMs && newestMsOf(value) >= startMs);
-  if (!isHeld) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
-}
-
-async function pageFires(
-  context: RequestContext,
-  request: ListFireDetectionsRequest,
-  hasKey: boolean,
-): Promise<Page<FireDetection>> {
-  const { size, cursor } = context.paging;
-  // A walk keeps the start that it began with, which by default moves with the clock.
-  const range = { ...rangeOf(request, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
-  await checkCoverage(context, range, hasKey);
-  const startMs = Math.max(range.startMs, ARCHIVE_STARTS_AT_MS);
-  const filters = { box: boxOf(request), minConfidence: request.minConfidence };
-  const resumed = cursor && { minute: -Number(cursor.after[0]), spot: Number(cursor.after[1]) };
-  let after = markBefore(range.endMs);
-  if (resumed && compareMarks(resumed, after) > 0) after = resumed;
-  const found: Found[] = [];
-  const endAt = (next?: Mark): Page<FireDetection> =>
-    pageOf(
-      context,
-      found.slice(0, size).map(detectionOf),
-      next && { after: [-next.minute, String(next.spot)], state: range.startMs },
-    );
-
-  for (let periods = 0, lookups = 0; periods === 0 || after.minute * MINUTE_MS >= startMs; periods++) {
-    const period = periodAt(context, after.minute * MINUTE_MS, startMs, hasKey);
-    if (period.isLookup && lookups++ === MAX_LOOKUPS_PER_PAGE) return endAt(after);
-    const readings = await period.read();
-    const tables = readings.flatMap(({ value }) => value ?? []);
-    if (tables.length === 0 && readings.length > 0) {
-      // Stepping over the period would lose its detections, so the next page asks for it again.
-      if (periods === 0) throw context.toUnavailableError();
-      return endAt(after);
-    }
-    const oldestMinute = Math.ceil(Math.max(startMs, period.startMs) / MINUTE_MS);
-    found.push(...searchFires(tables, { ...filters, after, oldestMinute }, size + 1 - found.length));
-    if (found.length > size) return endAt(found[size - 1]);
-    after = markBefore(period.startMs - 1);
-  }
-  return endAt();
-}
 
 export const wildfire = defineDomain(WildfireServiceRoutes, {
   providers: { listFireDetections: [nasaFirms] },

@@ -1,11 +1,11 @@
 import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { kindOf } from "../../../src/datasets/cables/signals.js";
 import { splitMemorandum } from "../../../src/providers/nga-msi/memorandum.js";
 import { sortMessages } from "../../../src/providers/nga-msi/message.js";
 import { noticesNear } from "../../../src/providers/nga-msi/notices.js";
 import { hasUnreadPosition, readShapes } from "../../../src/providers/nga-msi/positions.js";
-import { kindOf } from "../../../src/services/infrastructure/cable-signals.js";
 import { MINUTE, NOW } from "../../support/api.js";
 import { memorandum } from "../../support/memoranda.js";
 

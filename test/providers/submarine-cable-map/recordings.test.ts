@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { kindOf } from "../../../src/datasets/cables/signals.js";
 import { SERIES_FILES } from "../../../src/providers/nga-msi/memorandum.js";
 import { cableIsPlanned, cableRoutes } from "../../../src/providers/submarine-cable-map/index.js";
-import { kindOf } from "../../../src/services/infrastructure/cable-signals.js";
 import { startApi } from "../../support/api.js";
 import { describeRecordings, recording } from "../../support/recordings.js";
 

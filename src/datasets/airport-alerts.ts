@@ -1,11 +1,11 @@
-import type { AirportAlert, ListAirportDelaysRequest } from "../../../gen/worldmon/aviation/v1/aviation_pb.js";
-import { sortedBy } from "../../base/order.js";
-import { boxOf, inBox } from "../../geo/box.js";
-import type { Point } from "../../geo/geometry.js";
-import { aviationweather, aviationweatherAlerts } from "../../providers/aviationweather/index.js";
-import { faa, faaAlerts } from "../../providers/faa/index.js";
-import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../../reference/airports.js";
-import type { RequestContext } from "../../request/context.js";
+import type { AirportAlert, ListAirportDelaysRequest } from "../../gen/worldmon/aviation/v1/aviation_pb.js";
+import { sortedBy } from "../base/order.js";
+import { boxOf, inBox } from "../geo/box.js";
+import type { Point } from "../geo/geometry.js";
+import { aviationweather, aviationweatherAlerts } from "../providers/aviationweather/index.js";
+import { faa, faaAlerts } from "../providers/faa/index.js";
+import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../reference/airports.js";
+import type { RequestContext } from "../request/context.js";
 
 export async function listAlerts(request: ListAirportDelaysRequest, context: RequestContext): Promise<AirportAlert[]> {
   const box = boxOf(request);

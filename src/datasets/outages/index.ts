@@ -11,7 +11,7 @@ import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } 
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf, pageSorted } from "../../request/pages.js";
 import { overlaps, type Range, rangeOf } from "../../request/range.js";
-import { mergeProviders } from "./outage-merge.js";
+import { mergeProviders } from "./merge.js";
 
 const READ_FROM_MS = Date.UTC(2022, 0, 1);
 // IODA takes seconds over each, one at a time.

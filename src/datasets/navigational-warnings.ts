@@ -1,11 +1,11 @@
 import type {
   ListNavigationalWarningsRequest,
   NavigationalWarning,
-} from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
-import { boxOf, boxTouches } from "../../geo/box.js";
-import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../../providers/nga-msi/index.js";
-import type { RequestContext } from "../../request/context.js";
-import { type Page, pageSorted } from "../../request/pages.js";
+} from "../../gen/worldmon/maritime/v1/maritime_pb.js";
+import { boxOf, boxTouches } from "../geo/box.js";
+import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../providers/nga-msi/index.js";
+import type { RequestContext } from "../request/context.js";
+import { type Page, pageSorted } from "../request/pages.js";
 
 // What callers write, and what NGA does. It has used both names for the Gulf of Mexico.
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [

@@ -5,23 +5,23 @@ import {
   ArmedConflictEvent_Confidence as Confidence,
   type ListArmedEventsRequest,
   ArmedConflictEvent_Precision as Precision,
-} from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
-import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
-import { whyNotConfigured } from "../../feeds/load.js";
-import { boxOf, inBox } from "../../geo/box.js";
-import { windowAt } from "../../models/time-windows.js";
-import { acled, acledEvents, armedPosition } from "../../providers/acled/index.js";
-import { KEPT_MS } from "../../providers/gdelt/events.js";
-import { gdelt } from "../../providers/gdelt/provider.js";
-import { LIST, type Report } from "../../providers/gdelt/reports.js";
-import { countryByCode } from "../../reference/countries.js";
-import type { Attempt, RequestContext } from "../../request/context.js";
-import type { Deps } from "../../request/domain.js";
-import type { Page } from "../../request/pages.js";
-import { rangeOf } from "../../request/range.js";
-import { pageTimeline } from "../../request/timeline.js";
-import { Failure } from "../../upstream/failure.js";
+} from "../../gen/worldmon/conflict/v1/conflict_pb.js";
+import { DAY_MS, floorTo, isoDate } from "../base/time.js";
+import { whyNotConfigured } from "../feeds/load.js";
+import { boxOf, inBox } from "../geo/box.js";
+import { windowAt } from "../models/time-windows.js";
+import { acled, acledEvents, armedPosition } from "../providers/acled/index.js";
+import { KEPT_MS } from "../providers/gdelt/events.js";
+import { gdelt } from "../providers/gdelt/provider.js";
+import { LIST, type Report } from "../providers/gdelt/reports.js";
+import { countryByCode } from "../reference/countries.js";
+import type { Attempt, RequestContext } from "../request/context.js";
+import type { Deps } from "../request/domain.js";
+import type { Page } from "../request/pages.js";
+import { rangeOf } from "../request/range.js";
+import { pageTimeline } from "../request/timeline.js";
+import { Failure } from "../upstream/failure.js";
+import { needArchive, oncePerReport, pageReports } from "./gdelt-archive.js";
 
 const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
 // Shorter ranges read the whole world's windows, whatever their country, and so share every fetch.

@@ -1,9 +1,9 @@
 import { create } from "@bufbuild/protobuf";
 import { type TheaterPosture, TheaterPostureSchema } from "../../../gen/worldmon/military/v1/military_pb.js";
 import { MINUTE_MS } from "../../base/time.js";
-import type { MilitarySnapshot } from "../../models/aircraft/military.js";
-import { COMBAT_ROLES } from "../../models/aircraft/roles.js";
 import { type Theater, theaterAt } from "../../reference/theaters.js";
+import type { MilitarySnapshot } from "./military.js";
+import { COMBAT_ROLES } from "./roles.js";
 
 const OLDEST_GRADED_MS = 30 * MINUTE_MS;
 

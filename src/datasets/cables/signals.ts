@@ -3,7 +3,7 @@ import { derivedFrom } from "../../feeds/derived.js";
 import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
 import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
 import type { Cable } from "../../providers/submarine-cable-map/index.js";
-import { cableNamer } from "./cable-names.js";
+import { cableNamer } from "./names.js";
 
 /** `route-work` is spread along a route, as laying is. A repair is `spot-work`. */
 export type SignalKind = "fault" | "spot-work" | "route-work";

@@ -10,7 +10,7 @@ import { DAY_MS } from "../../base/time.js";
 import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
 import { type Cable, cableIsPlanned, cableRoutes } from "../../providers/submarine-cable-map/index.js";
 import type { RequestContext } from "../../request/context.js";
-import { type Signal, type SignalKind, signalsOf } from "./cable-signals.js";
+import { type Signal, type SignalKind, signalsOf } from "./signals.js";
 
 type Health = MessageInitShape<typeof CableHealthRecordSchema>;
 
