@@ -9,7 +9,7 @@ import { type Environment, type Setting, Settings } from "./base/settings.js";
 import { checkSettings, unknownItems } from "./base/settings-check.js";
 import { defaultTiming, type Timing } from "./base/timing.js";
 import { Feeds } from "./feeds/feeds.js";
-import { allProviders } from "./providers/registry.js";
+import { allProviders, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
 import { Authenticator } from "./server/access/authenticator.js";
@@ -86,7 +86,9 @@ export async function createApp(options: AppOptions): Promise<App> {
     if (secret) secrets.add(secret, sentTo);
   }
   const store = await openStore({ settings, dataDir, clock, log, timing });
-  const wire = sandbox ? (await import("./sandbox/transport.js")).sandboxTransport(clock) : networkTransport(settings);
+  const wire = sandbox
+    ? (await import("./sandbox/transport.js")).sandboxTransport(await loadSamples(), clock)
+    : networkTransport(settings);
   const upstream = new Upstream({
     clock,
     settings,

@@ -3,7 +3,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { eventZip } from "../../src/providers/gdelt/sample.js";
 import { allCountries } from "../../src/reference/countries.js";
 import { noise, pick, type SampleReply, type SampleRequest } from "../../src/sandbox/sample.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
+import { answerFromSamples } from "../../test/support/samples.js";
 import { fireFile } from "./fires.js";
 import { csvTable, type Grow, grown, jsonList, moved, type Row } from "./growth.js";
 

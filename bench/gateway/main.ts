@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { SampleReply } from "../../src/sandbox/sample.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
+import { answerFromSamples } from "../../test/support/samples.js";
 import { answerInFull, FIRE_ROWS, type FireRows } from "./full-size.js";
 
 export interface Orders {

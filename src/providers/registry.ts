@@ -1,11 +1,16 @@
 import type { AnyFeed } from "../feeds/feed.js";
+import type { Sample } from "../sandbox/sample.js";
 import type { Provider } from "../upstream/provider.js";
-import * as modules from "./index.js";
+import * as listed from "./index.js";
+import type { ProviderModule } from "./module.js";
 
-const exported: unknown[] = [...new Set(Object.values(modules).flatMap((module): unknown[] => Object.values(module)))];
-const ofKind = (kind: string): unknown[] =>
-  exported.filter((value) => (value as { kind?: string } | null)?.kind === kind);
+const modules: readonly ProviderModule[] = Object.values(listed);
 
-/** Every provider and feed that a module in index.ts exports. The doctor, the docs and the fault suite work from these. */
-export const allProviders = ofKind("provider") as readonly Provider[];
-export const allFeeds = ofKind("feed") as readonly AnyFeed[];
+/** The doctor, the docs and the fault suite work from these lists. */
+export const allProviders: readonly Provider[] = modules.map(({ provider }) => provider);
+export const allFeeds: readonly AnyFeed[] = modules.flatMap(({ feeds }) => feeds);
+
+export async function loadSamples(): Promise<Sample[]> {
+  const loaded = await Promise.all(modules.flatMap(({ sample }) => sample?.() ?? []));
+  return loaded.map(({ sample }) => sample);
+}

@@ -1,6 +1,5 @@
 import { round } from "../base/numbers.js";
-import { isoSecond } from "../base/time.js";
-import { json, noise, type Sample } from "./sample.js";
+import { noise } from "./sample.js";
 
 /** Invented bases are scattered round these points, which are well inland. */
 const DISTRICTS: readonly [country: string, latitude: number, longitude: number, count: number][] = [
@@ -25,7 +24,7 @@ const STYLES = [
 
 type SampleBase = (typeof STYLES)[number] & { id: number; name: string; country: string; lat: number; lon: number };
 
-function sampleBases(): SampleBase[] {
+export function sampleBases(): SampleBase[] {
   return DISTRICTS.flatMap(([country, latitude, longitude, count], district) =>
     Array.from({ length: count }, (_, index) => {
       const id = 990_000_000 + district * 100 + index;
@@ -36,35 +35,3 @@ function sampleBases(): SampleBase[] {
     }),
   );
 }
-
-const literal = (value: string | number): object => ({ type: "literal", value: String(value) });
-const entity = (id: string): object => ({ type: "uri", value: `http://www.wikidata.org/entity/${id}` });
-
-export const wikidata: Sample = {
-  hosts: ["query.wikidata.org"],
-  answer() {
-    const bindings = sampleBases().map((base) => ({
-      item: entity(`Q${base.id}`),
-      itemLabel: literal(base.name),
-      coord: literal(`Point(${base.lon} ${base.lat})`),
-      type: entity(base.wikidataClass),
-      iso: literal(base.country),
-      operatorLabel: literal(base.operator),
-      links: literal(1 + Math.floor(noise(base.id, "links") * 30)),
-    }));
-    return json({ head: { vars: Object.keys(bindings[0] ?? {}) }, results: { bindings } });
-  },
-};
-
-export const overpass: Sample = {
-  hosts: ["overpass-api.de"],
-  answer({ nowMs }) {
-    const elements = sampleBases().map(({ id, lat, lon, name, osmTag, operator }) => ({
-      type: "way",
-      id,
-      center: { lat, lon },
-      tags: { military: osmTag, name, operator, wikidata: `Q${id}` },
-    }));
-    return json({ version: 0.6, osm3s: { timestamp_osm_base: isoSecond(nowMs) }, elements });
-  },
-};

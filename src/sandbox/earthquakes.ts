@@ -1,6 +1,6 @@
 import { round } from "../base/numbers.js";
 import { HOUR_MS, MINUTE_MS, parseUtc } from "../base/time.js";
-import { json, noise, pick, type Sample, type SampleRequest } from "./sample.js";
+import { noise, pick, type SampleRequest } from "./sample.js";
 
 const BELTS: [place: string, latitude: number, longitude: number][] = [
   ["Honshu, Japan", 37.5, 141.5],
@@ -43,7 +43,7 @@ function quakeIn(slot: number): Quake {
   };
 }
 
-function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
+export function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
   const query = url.searchParams;
   const startMs = parseUtc(query.get("starttime") ?? "") ?? nowMs - HOUR_MS;
   const endMs = Math.min(parseUtc(query.get("endtime") ?? "") ?? nowMs, nowMs);
@@ -61,41 +61,3 @@ function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
   }
   return quakes;
 }
-
-export const usgs: Sample = {
-  hosts: ["earthquake.usgs.gov"],
-  answer: (request) =>
-    json({
-      type: "FeatureCollection",
-      features: quakesFor(request).map(({ id, timeMs, place, latitude, longitude, depthKm, magnitude }) => ({
-        id,
-        properties: {
-          mag: magnitude,
-          place,
-          time: timeMs,
-          type: "earthquake",
-          url: `https://example.com/earthquakes/${id}`,
-        },
-        geometry: { type: "Point", coordinates: [longitude, latitude, depthKm] },
-      })),
-    }),
-};
-
-export const emsc: Sample = {
-  hosts: ["www.seismicportal.eu"],
-  answer(request) {
-    const features = quakesFor(request).map(({ id, timeMs, place, latitude, longitude, depthKm, magnitude }) => ({
-      id: `emsc_${id}`,
-      properties: {
-        time: new Date(timeMs).toISOString(),
-        flynn_region: place.toUpperCase(),
-        lat: latitude,
-        lon: longitude,
-        depth: depthKm,
-        mag: magnitude,
-        evtype: "ke",
-      },
-    }));
-    return features.length === 0 ? { status: 204, body: "" } : json({ type: "FeatureCollection", features });
-  },
-};

@@ -1,7 +1,7 @@
 import { round } from "../base/numbers.js";
 import { HOUR_MS } from "../base/time.js";
-import { distanceKm, type Point, wrapLongitude } from "../geo/geometry.js";
-import { json, noise, type Sample } from "./sample.js";
+import { type Point, wrapLongitude } from "../geo/geometry.js";
+import { noise } from "./sample.js";
 
 type Squadron = [firstAddress: number, callsign: string, designator: string, count: number, lat: number, lon: number];
 
@@ -69,52 +69,3 @@ export function sampleSky(nowMs: number): SampleAircraft[] {
     });
   });
 }
-
-function readsbRow(aircraft: SampleAircraft): object {
-  return {
-    hex: aircraft.hex,
-    type: "adsb_icao",
-    flight: aircraft.callsign.padEnd(8),
-    r: `SAMPLE-${aircraft.hex.slice(2).toUpperCase()}`,
-    t: aircraft.designator,
-    dbFlags: aircraft.military ? 1 : undefined,
-    alt_baro: aircraft.altitudeFt,
-    gs: aircraft.speedKt,
-    track: aircraft.track,
-    baro_rate: 0,
-    squawk: "2000",
-    lat: aircraft.latitude,
-    lon: aircraft.longitude,
-    seen_pos: 2,
-    seen: 1,
-  };
-}
-
-export const adsbLol: Sample = {
-  hosts: ["api.adsb.lol"],
-  answer({ url, nowMs }) {
-    const [, , kind, latitude, longitude, radiusNm] = url.pathname.split("/");
-    if (kind !== "mil" && kind !== "point") return undefined;
-    const centre = { latitude: Number(latitude), longitude: Number(longitude) };
-    const ac = sampleSky(nowMs)
-      .filter((aircraft) =>
-        kind === "mil" ? aircraft.military : distanceKm(centre, aircraft) <= Number(radiusNm) * 1.852,
-      )
-      .map(readsbRow);
-    return json({ ac, msg: "No error", now: nowMs, total: ac.length, ctime: nowMs, ptime: 0 });
-  },
-};
-
-export const opensky: Sample = {
-  hosts: ["opensky-network.org", "auth.opensky-network.org"],
-  answer({ url, nowMs }) {
-    if (url.pathname.endsWith("/token")) return json({ access_token: `sample-token-${nowMs}`, expires_in: 1800 });
-    const time = Math.floor(nowMs / 1000);
-    const states = sampleSky(nowMs).map(({ hex, callsign, latitude, longitude, altitudeFt, speedKt, track }) => {
-      const [metres, metresASecond] = [round(altitudeFt * 0.3048, 2), round((speedKt * 1852) / 3600, 2)];
-      const place = [hex, callsign.padEnd(8), "", time - 2, time - 1, longitude, latitude];
-      return [...place, metres, false, metresASecond, track, 0, null, metres, "2000", false, 0, 0];
-    });
-    return json({ time, states });
-  },
-};

@@ -7,9 +7,9 @@ import { examine } from "../../src/cli/doctor/examine.js";
 import { Recorder } from "../../src/cli/doctor/recorder.js";
 import { reportOf } from "../../src/cli/doctor/report.js";
 import { allFeeds, allProviders } from "../../src/providers/registry.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { operations } from "../contract/cases.js";
 import { everyCredential, temporaryDirectory } from "../support/api.js";
+import { answerFromSamples } from "../support/samples.js";
 import { SNAPSHOT, startStream } from "../support/stream.js";
 import { FAULTS, spoil } from "./faults.js";
 

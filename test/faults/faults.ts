@@ -1,5 +1,5 @@
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { HANDLED } from "../support/gateway.js";
+import { answerFromSamples } from "../support/samples.js";
 
 const raw = (act) => (request, response) => {
   act(response, Buffer.from(answerFromSamples(request).body));

@@ -3,8 +3,8 @@
 //   singleRecord    why "one bad record" cannot differ from "all records bad"
 import { describe, expect, test } from "vitest";
 import { allFeeds } from "../../src/providers/registry.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { everyCredential, startApi } from "../support/api.js";
+import { answerFromSamples } from "../support/samples.js";
 import { FAULTS, spoil } from "./faults.js";
 
 const overrides = Object.assign(

@@ -9,10 +9,10 @@ import { splitMemorandum } from "../../src/providers/nga-msi/memorandum.js";
 import { sortMessages } from "../../src/providers/nga-msi/message.js";
 import { readArticle } from "../../src/providers/usni/article.js";
 import { Cursors } from "../../src/request/cursor.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { parseJsonBody } from "../../src/server/http/body.js";
 import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { Failure } from "../../src/upstream/failure.js";
+import { answerFromSamples } from "../support/samples.js";
 
 const NOW = Date.UTC(2026, 9, 14, 12);
 const isBadRequest = (error) => error instanceof ApiError && error.status === 400;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { sourceOf, startApi } from "../support/api.js";
 import { HANDLED } from "../support/gateway.js";
+import { answerFromSamples } from "../support/samples.js";
 
 const GET = "military/get-aircraft-details";
 const BATCH = "military/get-aircraft-details-batch";

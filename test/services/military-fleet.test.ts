@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readArticle, trackerDateOf } from "../../src/providers/usni/article.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { DAY, sourceOf, startApi } from "../support/api.js";
+import { answerFromSamples } from "../support/samples.js";
 
 const GET = "military/get-fleet-report";
 const TOTALS =

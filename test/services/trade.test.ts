@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { economyByCode } from "../../src/reference/economies.js";
 import { json } from "../../src/sandbox/sample.js";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
 import { sourceOf, startApi } from "../support/api.js";
+import { answerFromSamples } from "../support/samples.js";
 
 const [FLOWS, TARIFFS] = ["trade/get-trade-flows", "trade/get-tariff-trends"];
 const [RESTRICTIONS, BARRIERS] = ["trade/get-trade-restrictions", "trade/get-trade-barriers"];

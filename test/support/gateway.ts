@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { answerFromSamples } from "../../src/sandbox/transport.js";
+import { answerFromSamples } from "./samples.js";
 
 /**
  * Stands in for every provider, on loopback, behind WORLDMON_UPSTREAM_URL. Until told otherwise it answers with the

@@ -11,6 +11,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { maybeText, neverEmpty, readRecords, utcTime } from "../../feeds/records.js";
 import { ipIndicator, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "ABUSEIPDB_API_KEY",
@@ -73,3 +74,9 @@ export const abusiveAddresses: ThreatFeed = defineFeed({
     return loadedThreats(neverEmpty(await readRecords(data, Row, toThreat), "addresses"), note);
   },
 });
+
+export default {
+  provider: abuseIpDb,
+  feeds: [abusiveAddresses],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

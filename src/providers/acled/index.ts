@@ -16,6 +16,7 @@ import { type TimeWindow, type WindowRecords, windowAt } from "../../models/time
 import { countryByCode, countryByName } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const SIGN_UP = "https://acleddata.com/user/register";
 const email = credential(
@@ -158,3 +159,5 @@ export const acledEvents = defineFeed<AcledWindow, AcledEvents>({
     };
   },
 });
+
+export default { provider: acled, feeds: [acledEvents], sample: () => import("./sample.js") } satisfies ProviderModule;

@@ -16,6 +16,7 @@ import { address, type Contact, callsign, recentFix, unlocatedNote } from "../..
 import { type MilitarySnapshot, militarySnapshot } from "../../models/aircraft/military.js";
 import { packTraffic, type Traffic } from "../../models/aircraft/traffic.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "ADSB_LOL_API_KEY",
@@ -139,3 +140,9 @@ export const adsbLolCircle = defineFeed<Point, Traffic>({
     return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },
 });
+
+export default {
+  provider: adsbLol,
+  feeds: [adsbLolCircle, adsbLolMilitary],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -11,6 +11,7 @@ import {
   registryLookups,
 } from "../../models/aircraft/registry-feed.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const adsbdb = defineProvider({
   id: "adsbdb",
@@ -56,3 +57,9 @@ export const adsbdbAircraft: RegistryFeed = defineFeed({
     });
   },
 });
+
+export default {
+  provider: adsbdb,
+  feeds: [adsbdbAircraft],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -4,6 +4,7 @@ import { parseUtc } from "../../base/time.js";
 import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const aisstreamKey = credential(
   "AISSTREAM_API_KEY",
@@ -86,3 +87,5 @@ export function readFrame(text: string, receivedAtMs: number): Frame {
 export function readStamp(stamp: string): number | undefined {
   return parseUtc(stamp.replace(/ UTC$/, ""));
 }
+
+export default { provider: aisstream, feeds: [] } satisfies ProviderModule;

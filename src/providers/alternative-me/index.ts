@@ -5,6 +5,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const alternativeMe = defineProvider({
   id: "alternative-me",
@@ -54,3 +55,9 @@ export const fearAndGreed = defineFeed<null, Sentiment[]>({
     return { ...records, value, dataAtMs: value.at(-1)?.atMs };
   },
 });
+
+export default {
+  provider: alternativeMe,
+  feeds: [fearAndGreed],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

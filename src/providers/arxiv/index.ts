@@ -5,6 +5,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { readAtom } from "./atom.js";
 
 export const arxiv = defineProvider({
@@ -88,3 +89,5 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
     };
   },
 });
+
+export default { provider: arxiv, feeds: [arxivPapers], sample: () => import("./sample.js") } satisfies ProviderModule;

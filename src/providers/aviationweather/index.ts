@@ -11,6 +11,7 @@ import { alertAt } from "../../models/airport-alerts.js";
 import { airportByIcao, hubsOutsideUs } from "../../reference/airports.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const aviationweather = defineProvider({
   id: "aviationweather",
@@ -123,3 +124,9 @@ export const aviationweatherAlerts = defineFeed<null, AirportAlert[]>({
     };
   },
 });
+
+export default {
+  provider: aviationweather,
+  feeds: [aviationweatherAlerts],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

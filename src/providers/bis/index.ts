@@ -11,6 +11,7 @@ import { roundedChange } from "../../base/numbers.js";
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { defineProvider } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { type Dataset, loadAreas } from "./series.js";
 
 export const bis = defineProvider({
@@ -126,3 +127,9 @@ export const bisCredit = defineFeed<null, BankCreditToGdp[]>({
       });
     }),
 });
+
+export default {
+  provider: bis,
+  feeds: [bisCredit, bisExchangeRates, bisPolicyRates],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -58,7 +58,7 @@ function rowsOf(flow: string | undefined, nowMs: number): string[] | undefined {
   return ["FREQ,BORROWERS_CTY,TC_BORROWERS,TC_LENDERS,VALUATION,UNIT_TYPE,TC_ADJUST,TIME_PERIOD,OBS_VALUE", ...rows];
 }
 
-export const bis: Sample = {
+export const sample: Sample = {
   hosts: ["stats.bis.org"],
   answer({ url, nowMs }) {
     const rows = rowsOf(url.pathname.split("/").at(-2), nowMs);

@@ -5,6 +5,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { neverEmpty, readRecords } from "../../feeds/records.js";
 import { ipIndicator, linesOf, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const c2IntelFeeds = defineProvider({
   id: "c2intelfeeds",
@@ -46,3 +47,9 @@ export const c2Servers: ThreatFeed = defineFeed({
     );
   },
 });
+
+export default {
+  provider: c2IntelFeeds,
+  feeds: [c2Servers],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

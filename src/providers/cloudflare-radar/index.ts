@@ -16,6 +16,7 @@ import { outagePosition } from "../../models/outages.js";
 import { countryByCode } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const token = credential(
   "CLOUDFLARE_API_TOKEN",
@@ -132,3 +133,9 @@ export const radarOutages = defineFeed<null, InternetOutage[]>({
     return { value: outages, read, dropped, dataAtMs: newest(outages, ({ detectedAt }) => detectedAt), partial };
   },
 });
+
+export default {
+  provider: cloudflareRadar,
+  feeds: [radarOutages],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

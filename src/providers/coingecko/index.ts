@@ -9,6 +9,7 @@ import { type Coin, type Coins, loadedCoins, withTrackedCoins } from "../../mode
 import { TRACKED_COINS } from "../../reference/coins.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint, type Quota } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const SIGNUP_URL = "https://www.coingecko.com/en/api/pricing";
 // Both kinds of key look alike, and each is refused at the other's host.
@@ -143,3 +144,9 @@ export const coingeckoLookup = defineFeed<readonly string[], Coins>({
     return loaded;
   },
 });
+
+export default {
+  provider: coingecko,
+  feeds: [coingeckoLookup, coingeckoTracked],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -8,6 +8,7 @@ import { type Coin, type Coins, loadedCoins, withTrackedCoins } from "../../mode
 import { TRACKED_COINS } from "../../reference/coins.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const coinpaprika = defineProvider({
   id: "coinpaprika",
@@ -82,3 +83,9 @@ export const coinpaprikaTracked = defineFeed<null, Coins>({
     return { ...withTrackedCoins(loadedCoins(await readRecords(rows, Ticker, toCoin))), note: "It has no sparklines" };
   },
 });
+
+export default {
+  provider: coinpaprika,
+  feeds: [coinpaprikaTracked],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -9,6 +9,7 @@ import { type Traffic, trafficOf } from "../../models/ais/traffic.js";
 import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const digitraffic = defineProvider({
   id: "digitraffic",
@@ -72,3 +73,9 @@ export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: Traffic
     };
   },
 });
+
+export default {
+  provider: digitraffic,
+  feeds: [balticTraffic],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -9,6 +9,7 @@ import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
 import type { Observation } from "../fred/index.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "EIA_API_KEY",
@@ -129,3 +130,9 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
     };
   },
 });
+
+export default {
+  provider: eia,
+  feeds: [eiaCapacity, eiaPrices],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -1,7 +1,7 @@
 import { yearOf } from "../../base/time.js";
 import { ENERGY_COMMODITIES } from "../../reference/energy.js";
+import { sampleSeries } from "../../sandbox/economic-series.js";
 import { json, type Sample } from "../../sandbox/sample.js";
-import { sampleSeries } from "../fred/sample.js";
 
 /** Gigawatts in the latest year, and the growth that each year brought. */
 const CAPACITIES = new Map(
@@ -44,7 +44,7 @@ function priceRows(series: string | null, length: number, nowMs: number): object
     .map(({ date, value }) => ({ period: date, series, value }));
 }
 
-export const eia: Sample = {
+export const sample: Sample = {
   hosts: ["api.eia.gov"],
   answer({ url: { pathname, searchParams: query }, nowMs }) {
     const data = pathname.includes("/capability/")

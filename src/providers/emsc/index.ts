@@ -7,6 +7,7 @@ import { latitude, longitude, maybeText, readRecords, utcTime } from "../../feed
 import { reportedPoint } from "../../geo/geometry.js";
 import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "../../models/fdsn.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const emsc = defineProvider({
   id: "emsc",
@@ -70,3 +71,9 @@ export const emscEarthquakes: QuakeFeed = defineFeed({
     return loadedWindow(await readRecords(features, Feature, toEarthquake), window, io);
   },
 });
+
+export default {
+  provider: emsc,
+  feeds: [emscEarthquakes],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

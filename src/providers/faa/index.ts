@@ -11,6 +11,7 @@ import { parseXml } from "../../feeds/xml.js";
 import { type AlertFacts, alertAt } from "../../models/airport-alerts.js";
 import { airportByFaaCode } from "../../reference/airports.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { clockTime, minutesIn, readNotice, reportTime } from "./wording.js";
 
 export const faa = defineProvider({
@@ -143,3 +144,5 @@ export const faaAlerts = defineFeed<null, AirportAlert[]>({
     return { ...records, value: withUniqueIds(records.value.flat()), dataAtMs: atMs, note };
   },
 });
+
+export default { provider: faa, feeds: [faaAlerts], sample: () => import("./sample.js") } satisfies ProviderModule;

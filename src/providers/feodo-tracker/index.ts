@@ -5,6 +5,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords, utcTime } from "../../feeds/records.js";
 import { ipIndicator, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { abuseChKey } from "../urlhaus/index.js";
 
 export const feodoTracker = defineProvider({
@@ -61,3 +62,9 @@ export const feodoServers: ThreatFeed = defineFeed({
     return loadedThreats(records);
   },
 });
+
+export default {
+  provider: feodoTracker,
+  feeds: [feodoServers],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -13,6 +13,7 @@ import { DEFAULT_INSTRUMENTS } from "../../reference/instruments.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { Reply } from "../../upstream/reply.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "FINNHUB_API_KEY",
@@ -94,3 +95,9 @@ export const finnhubQuote = defineFeed<string, MarketQuote | null>({
     return { value, read: 1, dataAtMs, note: note ? `${symbol}: ${note}` : undefined };
   },
 });
+
+export default {
+  provider: finnhub,
+  feeds: [finnhubQuote],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

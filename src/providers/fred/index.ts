@@ -10,6 +10,7 @@ import { unknownKey } from "../../feeds/unknown-key.js";
 import { FRED_SERIES, type Frequency, type SeriesFacts } from "../../reference/fred-series.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "FRED_API_KEY",
@@ -208,3 +209,9 @@ export const fredLookup = defineFeed<string, FredSeries | null>({
   probe: () => "GDPC1",
   load: async (id, io) => (await loadSeries(id, io)) ?? unknownKey(io),
 });
+
+export default {
+  provider: fred,
+  feeds: [fredLookup, fredSeries],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -2,6 +2,7 @@ import { strToU8, zipSync } from "fflate";
 import { compactTime, floorTo, MINUTE_MS, parseCompactTime } from "../../base/time.js";
 import { near, QUIET, TROUBLED } from "../../sandbox/hotspots.js";
 import { noise, pick, type Sample, type SampleReply, text } from "../../sandbox/sample.js";
+import { searchSample } from "./search-sample.js";
 
 const FILE_MS = 15 * MINUTE_MS;
 const ROWS = 16;
@@ -64,7 +65,7 @@ function lineOf(id: number, stamp: string): string {
   });
 }
 
-export const gdeltFiles: Sample = {
+const filesSample: Sample = {
   hosts: ["data.gdeltproject.org"],
   answer({ url, nowMs }) {
     if (url.pathname.endsWith("/lastupdate.txt")) {
@@ -83,4 +84,9 @@ export const gdeltFiles: Sample = {
       Array.from({ length: ROWS }, (_, row) => lineOf((stampMs / FILE_MS) * ROWS + row, stamp)),
     );
   },
+};
+
+export const sample: Sample = {
+  hosts: [...filesSample.hosts, ...searchSample.hosts],
+  answer: (request) => (searchSample.hosts.includes(request.url.host) ? searchSample : filesSample).answer(request),
 };

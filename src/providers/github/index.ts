@@ -10,6 +10,7 @@ import { maybeLink, maybeText, newest, readRecords, utcTime } from "../../feeds/
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { Reply } from "../../upstream/reply.js";
+import type { ProviderModule } from "../module.js";
 
 const token = credential(
   "GITHUB_TOKEN",
@@ -118,3 +119,9 @@ export const githubNewRepositories = defineFeed<{ language: string; days: number
     };
   },
 });
+
+export default {
+  provider: github,
+  feeds: [githubNewRepositories],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -7,6 +7,7 @@ import { maybeTitle, plainTextReader } from "../../feeds/markup.js";
 import { maybeLink, maybeText, readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const hackerNews = defineProvider({
   id: "hacker-news",
@@ -79,3 +80,9 @@ export const hackerNewsItem = defineFeed<number, HackernewsItem | null>({
     return { value, read: 1, dataAtMs: submittedAtMs };
   },
 });
+
+export default {
+  provider: hackerNews,
+  feeds: [hackerNewsItem, hackerNewsRanking],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

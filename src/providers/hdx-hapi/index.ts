@@ -7,6 +7,7 @@ import { maybeNumber, maybeText, newest, readRecords, utcTime } from "../../feed
 import { countryByCode } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const identifier = credential(
   "HDX_APP_IDENTIFIER",
@@ -170,3 +171,9 @@ export const hapiFile = defineFeed<null, MonthsByCountry>({
     return { ...loaded, dataAtMs: newestMonthMs(loaded.value) };
   },
 });
+
+export default {
+  provider: hdxHapi,
+  feeds: [hapiCountry, hapiFile],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

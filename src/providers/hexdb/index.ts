@@ -11,6 +11,7 @@ import {
   registryLookups,
 } from "../../models/aircraft/registry-feed.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const hexdb = defineProvider({
   id: "hexdb",
@@ -56,3 +57,9 @@ export const hexdbAircraft: RegistryFeed = defineFeed({
     });
   },
 });
+
+export default {
+  provider: hexdb,
+  feeds: [hexdbAircraft],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -4,6 +4,7 @@ import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeText, newest, readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const imfPortwatch = defineProvider({
   id: "imf-portwatch",
@@ -86,3 +87,9 @@ export const portwatchTransits = defineFeed<null, Map<string, DailyTransits>>({
     return { ...records, value, dataAtMs: newest(records.value, ({ dayMs }) => dayMs) };
   },
 });
+
+export default {
+  provider: imfPortwatch,
+  feeds: [portwatchTransits],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

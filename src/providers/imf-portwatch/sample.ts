@@ -7,7 +7,7 @@ const DAYS_LATE = 4;
 /** The latest week against the usual, so that a demo shows every status. */
 const UPSETS: Readonly<Record<string, number>> = { "bab-el-mandeb": 0.4, suez: 0.65, "good-hope": 1.45 };
 
-export const imfPortwatch: Sample = {
+export const sample: Sample = {
   hosts: ["services9.arcgis.com"],
   answer({ url, nowMs }) {
     const rows = chokepoints.flatMap(({ id, portwatchId }, rank) =>

@@ -9,6 +9,7 @@ import { outagePosition } from "../../models/outages.js";
 import { countryByCode } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { type Detection, type Horizon, mergeDetections } from "./merge.js";
 
 export const ioda = defineProvider({
@@ -120,3 +121,9 @@ export const iodaPastOutages = defineFeed<number, InternetOutage[]>({
   probe: (nowMs) => iodaRecentFromMs(nowMs) - IODA_WINDOW_MS,
   load: (startMs, io) => loadOutages(startMs, { untilMs: startMs + IODA_WINDOW_MS + FOLLOW_MS, isNow: false }, io),
 });
+
+export default {
+  provider: ioda,
+  feeds: [iodaOutages, iodaPastOutages],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

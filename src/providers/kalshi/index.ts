@@ -5,6 +5,7 @@ import { maybeNumber, maybeText, utcTime } from "../../feeds/records.js";
 import { type Listing, listingOf, readListings } from "../../models/prediction-listing.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const kalshi = defineProvider({
   id: "kalshi",
@@ -99,3 +100,9 @@ export const kalshiMarkets = defineFeed<string | null, Listing[]>({
 export function hasClosed({ market }: Listing, nowMs: number): boolean {
   return market.provider === kalshi.id && market.closesAt > 0n && market.closesAt <= nowMs;
 }
+
+export default {
+  provider: kalshi,
+  feeds: [kalshiMarkets],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -10,6 +10,7 @@ import { latitude, longitude, maybeLink, maybeNumber, maybeText, newest, readRec
 import { reportedPoint } from "../../geo/geometry.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "LIVEUAMAP_API_KEY",
@@ -102,3 +103,9 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
     return { ...records, value, dataAtMs: newest(value, ({ timestamp }) => timestamp) };
   },
 });
+
+export default {
+  provider: liveuamap,
+  feeds: [liveuamapIran],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

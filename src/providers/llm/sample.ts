@@ -53,7 +53,7 @@ const MODEL_BY_HOST: Readonly<Record<string, string>> = {
 
 const tokensIn = (text: string): number => Math.ceil(text.length / 4);
 
-export const llm: Sample = {
+export const sample: Sample = {
   hosts: Object.keys(MODEL_BY_HOST),
   answer({ url, body, nowMs }) {
     if (!url.pathname.endsWith("/v1/chat/completions")) return undefined;

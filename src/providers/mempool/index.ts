@@ -5,6 +5,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const mempool = defineProvider({
   id: "mempool",
@@ -63,3 +64,9 @@ export const mempoolMining = defineFeed<null, Mining>({
     };
   },
 });
+
+export default {
+  provider: mempool,
+  feeds: [mempoolMining],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -4,6 +4,7 @@ import { defineFeed, type Feed } from "../../feeds/feed.js";
 import { neverEmpty } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { readFires } from "./rows.js";
 import type { FireTable } from "./table.js";
 
@@ -136,3 +137,9 @@ export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
     }
   },
 });
+
+export default {
+  provider: nasaFirms,
+  feeds: [firesOfDay, modisFires, noaa20Fires, noaa21Fires],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

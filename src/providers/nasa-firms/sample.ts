@@ -66,7 +66,7 @@ function csv(sensor: string, fromMs: number, untilMs: number, isArea: boolean): 
   return `${lines.join("\n")}\n`;
 }
 
-export const nasaFirms: Sample = {
+export const sample: Sample = {
   hosts: ["firms.modaps.eosdis.nasa.gov"],
   answer({ url: { pathname }, nowMs }) {
     const sensor = /noaa2[01]|modis/.exec(pathname.toLowerCase().replace("noaa-", "noaa"))?.[0];

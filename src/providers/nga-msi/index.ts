@@ -6,6 +6,7 @@ import { newest } from "../../feeds/records.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
+import type { ProviderModule } from "../module.js";
 import { type Memorandum, SERIES_FILES, splitMemorandum } from "./memorandum.js";
 import { type Notice, sortMessages, unreadPartsOf } from "./message.js";
 import { noticePosition } from "./notices.js";
@@ -108,3 +109,5 @@ export const ngaWarnings = defineFeed<null, Notice[]>({
     };
   },
 });
+
+export default { provider: ngaMsi, feeds: [ngaWarnings], sample: () => import("./sample.js") } satisfies ProviderModule;

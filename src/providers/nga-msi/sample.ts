@@ -74,7 +74,7 @@ function memorandum(series: Series, nowMs: number): string {
   return ["", heading, "", "These warnings are invented.", "", ...messages].join("\n");
 }
 
-export const ngaMsi: Sample = {
+export const sample: Sample = {
   hosts: ["msi.nga.mil"],
   answer({ url, nowMs }) {
     const file = (url.searchParams.get("key") ?? url.pathname).split("/").at(-1);

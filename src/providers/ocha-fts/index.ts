@@ -9,6 +9,7 @@ import { readRecords } from "../../feeds/records.js";
 import { countryByName } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const ochaFts = defineProvider({
   id: "ocha-fts",
@@ -106,3 +107,9 @@ export const ftsRanking = defineFeed<{ year: number; of: keyof typeof RANKINGS }
     return { ...records, value: ranked.slice(0, MOST_RANKED) };
   },
 });
+
+export default {
+  provider: ochaFts,
+  feeds: [ftsRanking, ftsTotals],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

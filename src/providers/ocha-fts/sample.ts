@@ -7,7 +7,7 @@ const NAMES: Readonly<Record<string, string[]>> = {
   globalcluster: ["Food Security", "Health", "Protection", "Nutrition", "Water Sanitation Hygiene", "Education"],
 };
 
-export const ochaFts: Sample = {
+export const sample: Sample = {
   hosts: ["api.hpc.tools"],
   answer({ url, nowMs }) {
     const year = Number(url.searchParams.get("year"));

@@ -7,6 +7,7 @@ import { utcTime } from "../../feeds/records.js";
 import { CLIMATE_ZONES } from "../../reference/climate-zones.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "OPEN_METEO_API_KEY",
@@ -144,3 +145,9 @@ export const pastWeather: Feed<Month, WeatherSpan> = defineFeed({
   probe: (nowMs) => ({ year: yearOf(nowMs) - 1, month: new Date(nowMs).getUTCMonth() }),
   load: ({ year, month }, io) => loadSpan(Date.UTC(year, month, 1) - 31 * DAY_MS, Date.UTC(year, month + 1, 0), io),
 });
+
+export default {
+  provider: openMeteo,
+  feeds: [pastWeather, recentWeather],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

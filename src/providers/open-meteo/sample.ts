@@ -16,7 +16,7 @@ function weatherAt(latitude: number, longitude: number, dayMs: number, nowMs: nu
   return [round(temperatureC + spell("heat") * 7, 1), round(rainMm * (1 + spell("rain")), 1)];
 }
 
-export const openMeteo: Sample = {
+export const sample: Sample = {
   hosts: ["archive-api.open-meteo.com", "customer-archive-api.open-meteo.com"],
   answer({ url: { searchParams }, nowMs }) {
     const numbers = (name: string): number[] => (searchParams.get(name) ?? "").split(",").map(Number);

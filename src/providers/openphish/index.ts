@@ -4,6 +4,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { neverEmpty, readRecords } from "../../feeds/records.js";
 import { linesOf, loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const openPhish = defineProvider({
   id: "openphish",
@@ -38,3 +39,9 @@ export const phishingUrls: ThreatFeed = defineFeed({
     return loadedThreats(neverEmpty(records, "URLs"), "Its latest few hundred URLs; it gives no times");
   },
 });
+
+export default {
+  provider: openPhish,
+  feeds: [phishingUrls],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

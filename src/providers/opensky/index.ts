@@ -11,6 +11,7 @@ import { packTraffic, type Traffic } from "../../models/aircraft/traffic.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
+import type { ProviderModule } from "../module.js";
 
 const SIGN_UP = "https://opensky-network.org";
 const clientId = credential("OPENSKY_CLIENT_ID", "With its secret, refreshes flights ten times as often.", SIGN_UP);
@@ -133,3 +134,9 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
     return { ...contacts, value, dataAtMs: time, note: unlocatedNote(contacts.value) };
   },
 });
+
+export default {
+  provider: opensky,
+  feeds: [openskyStates],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

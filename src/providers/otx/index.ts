@@ -19,6 +19,7 @@ import {
 } from "../../models/threats.js";
 import { asFailure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(
   "OTX_API_KEY",
@@ -136,3 +137,5 @@ export const otxIndicators: ThreatFeed = defineFeed({
     return { ...loadedThreats(all, hasMore ? `${note}; they hold more than was read` : note), partial };
   },
 });
+
+export default { provider: otx, feeds: [otxIndicators], sample: () => import("./sample.js") } satisfies ProviderModule;

@@ -8,6 +8,7 @@ import { type BasesFeed, loadedBases, type Site, worldOfBases } from "../../mode
 import type { BaseKind } from "../../reference/base-kinds.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const overpass = defineProvider({
   id: "overpass",
@@ -94,3 +95,9 @@ export const overpassBases: BasesFeed = defineFeed({
     return { ...bases, note, dataAtMs: osm3s?.timestamp_osm_base };
   },
 });
+
+export default {
+  provider: overpass,
+  feeds: [overpassBases],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

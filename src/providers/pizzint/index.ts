@@ -17,6 +17,7 @@ import { reportedPoint } from "../../geo/geometry.js";
 import { countryByCode } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const pizzint = defineProvider({
   id: "pizzint",
@@ -152,3 +153,9 @@ export const pizzintTension = defineFeed<null, TensionPair[]>({
     return { ...records, note: missing.length > 0 ? `It has no values for ${missing.join(", ")}` : undefined };
   },
 });
+
+export default {
+  provider: pizzint,
+  feeds: [pizzintIndex, pizzintTension],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

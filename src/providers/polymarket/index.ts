@@ -5,6 +5,7 @@ import { maybeNumber, maybeText, utcTime } from "../../feeds/records.js";
 import { type Listing, listingOf, readListings } from "../../models/prediction-listing.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const polymarket = defineProvider({
   id: "polymarket",
@@ -147,3 +148,9 @@ export const polymarketSearch = defineFeed<{ text: string; tag: string | null },
     return { ...(await readListings(found.events ?? [], Event, Market, toListing)), note };
   },
 });
+
+export default {
+  provider: polymarket,
+  feeds: [polymarketBusiest, polymarketSearch, polymarketTagged],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -3,6 +3,7 @@ import { type ServiceStatus, ServiceStatusSchema } from "../../../gen/worldmon/i
 import { MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { defineProvider } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { READERS } from "./formats.js";
 import { builtInPages, ownPages, type StatusPage } from "./pages.js";
 
@@ -32,3 +33,9 @@ export const pageStatus = defineFeed<StatusPage, ServiceStatus>({
       return { value: create(ServiceStatusSchema, { id, name, url: homepage, ...verdict, ...measured }), read: 1 };
     }),
 });
+
+export default {
+  provider: statusPages,
+  feeds: [pageStatus],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -27,7 +27,7 @@ const REPLIES: Record<Format, (id: string, nowMs: number) => SampleReply> = {
   slack: () => json({ status: "ok", active_incidents: [] }),
 };
 
-export const statusPages: Sample = {
+export const sample: Sample = {
   hosts: builtInPages.map(({ address }) => new URL(address).host),
   answer({ url, nowMs }) {
     const page = builtInPages.find(({ address }) => address === url.href);

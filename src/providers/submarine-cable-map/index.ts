@@ -4,6 +4,7 @@ import { defineFeed } from "../../feeds/feed.js";
 import { readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const submarineCableMap = defineProvider({
   id: "submarine-cable-map",
@@ -77,3 +78,9 @@ export const cableIsPlanned = defineFeed<string, boolean>({
     return { value: cable.is_planned, read: 1 };
   },
 });
+
+export default {
+  provider: submarineCableMap,
+  feeds: [cableIsPlanned, cableRoutes],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

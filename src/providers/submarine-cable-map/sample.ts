@@ -17,7 +17,7 @@ const features = Object.entries(ROUTES).map(([name, route]) => ({
   },
 }));
 
-export const submarineCableMap: Sample = {
+export const sample: Sample = {
   hosts: ["www.submarinecablemap.com"],
   answer({ url }) {
     const id = /\/cable\/(.+)\.json$/.exec(url.pathname)?.[1];

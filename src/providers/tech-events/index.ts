@@ -15,6 +15,7 @@ import { maybeLink, maybeText, type Records, readRecords, utcTime } from "../../
 import { countryByName } from "../../reference/countries.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const techEvents = defineProvider({
   id: "tech-events",
@@ -108,3 +109,9 @@ export const conferences = defineFeed<null, TechEvent[]>({
     };
   },
 });
+
+export default {
+  provider: techEvents,
+  feeds: [conferences],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -6,6 +6,7 @@ import { loadedYears, type YearValue } from "../../models/annual-series.js";
 import type { Economy } from "../../reference/economies.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const unComtrade = defineProvider({
   id: "un-comtrade",
@@ -92,3 +93,9 @@ export const comtradeYear = defineFeed<
     return loadedYears(records, io.previous);
   },
 });
+
+export default {
+  provider: unComtrade,
+  feeds: [comtradeYear],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

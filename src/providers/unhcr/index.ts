@@ -5,6 +5,7 @@ import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { type Records, readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { Pair, summarise, unlistedCodes } from "./pairs.js";
 
 export const unhcr = defineProvider({
@@ -86,3 +87,9 @@ export const unhcrDisplacement = defineFeed<number | null, DisplacementSummary |
     return { value: undefined, read: 0, note: `It has no figures for ${asked} yet` };
   },
 });
+
+export default {
+  provider: unhcr,
+  feeds: [unhcrDisplacement],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

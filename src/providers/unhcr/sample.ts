@@ -36,7 +36,7 @@ function pairsOf(year: number): object[] {
   ];
 }
 
-export const unhcr: Sample = {
+export const sample: Sample = {
   hosts: ["api.unhcr.org"],
   answer({ url, nowMs }) {
     const year = Number(url.searchParams.get("year"));

@@ -13,6 +13,7 @@ import { maybeText, neverEmpty, readRecords, utcTime } from "../../feeds/records
 import { loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const abuseChKey = credential("URLHAUS_AUTH_KEY", "Unlocks URLs that serve malware.", "https://auth.abuse.ch/");
 
@@ -80,3 +81,9 @@ export const malwareUrls: ThreatFeed = defineFeed({
     return loadedThreats(records, "At most 1,000 URLs, from the last 3 days");
   },
 });
+
+export default {
+  provider: urlhaus,
+  feeds: [malwareUrls],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -1,4 +1,5 @@
 import { defineProvider } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const EDITION = { name: "Mineral Commodity Summaries 2025", productionYear: 2024 };
 
@@ -101,3 +102,5 @@ export const MINERAL_PRODUCTION: readonly MineralProduction[] = [
     },
   },
 ];
+
+export default { provider: usgsMinerals, feeds: [] } satisfies ProviderModule;

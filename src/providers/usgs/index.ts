@@ -7,6 +7,7 @@ import { latitude, longitude, maybeLink, maybeText, readRecords } from "../../fe
 import { reportedPoint } from "../../geo/geometry.js";
 import { depthKm, loadedWindow, magnitude, type QuakeFeed, quakeWindows, windowQuery } from "../../models/fdsn.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const usgs = defineProvider({
   id: "usgs",
@@ -68,3 +69,9 @@ export const usgsEarthquakes: QuakeFeed = defineFeed({
     return loadedWindow(records, window, io, aliases);
   },
 });
+
+export default {
+  provider: usgs,
+  feeds: [usgsEarthquakes],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

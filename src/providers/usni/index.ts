@@ -8,6 +8,7 @@ import { maybeLink, maybeText } from "../../feeds/records.js";
 import { parseXml } from "../../feeds/xml.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { type Article, readArticle, trackerDateOf } from "./article.js";
 
 export const usni = defineProvider({
@@ -98,3 +99,9 @@ export const usniFleetReport = defineFeed<null, FleetReport>({
     return { value: report, read: report.vessels.length, dataAtMs, note };
   },
 });
+
+export default {
+  provider: usni,
+  feeds: [usniFleetReport],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -30,7 +30,7 @@ function issueAt(nowMs: number): { link: string; title: string; html: string } {
   return { link: `https://example.org/fleet-tracker/${isoDate(issuedAtMs)}`, title, html };
 }
 
-export const usni: Sample = {
+export const sample: Sample = {
   hosts: ["news.usni.org"],
   answer({ url, nowMs }) {
     const { link, title, html } = issueAt(nowMs);

@@ -7,6 +7,7 @@ import { type BasesFeed, loadedBases, type Site, worldOfBases } from "../../mode
 import type { BaseKind } from "../../reference/base-kinds.js";
 import { countryByCode } from "../../reference/countries.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const wikidata = defineProvider({
   id: "wikidata",
@@ -91,3 +92,9 @@ export const wikidataBases: BasesFeed = defineFeed({
     return loadedBases(await readRecords(results.bindings, Row, toSite));
   },
 });
+
+export default {
+  provider: wikidata,
+  feeds: [wikidataBases],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -6,6 +6,7 @@ import { unknownKey } from "../../feeds/unknown-key.js";
 import { address } from "../../models/aircraft/contact.js";
 import { type RegistryFeed, registryEntry, registryLookups } from "../../models/aircraft/registry-feed.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 const wingbitsKey = credential(
   "WINGBITS_API_KEY",
@@ -62,3 +63,9 @@ export const wingbitsAircraft: RegistryFeed = defineFeed({
     return entry ? registryEntry(icao24, entry) : unknownKey(io);
   },
 });
+
+export default {
+  provider: wingbits,
+  feeds: [wingbitsAircraft],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -7,6 +7,7 @@ import type { Economy } from "../../reference/economies.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import { parseJson } from "../../upstream/reply.js";
+import type { ProviderModule } from "../module.js";
 
 export const wits = defineProvider({
   id: "wits",
@@ -123,3 +124,5 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
     return loadedYears(sdmx ? await readSdmx(sdmx, key) : { value: [], read: 0, dropped: 0 }, io.previous);
   },
 });
+
+export default { provider: wits, feeds: [witsSeries], sample: () => import("./sample.js") } satisfies ProviderModule;

@@ -7,6 +7,7 @@ import { unknownKey } from "../../feeds/unknown-key.js";
 import { countryByCode, countryByName } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 
 export const worldBank = defineProvider({
   id: "world-bank",
@@ -198,3 +199,9 @@ export const worldBankHistory = defineFeed<{ indicator: string; country: string 
       : unknownKey(io);
   },
 });
+
+export default {
+  provider: worldBank,
+  feeds: [worldBankHistory, worldBankLatest, worldBankLookup],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -51,7 +51,7 @@ const GROUPS = [
 const UNLISTED = ["TW", "AQ", "BV", "GS", "HM", "TF", "UM", "VA", "EH"];
 const YEARS_KEPT = 36;
 
-export const worldBank: Sample = {
+export const sample: Sample = {
   hosts: ["api.worldbank.org"],
   answer({ url, nowMs }) {
     const [, area = "", id = ""] = /\/country\/([^/]+)\/indicator\/([^/]+)/.exec(url.pathname) ?? [];

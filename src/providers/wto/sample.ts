@@ -1,6 +1,6 @@
-import { DAY_MS, isoDate } from "../../base/time.js";
+import { DAY_MS, isoDate, yearOf } from "../../base/time.js";
 import { json, noise, pick, type Sample, type SampleReply } from "../../sandbox/sample.js";
-import { wtoTimeseries } from "../../sandbox/trade-figures.js";
+import { dollarsOf, percentOf, yearsTo } from "../../sandbox/trade-figures.js";
 
 const MEMBERS = ["C840", "C156", "U918", "C356", "C076", "C392", "C404", "C036"];
 const GOODS = [
@@ -55,7 +55,21 @@ function notices(query: URLSearchParams, nowMs: number): SampleReply {
   return json({ items, totalCount: items.length, endRow: items.length });
 }
 
-export const wto: Sample = {
+function wtoTimeseries(query: URLSearchParams, nowMs: number): SampleReply {
+  const { i = "", r = "", pc = "", ps } = Object.fromEntries(query);
+  const isTrade = i.startsWith("ITS");
+  const lastYear = yearOf(nowMs) - 1;
+  const Dataset = (ps ? yearsTo(lastYear) : [lastYear]).map((year) => ({
+    IndicatorCode: i,
+    ReportingEconomyCode: r,
+    UnitCode: isTrade ? "USM" : "PCT",
+    Year: ps ? year : null,
+    Value: isTrade ? Math.round(dollarsOf(year, true, i, r) / 1e6) : percentOf(year, i, r, pc),
+  }));
+  return json({ Dataset });
+}
+
+export const sample: Sample = {
   hosts: ["api.wto.org", "eping.wto.org"],
   answer({ url, nowMs }) {
     if (url.host === "eping.wto.org") return notices(url.searchParams, nowMs);

@@ -9,6 +9,7 @@ import { COMMODITIES, DEFAULT_INSTRUMENTS, SECTORS } from "../../reference/instr
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
+import type { ProviderModule } from "../module.js";
 import { type Chart, ChartReply, readChart } from "./chart.js";
 
 export const yahooFinance = defineProvider({
@@ -129,3 +130,9 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
     return loaded;
   },
 });
+
+export default {
+  provider: yahooFinance,
+  feeds: [yahooDaily, yahooLookup, yahooQuote],
+  sample: () => import("./sample.js"),
+} satisfies ProviderModule;

@@ -1,5 +1,5 @@
-import { DAY_MS, floorTo, HOUR_MS } from "../base/time.js";
-import { json, noise, pick, type Sample, text } from "./sample.js";
+import { DAY_MS, floorTo, HOUR_MS } from "../../base/time.js";
+import { type Sample, text } from "../../sandbox/sample.js";
 
 const tag = (name: string, ...inner: string[]): string => `<${name}>${inner.join("")}</${name}>`;
 const fields = (values: Record<string, string>): string =>
@@ -51,26 +51,7 @@ function statusAt(nowMs: number): string {
   );
 }
 
-export const faa: Sample = {
+export const sample: Sample = {
   hosts: ["nasstatus.faa.gov"],
   answer: ({ nowMs }) => text(statusAt(nowMs), "application/xml"),
-};
-
-const FAIR = { visib: "6+", wspd: 8, clouds: [], fltCat: "VFR" };
-const FOUL = [
-  { visib: 0.25, wspd: 2, wxString: "FG", clouds: [{ cover: "OVC", base: 200 }], fltCat: "LIFR" },
-  { visib: 2, wspd: 12, wxString: "-RA BR", clouds: [{ cover: "BKN", base: 800 }], fltCat: "IFR" },
-  { visib: 4, wspd: 24, wgst: 38, wxString: "TSRA", clouds: [{ cover: "BKN", base: 2500 }], fltCat: "MVFR" },
-];
-
-export const aviationweather: Sample = {
-  hosts: ["aviationweather.gov"],
-  answer: ({ url, nowMs }) =>
-    json(
-      (url.searchParams.get("ids") ?? "").split(",").map((icaoId) => ({
-        icaoId,
-        obsTime: floorTo(nowMs, HOUR_MS / 2) / 1000,
-        ...(noise(icaoId) < 0.1 ? pick(FOUL, icaoId, "weather") : FAIR),
-      })),
-    ),
 };

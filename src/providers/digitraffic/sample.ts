@@ -1,0 +1,1 @@
+export { digitraffic as sample } from "../../sandbox/vessels.js";

@@ -1,0 +1,11 @@
+import type { AnyFeed } from "../feeds/feed.js";
+import type { Sample } from "../sandbox/sample.js";
+import type { Provider } from "../upstream/provider.js";
+
+/** The default export of a provider's folder. */
+export interface ProviderModule {
+  readonly provider: Provider;
+  readonly feeds: readonly AnyFeed[];
+  /** Its replies under --sandbox. It is a dynamic import, so that a real server never loads it. */
+  readonly sample?: () => Promise<{ sample: Sample }>;
+}
