@@ -1,5 +1,5 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { z } from "zod";
-import { decodeText } from "../base/decode.js";
 import { Failure } from "./failure.js";
 
 /** A provider's answer. Its body can be read once, by any one of these means. */
@@ -7,7 +7,7 @@ export class Reply {
   constructor(
     readonly status: number,
     readonly headers: Readonly<Record<string, string | undefined>>,
-    /** Time to the headers, not counting the wait for a turn. */
+    /** Time to the headers, not counting the wait in the queue. */
     readonly latencyMs: number,
     readonly chunks: AsyncIterable<Uint8Array>,
   ) {}
@@ -19,12 +19,16 @@ export class Reply {
   }
 
   async text(): Promise<string> {
-    return decodeText(await this.bytes());
+    return legacyHookDecode(await this.bytes(), charsetOf(this.headers["content-type"]));
   }
 
   async json<Value>(schema: z.ZodType<Value>): Promise<Value> {
     return schema.parse(parseJson(await this.text()));
   }
+}
+
+export function charsetOf(contentType = ""): string | undefined {
+  return /;\s*charset="?([\w.:-]+)/i.exec(contentType)?.[1];
 }
 
 export function parseJson(text: string): unknown {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Settings } from "../../src/base/settings.js";
 import { planFor } from "../../src/cli/doctor/examine.js";
 import { redactedBody, redactedUrl } from "../../src/cli/doctor/redact.js";
@@ -151,19 +151,35 @@ test.each([
   [90 * MINUTE, "90 min ago"],
   [47 * HOUR, "47 h ago"],
   [730 * DAY, "730 days ago"],
-  [-3 * HOUR, "3 h ahead"],
 ])("a newest record %i ms old is shown as %s", (ageMs, text) => {
   const finding = { id: "a/b", result: "ok", read: 1, dataAtMs: NOW - ageMs, tookMs: 0 };
   expect(reportOf([finding], [], new Settings({}, false), NOW)).toContain(text);
 });
 
-test("redaction keeps other bytes, and leaves no part of a secret in a body that was cut", () => {
-  const secrets = secretsOf("hush-hush");
-  const binary = (text) => Buffer.concat([Buffer.from([0xff, 0, 0x80]), Buffer.from(text)]);
-  expect(redactedBody(binary("hush-hush"), true, secrets)).toEqual(binary("KEY"));
-  expect(redactedBody(Buffer.from("\uFEFFé"), true, secrets)).toEqual(Buffer.from("\uFEFFé"));
-  expect(redactedBody(Buffer.from('{"key":"hush-hu'), false, secrets).toString()).toBe('{"key":"');
-  expect(redactedUrl(new URL("https://me:pw@example.com/hush-hush?q=a%20b&X-Amz-Signature=abc"), secrets)).toBe(
-    "https://example.com/KEY?q=a%20b&X-Amz-Signature=KEY",
-  );
+describe("redaction", () => {
+  const redact = (text) => secretsOf("hush-hüsh").redact(text);
+  const saved = (body, contentType = "", isWhole = true) => redactedBody({ body, contentType }, isWhole, redact);
+
+  test("keeps the bytes of a body without a secret", () => {
+    for (const body of [Buffer.from([0xff, 0, 0x80, 0x41]), Buffer.from("\uFEFFé")])
+      expect(saved(body).body).toEqual(body);
+  });
+
+  test.each([
+    ["utf-8", "utf8"],
+    ["utf-16", "utf16le"],
+    ["iso-8859-1", "latin1"],
+  ])("finds a secret in %s, and labels the result as UTF-8", (charset, encoding) => {
+    expect(saved(Buffer.from("é hush-hüsh", encoding), `text/plain; charset=${charset}`)).toEqual({
+      body: Buffer.from("é KEY"),
+      contentType: "text/plain; charset=utf-8",
+    });
+  });
+
+  test("leaves no part of a secret in a body that was cut, or in an address", () => {
+    expect(saved(Buffer.from('{"key":"hush-h'), "", false).body.toString()).toBe('{"key":"');
+    expect(redactedUrl(new URL("https://me:pw@example.com/hush-hüsh?q=a%20b&X-Amz-Signature=abc"), redact)).toBe(
+      "https://example.com/KEY?q=a%20b&X-Amz-Signature=KEY",
+    );
+  });
 });

@@ -44,12 +44,31 @@ describe(".env", () => {
     });
   });
 
-  test.each(["A_KEY: secret", "secret", 'A_KEY="secret\nB_KEY="other"', 'A_KEY="secret" more', `A_KEY=$\{secret}`])(
-    "%j is refused by its line, without its text",
-    (line) => {
-      expect(() => parse(`# first\n${line}`)).toThrow(/^\.env, line 2: (?!.*secret)/);
-    },
-  );
+  test.each([
+    ['A="C:\\new\\root"', "C:\\new\\root"],
+    ['A="say \\"so\\""#why', 'say "so"'],
+    ["set A=#100%25%", "#100%25%"],
+  ])("%s is read as %s", (line, value) => {
+    expect(parse(line)).toEqual({ A: value });
+  });
+
+  test.each([
+    ["Latin-1", Buffer.from("A_KEY=café", "latin1")],
+    ["UTF-16 with no byte-order mark", Buffer.from(clean, "utf16le")],
+  ])("a value in %s is refused, with the remedy", (_, bytes) => {
+    expect(() => parse(bytes)).toThrow(/line 1: .*Save the file as UTF-8/);
+  });
+
+  test.each([
+    "A_KEY=“secret",
+    "A_KEY: secret",
+    "secret",
+    'A_KEY="secret\nB_KEY="other"',
+    'A_KEY="secret" more',
+    `A_KEY=$\{secret}`,
+  ])("%j is refused by its line, without its text", (line) => {
+    expect(() => parse(`# first\n${line}`)).toThrow(/^\.env, line 2: (?!.*secret)/);
+  });
 
   test("the example starts unchanged, and with every line switched on it means the same", async () => {
     const cwd = temporaryDirectory();

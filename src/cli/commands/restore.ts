@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { decodeText } from "../../base/decode.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { messageOf, UsageError } from "../../base/errors.js";
 import type { Environment } from "../../base/settings.js";
 import { KEYS, type StoredKey } from "../../server/access/keys.js";
@@ -47,7 +47,7 @@ function isRevokedKey({ collection, value }: StoredDocument): boolean {
 
 async function readBackup(file: string): Promise<Backup> {
   try {
-    return backupFromText(decodeText(await readFile(file)));
+    return backupFromText(legacyHookDecode(await readFile(file)));
   } catch (error) {
     const why = error instanceof UsageError ? error.message : `cannot be read (${messageOf(error)})`;
     throw new UsageError(`${file} ${why}. Nothing was restored.`);

@@ -9,7 +9,7 @@ import type { LoadParts } from "../../feeds/load.js";
 import type { Incoming, Outgoing, Transport } from "../../upstream/transport.js";
 import { learnTokens, redactedBody, redactedUrl } from "./redact.js";
 
-interface Heard {
+interface Exchange {
   request: Outgoing;
   reply: Incoming;
   chunks: Uint8Array[];
@@ -19,7 +19,7 @@ interface Heard {
 /** Saves replies as DIR/<provider>/<file>, listed in DIR/<provider>/captures.json. Request headers and bodies are not saved. */
 export class Recorder {
   /** A transport is not told which feed is asking. */
-  readonly #heard = new AsyncLocalStorage<Heard[]>();
+  readonly #exchanges = new AsyncLocalStorage<Exchange[]>();
   readonly #capturesByProvider = new Map<string, object[]>();
 
   private constructor(private readonly directory: string) {}
@@ -39,37 +39,43 @@ export class Recorder {
       close: () => transport.close(),
       send: async (request) => {
         const reply = await transport.send(request);
-        const heard: Heard = { request, reply, chunks: [], isWhole: false };
-        this.#heard.getStore()?.push(heard);
-        return { ...reply, body: overhear(heard) };
+        const exchange: Exchange = { request, reply, chunks: [], isWhole: false };
+        this.#exchanges.getStore()?.push(exchange);
+        return { ...reply, body: copyBody(exchange) };
       },
     };
   }
 
-  /** Saves what `work` hears. A provider's feeds must be recorded one at a time. */
+  /** Saves the replies that `work` receives. A provider's feeds must be recorded one at a time. */
   async record<Result>(feed: AnyFeed, parts: LoadParts, work: () => Promise<Result>): Promise<Result> {
-    const heard: Heard[] = [];
-    const result = await this.#heard.run(heard, work);
-    if (heard.length > 0) await writingTo(this.directory, () => this.#save(feed, heard, parts));
+    const exchanges: Exchange[] = [];
+    const result = await this.#exchanges.run(exchanges, work);
+    if (exchanges.length > 0) await writingTo(this.directory, () => this.#save(feed, exchanges, parts));
     return result;
   }
 
-  async #save({ id, provider }: AnyFeed, heard: Heard[], { secrets, clock, settings }: LoadParts): Promise<void> {
+  async #save(
+    { id, provider }: AnyFeed,
+    exchanges: Exchange[],
+    { secrets, clock, settings }: LoadParts,
+  ): Promise<void> {
+    const redact = (text: string): string => secrets.redact(text, provider.id);
     const folder = join(this.directory, provider.id);
     const captures = this.#capturesByProvider.get(provider.id) ?? [];
     this.#capturesByProvider.set(provider.id, captures);
     await mkdir(folder, { recursive: true });
-    for (const { request, chunks } of heard)
+    for (const { request, chunks } of exchanges)
       if (request.body?.includes("grant_type")) learnTokens(Buffer.concat(chunks), secrets);
-    for (const [index, { request, reply, chunks, isWhole }] of heard.entries()) {
-      const contentType = secrets.redact(reply.headers["content-type"] ?? "");
+    for (const [index, { request, reply, chunks, isWhole }] of exchanges.entries()) {
+      const received = { body: Buffer.concat(chunks), contentType: redact(reply.headers["content-type"] ?? "") };
+      const { body, contentType } = redactedBody(received, isWhole, redact);
       const name = id.slice(provider.id.length + 1).replace(/[^\w-]/g, "-");
       const file = `${name}-${index + 1}.${extensionOf(contentType)}`;
-      await writeFile(join(folder, file), redactedBody(Buffer.concat(chunks), isWhole, secrets));
+      await writeFile(join(folder, file), body);
       captures.push({
         file,
         method: request.method,
-        url: redactedUrl(request.url, secrets),
+        url: redactedUrl(request.url, redact),
         status: reply.status,
         content_type: contentType,
         kind: settings.sandbox ? "sample" : isWhole ? "recorded" : "recorded-trimmed",
@@ -81,12 +87,12 @@ export class Recorder {
   }
 }
 
-async function* overhear(heard: Heard): AsyncIterable<Uint8Array> {
-  for await (const chunk of heard.reply.body) {
-    heard.chunks.push(chunk);
+async function* copyBody(exchange: Exchange): AsyncIterable<Uint8Array> {
+  for await (const chunk of exchange.reply.body) {
+    exchange.chunks.push(chunk);
     yield chunk;
   }
-  heard.isWhole = true;
+  exchange.isWhole = true;
 }
 
 /** A web page is saved as text, so that opening it runs nothing. */

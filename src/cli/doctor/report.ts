@@ -59,10 +59,8 @@ function rowOf({ id, result, read, dropped, dataAtMs, tookMs }: Checked, nowMs: 
 }
 
 function ageOf(ms: number): string {
-  const size = Math.abs(ms);
-  const [unitMs, unit] =
-    size < 2 * HOUR_MS ? [MINUTE_MS, "min"] : size < 2 * DAY_MS ? [HOUR_MS, "h"] : [DAY_MS, "days"];
-  return `${Math.floor(size / unitMs)} ${unit} ${ms <= -MINUTE_MS ? "ahead" : "ago"}`;
+  const [unitMs, unit] = ms < 2 * HOUR_MS ? [MINUTE_MS, "min"] : ms < 2 * DAY_MS ? [HOUR_MS, "h"] : [DAY_MS, "days"];
+  return `${Math.floor(ms / unitMs)} ${unit} ago`;
 }
 
 function section(title: string, rows: string[][]): string {
