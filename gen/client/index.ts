@@ -6,9 +6,9 @@ import type * as types from "./types.js";
 export interface Client {
   /** Airports and air traffic. */
   readonly aviation: {
-    /** Lists the FAA's delays and closures, and bad weather at large airports outside the United States, for which no delays are published. Gravest first, then by id. */
+    /** Lists the FAA's delays and closures, and bad weather at large airports outside the United States, for which no delays are published. Most severe first, then by id. */
     readonly listAirportDelays: GetOperation<types.aviation.ListAirportDelaysRequest, types.aviation.ListAirportDelaysResponse>;
-    /** Lists aircraft from one snapshot of the world, ordered by address. While OpenSky is away, adsb.lol serves boxes of up to about 500 km a side. */
+    /** Lists aircraft from one snapshot of the world, ordered by address. While OpenSky is unavailable, adsb.lol serves boxes of up to about 500 km a side. */
     readonly listFlights: PagedOperation<types.aviation.ListFlightsRequest, types.aviation.ListFlightsResponse>;
   };
   /** Temperature and rain against their normals, from Open-Meteo's reanalysis archive. */
@@ -24,12 +24,12 @@ export interface Client {
     readonly listGeorefEvents: PagedOperation<types.conflict.ListGeorefEventsRequest, types.conflict.ListGeorefEventsResponse>;
     /** Gets a country's conflict totals for the latest complete month, from ACLED through OCHA's HDX HAPI. */
     readonly getHumanitarianSummary: GetOperation<types.conflict.GetHumanitarianSummaryRequest, types.conflict.GetHumanitarianSummaryResponse>;
-    /** Lists up to 100 of the latest events in and round Iran, newest first. Equal times are ordered by id. They come from Liveuamap with LIVEUAMAP_API_KEY, and otherwise from GDELT's machine-coded news reports. */
+    /** Lists up to 100 of the latest events in and around Iran, newest first. Equal times are ordered by id. They come from Liveuamap with LIVEUAMAP_API_KEY, and otherwise from GDELT's machine-coded news reports. */
     readonly listIranEvents: GetOperation<types.conflict.ListIranEventsRequest, types.conflict.ListIranEventsResponse>;
   };
   /** Addresses, domains and URLs that public lists report as malicious. */
   readonly cyber: {
-    /** Lists what is on the lists now, one record for each indicator. The most recently seen come first and those with no time last; equal times are ordered by id. A walk follows its first page's order, for up to 6 hours. */
+    /** Lists what is on the lists now, one record for each indicator. The most recently seen come first and those with no time last; equal times are ordered by id. Later pages keep the order that the first page saw, and cursors last 6 hours. */
     readonly listCyberThreats: PagedOperation<types.cyber.ListCyberThreatsRequest, types.cyber.ListCyberThreatsResponse>;
   };
   /** Forced displacement, from UNHCR, and estimates of how many people live near a place. */
@@ -45,7 +45,7 @@ export interface Client {
     readonly getMacroSeries: GetOperation<types.economic.GetMacroSeriesRequest, types.economic.GetMacroSeriesResponse>;
     /** Lists one World Bank indicator for each economy, by country code. Regions and income groups are left out. */
     readonly listDevelopmentIndicators: PagedOperation<types.economic.ListDevelopmentIndicatorsRequest, types.economic.ListDevelopmentIndicatorsResponse>;
-    /** Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late. While neither EIA nor FRED gives them, futures quotes stand in, marked `stand_in`. */
+    /** Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late. While neither EIA nor FRED gives them, futures quotes are used instead, marked `stand_in`. */
     readonly getEnergyPrices: GetOperation<types.economic.GetEnergyPricesRequest, types.economic.GetEnergyPricesResponse>;
     /** Computes seven signals about bitcoin and the appetite for risk, and counts them into a verdict. It is not advice. */
     readonly getMacroSignals: GetOperation<types.economic.GetMacroSignalsRequest, types.economic.GetMacroSignalsResponse>;
@@ -80,18 +80,18 @@ export interface Client {
   readonly intelligence: {
     /** Scores each country's instability from 0 to 100, and each region's, by the formula on the methods page. A country with no data on conflict has no score. An input that is missing lowers `coverage`, and is never read as calm. */
     readonly getRiskScores: GetOperation<types.intelligence.GetRiskScoresRequest, types.intelligence.GetRiskScoresResponse>;
-    /** Gets PizzINT's index of how busy restaurants near the Pentagon are. It is a novelty, and predicts nothing. The index and the tension pairs fail apart: either can be absent while the other is served. */
+    /** Gets PizzINT's index of how busy restaurants near the Pentagon are. It is a novelty, and predicts nothing. The index and the tension pairs fail independently: either can be absent while the other is served. */
     readonly getIndexStatus: GetOperation<types.intelligence.GetIndexStatusRequest, types.intelligence.GetIndexStatusResponse>;
     /** Classifies an event with the first model that gives a valid answer: local, cloud, then premium. When none does, English keywords decide, and `model` says so. */
     readonly classifyEvent: Operation<types.intelligence.ClassifyEventRequest, types.intelligence.ClassifyEventResponse>;
-    /** Gathers what is held on a country, and has a model write a brief from those facts alone. When no model answers, the brief is a plain digest of the same facts, and `model` says so. */
+    /** Gathers the server's data on a country, and has a model write a brief from those facts alone. When no model answers, the brief is a plain digest of the same facts, and `model` says so. */
     readonly getCountryIntelBrief: GetOperation<types.intelligence.GetCountryIntelBriefRequest, types.intelligence.GetCountryIntelBriefResponse>;
-    /** Searches about three months of the world's news through GDELT, newest first. GDELT allows one search in 5 seconds, so new queries wait their turn. A query that it rejects is a 400, and its throttle is a 503. */
+    /** Searches about three months of the world's news through GDELT, newest first. GDELT allows one search in 5 seconds, so new queries are queued. A query that it rejects gives a 400, and its rate limit gives a 503. */
     readonly searchNewsDocuments: GetOperation<types.intelligence.SearchNewsDocumentsRequest, types.intelligence.SearchNewsDocumentsResponse>;
   };
   /** Ship traffic from AIS, and navigational warnings from NGA. Not for navigation. */
   readonly maritime: {
-    /** Gives where ships are dense, and where traffic departs from what this server has learned to be usual. With an AISStream key it covers the world's coasts; without one, the northern Baltic only. */
+    /** Gives where ships are dense, and where traffic deviates from the baseline that this server has learned. With an AISStream key it covers the world's coasts; without one, the northern Baltic only. */
     readonly getVesselSnapshot: GetOperation<types.maritime.GetVesselSnapshotRequest, types.maritime.GetVesselSnapshotResponse>;
     /** Lists the warnings in force, newest first. Equal times are ordered by id, and undated warnings come last. */
     readonly listNavigationalWarnings: PagedOperation<types.maritime.ListNavigationalWarningsRequest, types.maritime.ListNavigationalWarningsResponse>;
@@ -142,7 +142,7 @@ export interface Client {
   };
   /** The odds that traders on Polymarket and Kalshi give to future events. */
   readonly prediction: {
-    /** Lists open markets by volume, highest first, then by id. It draws on a selection from each exchange, which `sources` describes. A walk keeps the order of its first page, and its cursors last six hours. */
+    /** Lists open markets by volume, highest first, then by id. It draws on a selection from each exchange, which `sources` describes. Later pages keep the order that the first page saw, and cursors last six hours. */
     readonly listPredictionMarkets: PagedOperation<types.prediction.ListPredictionMarketsRequest, types.prediction.ListPredictionMarketsResponse>;
   };
   /** Papers, new code repositories, technology news and developer conferences. */
@@ -151,12 +151,12 @@ export interface Client {
     readonly listArxivPapers: PagedOperation<types.research.ListArxivPapersRequest, types.research.ListArxivPapersResponse>;
     /** Lists the 100 most starred GitHub repositories among those created in a period, most stars first. GitHub publishes no trends, so an older repository that is rising does not show. */
     readonly listTrendingRepos: PagedOperation<types.research.ListTrendingReposRequest, types.research.ListTrendingReposResponse>;
-    /** Lists a Hacker News feed in its own order. A walk follows the order that its first page saw. */
+    /** Lists a Hacker News feed in its own order. Later pages keep the order that its first page saw. */
     readonly listHackernewsItems: PagedOperation<types.research.ListHackernewsItemsRequest, types.research.ListHackernewsItemsResponse>;
     /** Lists developer conferences of this year and the next, earliest first. Equal dates are ordered by id. */
     readonly listTechEvents: PagedOperation<types.research.ListTechEventsRequest, types.research.ListTechEventsResponse>;
   };
-  /** Earthquakes, from the USGS catalogue, or from EMSC while USGS is away. */
+  /** Earthquakes, from the USGS catalogue, or from EMSC while USGS is unavailable. */
   readonly seismology: {
     /** Lists earthquakes in a time range, newest first. Equal times are ordered by id. Blasts are left out. */
     readonly listEarthquakes: PagedOperation<types.seismology.ListEarthquakesRequest, types.seismology.ListEarthquakesResponse>;

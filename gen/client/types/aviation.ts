@@ -19,7 +19,7 @@ export type { AirportAlert_Kind } from "../../wire/worldmon/aviation/v1/aviation
 export type { AirportAlert_Severity } from "../../wire/worldmon/aviation/v1/aviation.js";
 /** Selects flights. Keep the filters unchanged while following a cursor. */
 export type ListFlightsRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

@@ -2,7 +2,7 @@
 import type * as wire0 from "../../wire/worldmon/climate/v1/climate.js";
 /** Selects zones. Keep the filters unchanged while following a cursor. */
 export type ListClimateAnomaliesRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

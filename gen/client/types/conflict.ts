@@ -6,7 +6,7 @@ export type ListArmedEventsRequest = {
   start?: number | undefined;
   /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
   end?: number | undefined;
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -34,7 +34,7 @@ export type ListGeorefEventsRequest = {
   start?: number | undefined;
   /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
   end?: number | undefined;
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -61,7 +61,7 @@ export type GetHumanitarianSummaryRequest = {
 };
 export type { GetHumanitarianSummaryResponse } from "../../wire/worldmon/conflict/v1/conflict.js";
 export type { HumanitarianCountrySummary } from "../../wire/worldmon/conflict/v1/conflict.js";
-/** Selects events in and round Iran. */
+/** Selects events in and around Iran. */
 export type ListIranEventsRequest = {
   /** North edge of the box, in degrees. Give all four edges, or none for the world. At least -90. At most 90. */
   ne_lat?: number | undefined;

@@ -6,7 +6,7 @@ export type ListCyberThreatsRequest = {
   start?: number | undefined;
   /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
   end?: number | undefined;
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -16,7 +16,7 @@ export type ListCyberThreatsRequest = {
   source?: "CYBER_THREAT_SOURCE_BOTNET_TRACKER" | "CYBER_THREAT_SOURCE_URL_FEED" | "CYBER_THREAT_SOURCE_C2_FEED" | "CYBER_THREAT_SOURCE_COMMUNITY_EXCHANGE" | "CYBER_THREAT_SOURCE_IP_REPUTATION" | undefined;
   /** Lowest severity to return. Unset returns all. */
   min_severity?: "CRITICALITY_LEVEL_LOW" | "CRITICALITY_LEVEL_MEDIUM" | "CRITICALITY_LEVEL_HIGH" | "CRITICALITY_LEVEL_CRITICAL" | undefined;
-  /** North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place is in no box. At least -90. At most 90. */
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place matches no box. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
   ne_lon?: number | undefined;

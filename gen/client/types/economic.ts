@@ -4,7 +4,7 @@ import type * as wire0 from "../../wire/worldmon/economic/v1/economic.js";
 export type GetMacroSeriesRequest = {
   /** A FRED series id in any case, such as `GDP`, `UNRATE` or `CPIAUCSL`. */
   series_id: string;
-  /** Most observations. The latest ones in the range are kept. At least 0. Capped at 30000. Default `120`. */
+  /** Maximum number of observations. The latest ones in the range are kept. At least 0. Capped at 30000. Default `120`. */
   limit?: number | undefined;
   /** Earliest date, inclusive, in Unix epoch milliseconds. An observation counts as at 00:00 UTC of its FRED date, which for a month, quarter or year is the first day. */
   start?: number | undefined;
@@ -22,7 +22,7 @@ export type ListDevelopmentIndicatorsRequest = {
   country_code?: string | undefined;
   /** Unset gives each economy's latest year that has a value, which can be long ago. At least 1900. At most 2100. */
   year?: number | undefined;
-  /** Most records in a page. At least 0. Capped at 1000. Default `100`. */
+  /** Maximum number of records in a page. At least 0. Capped at 1000. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -34,7 +34,7 @@ export interface ListDevelopmentIndicatorsResponse extends wire0.ListDevelopment
 export type { DevelopmentCountryData } from "../../wire/worldmon/economic/v1/economic.js";
 /** Selects energy commodities. */
 export type GetEnergyPricesRequest = {
-  /** None gives all three. */
+  /** An empty list gives all three. */
   commodities?: ReadonlyArray<"wti" | "brent" | "natural_gas"> | undefined;
 };
 export type { GetEnergyPricesResponse } from "../../wire/worldmon/economic/v1/economic.js";
@@ -55,7 +55,7 @@ export type { FearGreedReading } from "../../wire/worldmon/economic/v1/economic.
 export type { MacroMeta } from "../../wire/worldmon/economic/v1/economic.js";
 /** Selects energy sources and years. */
 export type GetEnergyCapacityRequest = {
-  /** Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. None gives all. */
+  /** Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. An empty list gives all. */
   energy_sources?: ReadonlyArray<"SUN" | "WND" | "COL" | "NG" | "NUC" | "HYC" | "PET" | "GEO" | "BAT"> | undefined;
   /** Years of history, counted back from the latest published. The record starts in 1990. At least 0. Capped at 100. Default `20`. */
   years?: number | undefined;

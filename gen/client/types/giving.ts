@@ -4,7 +4,7 @@ import type * as wire0 from "../../wire/worldmon/giving/v1/giving.js";
 export type GetGivingSummaryRequest = {
   /** The year in which the money is used, from 2000. Unset or 0 is the last full year. At least 0. At most 9999. */
   year?: number | undefined;
-  /** Most entries in each ranking. At least 0. Capped at 100. Default `10`. */
+  /** Maximum number of entries in each ranking. At least 0. Capped at 100. Default `10`. */
   limit?: number | undefined;
 };
 export type { GetGivingSummaryResponse } from "../../wire/worldmon/giving/v1/giving.js";

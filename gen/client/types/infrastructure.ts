@@ -6,7 +6,7 @@ export type ListInternetOutagesRequest = {
   start: number;
   /** End of the range, inclusive, in Unix epoch milliseconds. Not before `start`. */
   end: number;
-  /** Most records in a page. At least 0. Capped at 1000. Default `100`. */
+  /** Maximum number of records in a page. At least 0. Capped at 1000. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -35,7 +35,7 @@ export type ListServiceStatusesRequest = {
 export type { ListServiceStatusesResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus_Status } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
-/** It takes no parameters. */
+/** Takes no parameters. */
 export type GetCableHealthRequest = Record<string, never>;
 export type { GetCableHealthResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { CableHealthRecord } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
@@ -61,7 +61,7 @@ export type RecordBaselineSnapshotRequest = {
     type: "military_flights" | "vessels" | "protests" | "news" | "ais_gaps" | "satellite_fires";
     /** Where it was counted: any name of your choice, in any case. Default `global`. */
     region?: string | undefined;
-    /** The count. A missing one is refused, and never taken for 0. At least 0. At most 1000000000000000. */
+    /** The count. A missing one is refused, and never treated as 0. At least 0. At most 1000000000000000. */
     count: number;
   }>;
 };

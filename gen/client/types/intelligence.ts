@@ -47,7 +47,7 @@ export type SearchNewsDocumentsRequest = {
   start_date?: string | undefined;
   /** Latest time, inclusive, as YYYYMMDDHHMMSS in UTC. Unset is now. */
   end_date?: string | undefined;
-  /** Most documents to return. At least 0. Capped at 250. Default `250`. */
+  /** Maximum number of documents to return. At least 0. Capped at 250. Default `250`. */
   max_records?: number | undefined;
 };
 export type { SearchNewsDocumentsResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";

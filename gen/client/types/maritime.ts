@@ -17,7 +17,7 @@ export type { AisDensityZone } from "../../wire/worldmon/maritime/v1/maritime.js
 export type { AisDisruption } from "../../wire/worldmon/maritime/v1/maritime.js";
 /** Selects warnings. Keep the filters unchanged while following a cursor. */
 export type ListNavigationalWarningsRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

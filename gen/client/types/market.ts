@@ -2,14 +2,14 @@
 import type * as wire0 from "../../wire/worldmon/market/v1/market.js";
 /** Selects quotes. */
 export type ListMarketQuotesRequest = {
-  /** Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`. None gives the main US indices and the largest US shares. At most 50 items. */
+  /** Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`. An empty list gives the main US indices and the largest US shares. At most 50 items. */
   symbols?: ReadonlyArray<string> | undefined;
 };
 export type { ListMarketQuotesResponse } from "../../wire/worldmon/market/v1/market.js";
 export type { MarketQuote } from "../../wire/worldmon/market/v1/market.js";
 /** Selects coins. */
 export type ListCryptoQuotesRequest = {
-  /** CoinGecko ids, not tickers: `bitcoin`, `ripple`. None gives ten large coins. At most 50 items. */
+  /** CoinGecko ids, not tickers: `bitcoin`, `ripple`. An empty list gives ten large coins. At most 50 items. */
   ids?: ReadonlyArray<string> | undefined;
 };
 export type { ListCryptoQuotesResponse } from "../../wire/worldmon/market/v1/market.js";

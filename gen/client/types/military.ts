@@ -20,7 +20,7 @@ export type { FleetRegion } from "../../wire/worldmon/military/v1/fleet.js";
 import type * as wire3 from "../../wire/worldmon/military/v1/military.js";
 /** Selects military flights. Keep the filters unchanged while following a cursor. */
 export type ListMilitaryFlightsRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -65,7 +65,7 @@ export type GetEnrichmentStatusRequest = Record<string, never>;
 export type { GetEnrichmentStatusResponse } from "../../wire/worldmon/military/v1/military.js";
 /** Asks for the fleet report. */
 export type GetFleetReportRequest = {
-  /** Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is kept for 6 hours. */
+  /** Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is cached for 6 hours. */
   force_refresh?: boolean | undefined;
 };
 export type { GetFleetReportResponse } from "../../wire/worldmon/military/v1/military.js";

@@ -6,7 +6,7 @@ export type ListPositiveGeoEventsRequest = {
   start?: number | undefined;
   /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
   end?: number | undefined;
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

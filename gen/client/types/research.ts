@@ -2,7 +2,7 @@
 import type * as wire0 from "../../wire/worldmon/research/v1/research.js";
 /** Selects papers. With neither a category nor a query, the category is cs.AI. */
 export type ListArxivPapersRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -18,7 +18,7 @@ export interface ListArxivPapersResponse extends wire0.ListArxivPapersResponse {
 export type { ArxivPaper } from "../../wire/worldmon/research/v1/research.js";
 /** Selects repositories. */
 export type ListTrendingReposRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -34,7 +34,7 @@ export interface ListTrendingReposResponse extends wire0.ListTrendingReposRespon
 export type { Repository } from "../../wire/worldmon/research/v1/research.js";
 /** Selects a feed. */
 export type ListHackernewsItemsRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
@@ -48,7 +48,7 @@ export interface ListHackernewsItemsResponse extends wire0.ListHackernewsItemsRe
 export type { HackernewsItem } from "../../wire/worldmon/research/v1/research.js";
 /** Selects conferences. One matches when any of its days, taken as UTC days, touches the range. */
 export type ListTechEventsRequest = {
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

@@ -6,7 +6,7 @@ export type ListEarthquakesRequest = {
   start: number;
   /** Latest origin time, inclusive, in Unix epoch milliseconds. Not before `start`. */
   end: number;
-  /** Most records in a page. At least 0. At most 100. Default `100`. */
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;

@@ -2,7 +2,7 @@
 import type * as wire0 from "../../wire/worldmon/supply_chain/v1/supply_chain.js";
 /** Selects how much history to give. */
 export type GetShippingRatesRequest = {
-  /** Most monthly values in each history. At least 0. Capped at 240. Default `24`. */
+  /** Maximum number of monthly values in each history. At least 0. Capped at 240. Default `24`. */
   months?: number | undefined;
 };
 export type { GetShippingRatesResponse } from "../../wire/worldmon/supply_chain/v1/supply_chain.js";

@@ -4,7 +4,7 @@ import type * as wire0 from "../../wire/worldmon/trade/v1/trade.js";
 export type GetTradeRestrictionsRequest = {
   /** Notifying members. Empty is all. A member state of the European Union that has none of its own gets the Union's. At most 30 items. */
   countries?: ReadonlyArray<string> | undefined;
-  /** Most records. At least 0. Capped at 100. Default `50`. */
+  /** Maximum number of records. At least 0. Capped at 100. Default `50`. */
   limit?: number | undefined;
 };
 export type { GetTradeRestrictionsResponse } from "../../wire/worldmon/trade/v1/trade.js";
@@ -36,7 +36,7 @@ export type { GetTradeFlowsResponse } from "../../wire/worldmon/trade/v1/trade.j
 export type GetTradeBarriersRequest = {
   /** Notifying members. Empty is all. A member state of the European Union that has none of its own gets the Union's. At most 30 items. */
   countries?: ReadonlyArray<string> | undefined;
-  /** Most records. At least 0. Capped at 100. Default `50`. */
+  /** Maximum number of records. At least 0. Capped at 100. Default `50`. */
   limit?: number | undefined;
   /** Empty is both. */
   measure_type?: "SPS" | "TBT" | undefined;

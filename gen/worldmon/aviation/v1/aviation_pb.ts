@@ -71,7 +71,7 @@ export const ListAirportDelaysRequestSchema: GenMessage<ListAirportDelaysRequest
  */
 export type ListAirportDelaysResponse = Message<"worldmon.aviation.v1.ListAirportDelaysResponse"> & {
   /**
-   * Gravest first, then by id. An airport can have several.
+   * Most severe first, then by id. An airport can have several.
    *
    * @generated from field: repeated worldmon.aviation.v1.AirportAlert alerts = 1;
    */
@@ -93,7 +93,7 @@ export const ListAirportDelaysResponseSchema: GenMessage<ListAirportDelaysRespon
   messageDesc(file_worldmon_aviation_v1_aviation, 1);
 
 /**
- * One thing that holds up an airport's traffic, or might.
+ * A delay, closure or weather condition at an airport.
  *
  * @generated from message worldmon.aviation.v1.AirportAlert
  */
@@ -113,7 +113,8 @@ export type AirportAlert = Message<"worldmon.aviation.v1.AirportAlert"> & {
   airportCode: string;
 
   /**
-   * The four-letter ICAO code. Empty when there is none, and, as is the name, for a small airport that this server does not know.
+   * The four-letter ICAO code. Empty when there is none. This and the name are empty for a small airport that the
+   * server does not know.
    *
    * @generated from field: string icao = 3;
    */
@@ -134,7 +135,7 @@ export type AirportAlert = Message<"worldmon.aviation.v1.AirportAlert"> & {
   country: string;
 
   /**
-   * Unset for an unknown airport, which is then in no box.
+   * Unset for an unknown airport, which then matches no box.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates location = 6;
    */
@@ -176,7 +177,7 @@ export type AirportAlert = Message<"worldmon.aviation.v1.AirportAlert"> & {
   minDelayMinutes?: number | undefined;
 
   /**
-   * Given for either.
+   * Given for a ground, arrival or departure delay.
    *
    * @generated from field: optional int32 max_delay_minutes = 12;
    */
@@ -345,7 +346,7 @@ export const AirportAlert_SeveritySchema: GenEnum<AirportAlert_Severity> = /*@__
  */
 export type ListFlightsRequest = Message<"worldmon.aviation.v1.ListFlightsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -415,7 +416,7 @@ export type ListFlightsResponse = Message<"worldmon.aviation.v1.ListFlightsRespo
   flights: Flight[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -445,7 +446,7 @@ export const ListFlightsResponseSchema: GenMessage<ListFlightsResponse> = /*@__P
   messageDesc(file_worldmon_aviation_v1_aviation, 4);
 
 /**
- * One aircraft, where it was last heard.
+ * One aircraft, at its last reported position.
  *
  * @generated from message worldmon.aviation.v1.Flight
  */
@@ -543,7 +544,7 @@ export const FlightSchema: GenMessage<Flight> = /*@__PURE__*/
 export const AviationService: GenService<{
   /**
    * Lists the FAA's delays and closures, and bad weather at large airports outside the United States, for which no
-   * delays are published. Gravest first, then by id.
+   * delays are published. Most severe first, then by id.
    *
    * @generated from rpc worldmon.aviation.v1.AviationService.ListAirportDelays
    */
@@ -553,8 +554,8 @@ export const AviationService: GenService<{
     output: typeof ListAirportDelaysResponseSchema;
   },
   /**
-   * Lists aircraft from one snapshot of the world, ordered by address. While OpenSky is away, adsb.lol serves boxes
-   * of up to about 500 km a side.
+   * Lists aircraft from one snapshot of the world, ordered by address. While OpenSky is unavailable, adsb.lol serves
+   * boxes of up to about 500 km a side.
    *
    * @generated from rpc worldmon.aviation.v1.AviationService.ListFlights
    */

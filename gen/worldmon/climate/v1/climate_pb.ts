@@ -22,7 +22,7 @@ export const file_worldmon_climate_v1_climate: GenFile = /*@__PURE__*/
  */
 export type ListClimateAnomaliesRequest = Message<"worldmon.climate.v1.ListClimateAnomaliesRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -92,7 +92,7 @@ export type ListClimateAnomaliesResponse = Message<"worldmon.climate.v1.ListClim
   anomalies: ClimateAnomaly[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -230,7 +230,8 @@ export const ClimateAnomaly_SeveritySchema: GenEnum<ClimateAnomaly_Severity> = /
   enumDesc(file_worldmon_climate_v1_climate, 2, 0);
 
 /**
- * The direction of the more severe deviation, or within one severity the larger against its MODERATE threshold.
+ * The direction of the more severe deviation. If both are equally severe, that of the one that is larger relative to
+ * its MODERATE threshold.
  *
  * @generated from enum worldmon.climate.v1.ClimateAnomaly.Type
  */

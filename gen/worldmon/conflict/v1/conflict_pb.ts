@@ -37,7 +37,7 @@ export type ListArmedEventsRequest = Message<"worldmon.conflict.v1.ListArmedEven
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -107,7 +107,7 @@ export type ListArmedEventsResponse = Message<"worldmon.conflict.v1.ListArmedEve
   events: ArmedConflictEvent[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -220,7 +220,7 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
   sourceUrl: string;
 
   /**
-   * How far it can be taken for an act of armed conflict.
+   * How likely it is to be an act of armed conflict.
    *
    * @generated from field: worldmon.conflict.v1.ArmedConflictEvent.Confidence confidence = 13;
    */
@@ -249,7 +249,7 @@ export const ArmedConflictEventSchema: GenMessage<ArmedConflictEvent> = /*@__PUR
   messageDesc(file_worldmon_conflict_v1_conflict, 2);
 
 /**
- * How far the record can be taken for an act of armed conflict.
+ * How likely the record is to describe an act of armed conflict.
  *
  * @generated from enum worldmon.conflict.v1.ArmedConflictEvent.Confidence
  */
@@ -348,7 +348,7 @@ export type ListGeorefEventsRequest = Message<"worldmon.conflict.v1.ListGeorefEv
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -418,7 +418,7 @@ export type ListGeorefEventsResponse = Message<"worldmon.conflict.v1.ListGeorefE
   events: GeorefViolenceEvent[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -716,7 +716,7 @@ export const HumanitarianCountrySummarySchema: GenMessage<HumanitarianCountrySum
   messageDesc(file_worldmon_conflict_v1_conflict, 8);
 
 /**
- * Selects events in and round Iran.
+ * Selects events in and around Iran.
  *
  * @generated from message worldmon.conflict.v1.ListIranEventsRequest
  */
@@ -758,7 +758,7 @@ export const ListIranEventsRequestSchema: GenMessage<ListIranEventsRequest> = /*
   messageDesc(file_worldmon_conflict_v1_conflict, 9);
 
 /**
- * The latest events in and round Iran.
+ * The latest events in and around Iran.
  *
  * @generated from message worldmon.conflict.v1.ListIranEventsResponse
  */
@@ -793,7 +793,7 @@ export const ListIranEventsResponseSchema: GenMessage<ListIranEventsResponse> = 
   messageDesc(file_worldmon_conflict_v1_conflict, 10);
 
 /**
- * One report from in or round Iran.
+ * One report from in or around Iran.
  *
  * @generated from message worldmon.conflict.v1.IranEvent
  */
@@ -949,8 +949,8 @@ export const ConflictService: GenService<{
     output: typeof GetHumanitarianSummaryResponseSchema;
   },
   /**
-   * Lists up to 100 of the latest events in and round Iran, newest first. Equal times are ordered by id. They come from
-   * Liveuamap with LIVEUAMAP_API_KEY, and otherwise from GDELT's machine-coded news reports.
+   * Lists up to 100 of the latest events in and around Iran, newest first. Equal times are ordered by id. They come
+   * from Liveuamap with LIVEUAMAP_API_KEY, and otherwise from GDELT's machine-coded news reports.
    *
    * @generated from rpc worldmon.conflict.v1.ConflictService.ListIranEvents
    */

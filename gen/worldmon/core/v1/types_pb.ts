@@ -41,7 +41,7 @@ export const GeoCoordinatesSchema: GenMessage<GeoCoordinates> = /*@__PURE__*/
   messageDesc(file_worldmon_core_v1_types, 0);
 
 /**
- * Where a list goes on. A page can be short, even empty, while `has_more` is true.
+ * How to get the next page of a list. A page can be short, even empty, while `has_more` is true.
  *
  * @generated from message worldmon.core.v1.PaginationResponse
  */
@@ -117,7 +117,7 @@ export type Source = Message<"worldmon.core.v1.Source"> & {
   url: string;
 
   /**
-   * The cause of a failure, the setting to add, the coverage, or the nature of a stand-in.
+   * The cause of a failure, the setting to add, the coverage, or which fallback was used.
    *
    * @generated from field: string note = 7;
    */
@@ -150,7 +150,7 @@ export enum Source_State {
   FRESH = 1,
 
   /**
-   * Old data: the last good copy, as a newer one could not be had, or content that the provider has stopped updating.
+   * Old data: the last good copy, because a refresh failed, or content that the provider has stopped updating.
    *
    * @generated from enum value: STALE = 2;
    */

@@ -37,7 +37,7 @@ export type ListCyberThreatsRequest = Message<"worldmon.cyber.v1.ListCyberThreat
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -72,7 +72,8 @@ export type ListCyberThreatsRequest = Message<"worldmon.cyber.v1.ListCyberThreat
   minSeverity: CriticalityLevel;
 
   /**
-   * North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place is in no box.
+   * North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place matches no
+   * box.
    *
    * @generated from field: optional double ne_lat = 8;
    */
@@ -121,7 +122,7 @@ export type ListCyberThreatsResponse = Message<"worldmon.cyber.v1.ListCyberThrea
   threats: CyberThreat[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -143,7 +144,7 @@ export const ListCyberThreatsResponseSchema: GenMessage<ListCyberThreatsResponse
   messageDesc(file_worldmon_cyber_v1_cyber, 1);
 
 /**
- * All that the lists say of one indicator.
+ * One indicator, with its reports from all lists merged.
  *
  * @generated from message worldmon.cyber.v1.CyberThreat
  */
@@ -479,7 +480,8 @@ export const CriticalityLevelSchema: GenEnum<CriticalityLevel> = /*@__PURE__*/
 export const CyberService: GenService<{
   /**
    * Lists what is on the lists now, one record for each indicator. The most recently seen come first and those with no
-   * time last; equal times are ordered by id. A walk follows its first page's order, for up to 6 hours.
+   * time last; equal times are ordered by id. Later pages keep the order that the first page saw, and cursors last 6
+   * hours.
    *
    * @generated from rpc worldmon.cyber.v1.CyberService.ListCyberThreats
    */

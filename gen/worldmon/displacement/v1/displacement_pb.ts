@@ -16,8 +16,8 @@ export const file_worldmon_displacement_v1_displacement: GenFile = /*@__PURE__*/
   fileDesc("Cit3b3JsZG1vbi9kaXNwbGFjZW1lbnQvdjEvZGlzcGxhY2VtZW50LnByb3RvEhh3b3JsZG1vbi5kaXNwbGFjZW1lbnQudjEizQIKHUdldERpc3BsYWNlbWVudFN1bW1hcnlSZXF1ZXN0EiQKBHllYXIYASABKAVCFtLzGBIZAAAAAAAAAAAhAAAAAICHw0ASJAoNY291bnRyeV9saW1pdBgCIAEoBUIN0vMYCRkAAAAAAAAAABIwCgpmbG93X2xpbWl0GAMgASgFQhzS8xgYEgI1MBkAAAAAAAAAACEAAAAAAIjDQCgBEisKBm5lX2xhdBgEIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgAiAEBEhMKBm5lX2xvbhgFIAEoAUgBiAEBEisKBnN3X2xhdBgGIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgHIAEoAUgDiAEBQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ingEKHkdldERpc3BsYWNlbWVudFN1bW1hcnlSZXNwb25zZRI+CgdzdW1tYXJ5GAEgASgLMi0ud29ybGRtb24uZGlzcGxhY2VtZW50LnYxLkRpc3BsYWNlbWVudFN1bW1hcnkSKQoHc291cmNlcxgCIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlEhEKCXRydW5jYXRlZBgDIAEoCCKpAgoTRGlzcGxhY2VtZW50U3VtbWFyeRIMCgR5ZWFyGAEgASgFEkkKDWdsb2JhbF90b3RhbHMYAiABKAsyMi53b3JsZG1vbi5kaXNwbGFjZW1lbnQudjEuR2xvYmFsRGlzcGxhY2VtZW50VG90YWxzEkAKCWNvdW50cmllcxgDIAMoCzItLndvcmxkbW9uLmRpc3BsYWNlbWVudC52MS5Db3VudHJ5RGlzcGxhY2VtZW50Ej0KCXRvcF9mbG93cxgEIAMoCzIqLndvcmxkbW9uLmRpc3BsYWNlbWVudC52MS5EaXNwbGFjZW1lbnRGbG93EhsKE2NvdW50cmllc190cnVuY2F0ZWQYBSABKAgSGwoTdG9wX2Zsb3dzX3RydW5jYXRlZBgGIAEoCCKMAQoYR2xvYmFsRGlzcGxhY2VtZW50VG90YWxzEhAKCHJlZnVnZWVzGAEgASgDEhYKDmFzeWx1bV9zZWVrZXJzGAIgASgDEgwKBGlkcHMYAyABKAMSEQoJc3RhdGVsZXNzGAQgASgDEg0KBXRvdGFsGAUgASgDEhYKDm90aGVyc19pbl9uZWVkGAYgASgDIqkCChNDb3VudHJ5RGlzcGxhY2VtZW50EgwKBGNvZGUYASABKAkSDAoEbmFtZRgCIAEoCRIQCghyZWZ1Z2VlcxgDIAEoAxIWCg5hc3lsdW1fc2Vla2VycxgEIAEoAxIMCgRpZHBzGAUgASgDEhEKCXN0YXRlbGVzcxgGIAEoAxIXCg90b3RhbF9kaXNwbGFjZWQYByABKAMSFQoNaG9zdF9yZWZ1Z2VlcxgIIAEoAxIbChNob3N0X2FzeWx1bV9zZWVrZXJzGAkgASgDEhIKCmhvc3RfdG90YWwYCiABKAMSMgoIbG9jYXRpb24YCyABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhYKDm90aGVyc19pbl9uZWVkGAwgASgDIu4BChBEaXNwbGFjZW1lbnRGbG93EhMKC29yaWdpbl9jb2RlGAEgASgJEhMKC29yaWdpbl9uYW1lGAIgASgJEhMKC2FzeWx1bV9jb2RlGAMgASgJEhMKC2FzeWx1bV9uYW1lGAQgASgJEhAKCHJlZnVnZWVzGAUgASgDEjkKD29yaWdpbl9sb2NhdGlvbhgGIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSOQoPYXN5bHVtX2xvY2F0aW9uGAcgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcyLeAQocR2V0UG9wdWxhdGlvbkV4cG9zdXJlUmVxdWVzdBIyCgRtb2RlGAEgASgJQiTS8xggEgljb3VudHJpZXNKCWNvdW50cmllc0oIZXhwb3N1cmUSKAoDbGF0GAIgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASACIAQESKAoDbG9uGAMgASgBQhbS8xgSGQAAAAAAgGbAIQAAAAAAgGZASAGIAQESJgoGcmFkaXVzGAQgASgBQhbS8xgSGQAAAAAAAAAAIQAAAAAAiLNAQgYKBF9sYXRCBgoEX2xvbiLcAQodR2V0UG9wdWxhdGlvbkV4cG9zdXJlUmVzcG9uc2USDwoHc3VjY2VzcxgBIAEoCBJDCgljb3VudHJpZXMYAiADKAsyMC53b3JsZG1vbi5kaXNwbGFjZW1lbnQudjEuQ291bnRyeVBvcHVsYXRpb25FbnRyeRI6CghleHBvc3VyZRgDIAEoCzIoLndvcmxkbW9uLmRpc3BsYWNlbWVudC52MS5FeHBvc3VyZVJlc3VsdBIpCgdzb3VyY2VzGAQgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UisAEKFkNvdW50cnlQb3B1bGF0aW9uRW50cnkSDAoEY29kZRgBIAEoCRIMCgRuYW1lGAIgASgJEhIKCnBvcHVsYXRpb24YAyABKAMSHAoPZGVuc2l0eV9wZXJfa20yGAQgASgFSACIAQESEQoEeWVhchgFIAEoBUgBiAEBEhgKEHNldHRsZW1lbnRzX29ubHkYBiABKAhCEgoQX2RlbnNpdHlfcGVyX2ttMkIHCgVfeWVhciKzAQoORXhwb3N1cmVSZXN1bHQSGgoSZXhwb3NlZF9wb3B1bGF0aW9uGAEgASgDEhoKEmV4cG9zdXJlX3JhZGl1c19rbRgCIAEoARIXCg9uZWFyZXN0X2NvdW50cnkYAyABKAkSFwoPZGVuc2l0eV9wZXJfa20yGAQgASgFEh0KFXNldHRsZW1lbnRfcG9wdWxhdGlvbhgFIAEoAxIYChBzZXR0bGVtZW50c19vbmx5GAYgASgIMsgCChNEaXNwbGFjZW1lbnRTZXJ2aWNlEpgBChZHZXREaXNwbGFjZW1lbnRTdW1tYXJ5Ejcud29ybGRtb24uZGlzcGxhY2VtZW50LnYxLkdldERpc3BsYWNlbWVudFN1bW1hcnlSZXF1ZXN0Gjgud29ybGRtb24uZGlzcGxhY2VtZW50LnYxLkdldERpc3BsYWNlbWVudFN1bW1hcnlSZXNwb25zZSILkAIByvMYBAgBEAQSlQEKFUdldFBvcHVsYXRpb25FeHBvc3VyZRI2LndvcmxkbW9uLmRpc3BsYWNlbWVudC52MS5HZXRQb3B1bGF0aW9uRXhwb3N1cmVSZXF1ZXN0Gjcud29ybGRtb24uZGlzcGxhY2VtZW50LnYxLkdldFBvcHVsYXRpb25FeHBvc3VyZVJlc3BvbnNlIguQAgHK8xgECAEQBGIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
- * Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries that it touches,
- * and the flows with either end in one of them.
+ * Selects a year and limits the lists. The global totals are never filtered. The box keeps the countries that it
+ * touches, and the flows with either end in one of them.
  *
  * @generated from message worldmon.displacement.v1.GetDisplacementSummaryRequest
  */
@@ -30,14 +30,14 @@ export type GetDisplacementSummaryRequest = Message<"worldmon.displacement.v1.Ge
   year: number;
 
   /**
-   * Most countries. Unset or 0 gives all.
+   * Maximum number of countries. Unset or 0 gives all.
    *
    * @generated from field: int32 country_limit = 2;
    */
   countryLimit: number;
 
   /**
-   * Most flows.
+   * Maximum number of flows.
    *
    * @generated from field: int32 flow_limit = 3;
    */
@@ -100,7 +100,7 @@ export type GetDisplacementSummaryResponse = Message<"worldmon.displacement.v1.G
   sources: Source[];
 
   /**
-   * True when a limit cut either list. The summary says which.
+   * True when a limit truncated either list. The summary says which.
    *
    * @generated from field: bool truncated = 3;
    */
@@ -150,14 +150,14 @@ export type DisplacementSummary = Message<"worldmon.displacement.v1.Displacement
   topFlows: DisplacementFlow[];
 
   /**
-   * True when `country_limit` cut `countries`.
+   * True when `country_limit` truncated `countries`.
    *
    * @generated from field: bool countries_truncated = 5;
    */
   countriesTruncated: boolean;
 
   /**
-   * True when `flow_limit` cut `top_flows`.
+   * True when `flow_limit` truncated `top_flows`.
    *
    * @generated from field: bool top_flows_truncated = 6;
    */
@@ -516,7 +516,8 @@ export type CountryPopulationEntry = Message<"worldmon.displacement.v1.CountryPo
   year?: number | undefined;
 
   /**
-   * True where the World Bank has no figure, as for Taiwan. `population` is then the sum of settlements: a rough floor.
+   * True where the World Bank has no figure, as for Taiwan. `population` is then the sum of settlements: a rough lower
+   * bound.
    *
    * @generated from field: bool settlements_only = 6;
    */
@@ -531,7 +532,8 @@ export const CountryPopulationEntrySchema: GenMessage<CountryPopulationEntry> = 
   messageDesc(file_worldmon_displacement_v1_displacement, 8);
 
 /**
- * An estimate of the residents of a circle. It is no census: it can be out by a factor of two, and by more in empty land.
+ * An estimate of the residents of a circle. It is not a census: it can be wrong by a factor of two, and by more in
+ * empty land.
  *
  * @generated from message worldmon.displacement.v1.ExposureResult
  */

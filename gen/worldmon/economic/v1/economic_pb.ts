@@ -29,7 +29,7 @@ export type GetMacroSeriesRequest = Message<"worldmon.economic.v1.GetMacroSeries
   seriesId: string;
 
   /**
-   * Most observations. The latest ones in the range are kept.
+   * Maximum number of observations. The latest ones in the range are kept.
    *
    * @generated from field: int32 limit = 2;
    */
@@ -199,7 +199,7 @@ export type ListDevelopmentIndicatorsRequest = Message<"worldmon.economic.v1.Lis
   year: number;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 4;
    */
@@ -234,7 +234,7 @@ export type ListDevelopmentIndicatorsResponse = Message<"worldmon.economic.v1.Li
   data: DevelopmentCountryData[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -318,7 +318,7 @@ export const DevelopmentCountryDataSchema: GenMessage<DevelopmentCountryData> = 
  */
 export type GetEnergyPricesRequest = Message<"worldmon.economic.v1.GetEnergyPricesRequest"> & {
   /**
-   * None gives all three.
+   * An empty list gives all three.
    *
    * @generated from field: repeated string commodities = 1;
    */
@@ -361,7 +361,7 @@ export const GetEnergyPricesResponseSchema: GenMessage<GetEnergyPricesResponse> 
   messageDesc(file_worldmon_economic_v1_economic, 8);
 
 /**
- * The latest published spot price of a commodity, or a futures quote that stands in for it.
+ * The latest published spot price of a commodity, or a futures quote used in its place.
  *
  * @generated from message worldmon.economic.v1.EnergyPrice
  */
@@ -409,7 +409,8 @@ export type EnergyPrice = Message<"worldmon.economic.v1.EnergyPrice"> & {
   priceAt: bigint;
 
   /**
-   * True when no spot price could be had, and this is the quote of the nearest futures contract, which can differ widely.
+   * True when no spot price is available, and this is the quote of the nearest futures contract, which can differ
+   * widely.
    *
    * @generated from field: bool stand_in = 7;
    */
@@ -779,14 +780,14 @@ export type TechnicalTrendSignal = Message<"worldmon.economic.v1.TechnicalTrendS
   sma200?: number | undefined;
 
   /**
-   * Dollars traded over coins traded, in the last 30 days.
+   * The volume-weighted average price of the last 30 days.
    *
    * @generated from field: optional double vwap_30d = 6;
    */
   vwap30d?: number | undefined;
 
   /**
-   * `btc_price` over `sma_200`.
+   * `btc_price` divided by `sma_200`.
    *
    * @generated from field: optional double mayer_multiple = 7;
    */
@@ -898,7 +899,7 @@ export type MiningCostSignal = Message<"worldmon.economic.v1.MiningCostSignal"> 
   estCostUsd?: number | undefined;
 
   /**
-   * `btc_price` over `est_cost_usd`.
+   * `btc_price` divided by `est_cost_usd`.
    *
    * @generated from field: optional double price_to_cost = 9;
    */
@@ -1017,7 +1018,8 @@ export const MacroMetaSchema: GenMessage<MacroMeta> = /*@__PURE__*/
  */
 export type GetEnergyCapacityRequest = Message<"worldmon.economic.v1.GetEnergyCapacityRequest"> & {
   /**
-   * Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. None gives all.
+   * Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. An empty list gives
+   * all.
    *
    * @generated from field: repeated string energy_sources = 1;
    */
@@ -1499,8 +1501,8 @@ export const EconomicService: GenService<{
     output: typeof ListDevelopmentIndicatorsResponseSchema;
   },
   /**
-   * Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late.
-   * While neither EIA nor FRED gives them, futures quotes stand in, marked `stand_in`.
+   * Gives daily spot prices of oil and gas, in the order asked. They are published up to a week late. While neither EIA
+   * nor FRED gives them, futures quotes are used instead, marked `stand_in`.
    *
    * @generated from rpc worldmon.economic.v1.EconomicService.GetEnergyPrices
    */

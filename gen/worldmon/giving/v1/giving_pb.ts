@@ -29,7 +29,7 @@ export type GetGivingSummaryRequest = Message<"worldmon.giving.v1.GetGivingSumma
   year: number;
 
   /**
-   * Most entries in each ranking.
+   * Maximum number of entries in each ranking.
    *
    * @generated from field: int32 limit = 2;
    */
@@ -64,7 +64,7 @@ export type GetGivingSummaryResponse = Message<"worldmon.giving.v1.GetGivingSumm
   sources: Source[];
 
   /**
-   * True when `limit` cut any ranking. The summary says which.
+   * True when `limit` truncated any ranking. The summary says which.
    *
    * @generated from field: bool truncated = 3;
    */
@@ -99,7 +99,7 @@ export type GivingSummary = Message<"worldmon.giving.v1.GivingSummary"> & {
   label: string;
 
   /**
-   * True for the running year, whose figures still grow.
+   * True for the current year, whose figures still grow.
    *
    * @generated from field: bool year_to_date = 3;
    */
@@ -127,7 +127,7 @@ export type GivingSummary = Message<"worldmon.giving.v1.GivingSummary"> & {
   previousFundingUsd?: bigint | undefined;
 
   /**
-   * From the year before, in percent. Unset for the running year, as part of a year would always look like a fall.
+   * From the year before, in percent. Unset for the current year, as part of a year would always look like a fall.
    *
    * @generated from field: optional double change_percent = 7;
    */
@@ -155,21 +155,21 @@ export type GivingSummary = Message<"worldmon.giving.v1.GivingSummary"> & {
   topSectors: FundingShare[];
 
   /**
-   * True when `limit` cut `top_donors`.
+   * True when `limit` truncated `top_donors`.
    *
    * @generated from field: bool top_donors_truncated = 11;
    */
   topDonorsTruncated: boolean;
 
   /**
-   * True when `limit` cut `top_recipients`.
+   * True when `limit` truncated `top_recipients`.
    *
    * @generated from field: bool top_recipients_truncated = 12;
    */
   topRecipientsTruncated: boolean;
 
   /**
-   * True when `limit` cut `top_sectors`.
+   * True when `limit` truncated `top_sectors`.
    *
    * @generated from field: bool top_sectors_truncated = 13;
    */

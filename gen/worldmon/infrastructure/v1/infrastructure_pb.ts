@@ -36,7 +36,7 @@ export type ListInternetOutagesRequest = Message<"worldmon.infrastructure.v1.Lis
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -106,7 +106,7 @@ export type ListInternetOutagesResponse = Message<"worldmon.infrastructure.v1.Li
   outages: InternetOutage[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -218,7 +218,7 @@ export type InternetOutage = Message<"worldmon.infrastructure.v1.InternetOutage"
   outageType: string;
 
   /**
-   * When it ended, in Unix epoch milliseconds. 0 while it goes on.
+   * When it ended, in Unix epoch milliseconds. 0 while it is ongoing.
    *
    * @generated from field: int64 ended_at = 13;
    */
@@ -328,7 +328,7 @@ export const ListServiceStatusesResponseSchema: GenMessage<ListServiceStatusesRe
   messageDesc(file_worldmon_infrastructure_v1_infrastructure, 4);
 
 /**
- * What one service says of itself.
+ * One service's status, from its own status page.
  *
  * @generated from message worldmon.infrastructure.v1.ServiceStatus
  */
@@ -348,7 +348,7 @@ export type ServiceStatus = Message<"worldmon.infrastructure.v1.ServiceStatus"> 
   name: string;
 
   /**
-   * Unset when its page cannot be read, and was not in the last 30 minutes.
+   * Unset when its page cannot be read and the last successful read is over 30 minutes old.
    *
    * @generated from field: optional worldmon.infrastructure.v1.ServiceStatus.Status status = 3;
    */
@@ -444,7 +444,7 @@ export const ServiceStatus_StatusSchema: GenEnum<ServiceStatus_Status> = /*@__PU
   enumDesc(file_worldmon_infrastructure_v1_infrastructure, 5, 0);
 
 /**
- * It takes no parameters.
+ * Takes no parameters.
  *
  * @generated from message worldmon.infrastructure.v1.GetCableHealthRequest
  */
@@ -589,7 +589,7 @@ export const CableHealthRecord_StatusSchema: GenEnum<CableHealthRecord_Status> =
   enumDesc(file_worldmon_infrastructure_v1_infrastructure, 8, 0);
 
 /**
- * One warning that bears on a cable.
+ * One warning that may concern a cable.
  *
  * @generated from message worldmon.infrastructure.v1.CableHealthEvidence
  */
@@ -750,7 +750,7 @@ export const BaselineAnomalySchema: GenMessage<BaselineAnomaly> = /*@__PURE__*/
   messageDesc(file_worldmon_infrastructure_v1_infrastructure, 12);
 
 /**
- * What a baseline's samples come to.
+ * Statistics of a baseline's samples.
  *
  * @generated from message worldmon.infrastructure.v1.BaselineStats
  */
@@ -826,7 +826,7 @@ export type BaselineUpdate = Message<"worldmon.infrastructure.v1.BaselineUpdate"
   region: string;
 
   /**
-   * The count. A missing one is refused, and never taken for 0.
+   * The count. A missing one is refused, and never treated as 0.
    *
    * @generated from field: optional double count = 3;
    */
@@ -841,7 +841,7 @@ export const BaselineUpdateSchema: GenMessage<BaselineUpdate> = /*@__PURE__*/
   messageDesc(file_worldmon_infrastructure_v1_infrastructure, 15);
 
 /**
- * What became of a batch.
+ * The result of a batch.
  *
  * @generated from message worldmon.infrastructure.v1.RecordBaselineSnapshotResponse
  */

@@ -157,14 +157,14 @@ export type CiiScore = Message<"worldmon.intelligence.v1.CiiScore"> & {
   history: RiskDay[];
 
   /**
-   * The score if all that is not known were 0: `combined_score` times `coverage`.
+   * The score if every unknown input were 0: `combined_score` times `coverage`.
    *
    * @generated from field: double score_low = 9;
    */
   scoreLow: number;
 
   /**
-   * The score if all that is not known were 100. The thinner the evidence, the further it lies from `score_low`.
+   * The score if every unknown input were 100. The lower the coverage, the further it lies from `score_low`.
    *
    * @generated from field: double score_high = 10;
    */
@@ -248,7 +248,7 @@ export type RiskDay = Message<"worldmon.intelligence.v1.RiskDay"> & {
   combinedScore: number;
 
   /**
-   * From 0 to 1. Days of unlike coverage are not comparable.
+   * From 0 to 1. Days with different coverage are not comparable.
    *
    * @generated from field: double coverage = 3;
    */
@@ -385,7 +385,7 @@ export const GetIndexStatusRequestSchema: GenMessage<GetIndexStatusRequest> = /*
  */
 export type GetIndexStatusResponse = Message<"worldmon.intelligence.v1.GetIndexStatusResponse"> & {
   /**
-   * Absent when only the tension pairs could be had.
+   * Absent when only the tension pairs are available.
    *
    * @generated from field: worldmon.intelligence.v1.IndexStatus index = 1;
    */
@@ -687,7 +687,7 @@ export type ClassifyEventResponse = Message<"worldmon.intelligence.v1.ClassifyEv
   reasoning: string;
 
   /**
-   * What became of each model that was asked.
+   * The outcome for each model that was tried.
    *
    * @generated from field: repeated worldmon.core.v1.Source sources = 6;
    */
@@ -764,14 +764,14 @@ export type GetCountryIntelBriefResponse = Message<"worldmon.intelligence.v1.Get
   generatedAt: bigint;
 
   /**
-   * All that the writer was given.
+   * The facts that the brief was written from.
    *
    * @generated from field: repeated worldmon.intelligence.v1.Fact facts = 6;
    */
   facts: Fact[];
 
   /**
-   * The topics on which nothing could be had.
+   * The topics for which no data was available.
    *
    * @generated from field: repeated string missing_topics = 7;
    */
@@ -827,7 +827,7 @@ export type Fact = Message<"worldmon.intelligence.v1.Fact"> & {
   text: string;
 
   /**
-   * The ids of the providers that it rests on.
+   * The ids of the providers that it is based on.
    *
    * @generated from field: repeated string providers = 4;
    */
@@ -883,7 +883,7 @@ export type SearchNewsDocumentsRequest = Message<"worldmon.intelligence.v1.Searc
   endDate: string;
 
   /**
-   * Most documents to return.
+   * Maximum number of documents to return.
    *
    * @generated from field: int32 max_records = 5;
    */
@@ -904,7 +904,7 @@ export const SearchNewsDocumentsRequestSchema: GenMessage<SearchNewsDocumentsReq
  */
 export type SearchNewsDocumentsResponse = Message<"worldmon.intelligence.v1.SearchNewsDocumentsResponse"> & {
   /**
-   * Newest first. Equal times are ordered by address.
+   * Newest first. Equal times are ordered by URL.
    *
    * @generated from field: repeated worldmon.intelligence.v1.NewsDocument documents = 1;
    */
@@ -925,7 +925,7 @@ export type SearchNewsDocumentsResponse = Message<"worldmon.intelligence.v1.Sear
   sources: Source[];
 
   /**
-   * True when `max_records` left out older matches, or when GDELT gave its most, 250.
+   * True when `max_records` left out older matches, or when GDELT returned its maximum of 250.
    *
    * @generated from field: bool truncated = 4;
    */
@@ -946,7 +946,7 @@ export const SearchNewsDocumentsResponseSchema: GenMessage<SearchNewsDocumentsRe
  */
 export type NewsDocument = Message<"worldmon.intelligence.v1.NewsDocument"> & {
   /**
-   * Its address.
+   * Its URL.
    *
    * @generated from field: string url = 1;
    */
@@ -967,7 +967,7 @@ export type NewsDocument = Message<"worldmon.intelligence.v1.NewsDocument"> & {
   seendate: string;
 
   /**
-   * The address of its picture. Can be empty.
+   * The URL of its picture. Can be empty.
    *
    * @generated from field: string socialimage = 4;
    */
@@ -1060,7 +1060,7 @@ export const IntelligenceService: GenService<{
   },
   /**
    * Gets PizzINT's index of how busy restaurants near the Pentagon are. It is a novelty, and predicts nothing. The
-   * index and the tension pairs fail apart: either can be absent while the other is served.
+   * index and the tension pairs fail independently: either can be absent while the other is served.
    *
    * @generated from rpc worldmon.intelligence.v1.IntelligenceService.GetIndexStatus
    */
@@ -1081,8 +1081,8 @@ export const IntelligenceService: GenService<{
     output: typeof ClassifyEventResponseSchema;
   },
   /**
-   * Gathers what is held on a country, and has a model write a brief from those facts alone. When no model answers,
-   * the brief is a plain digest of the same facts, and `model` says so.
+   * Gathers the server's data on a country, and has a model write a brief from those facts alone. When no model
+   * answers, the brief is a plain digest of the same facts, and `model` says so.
    *
    * @generated from rpc worldmon.intelligence.v1.IntelligenceService.GetCountryIntelBrief
    */
@@ -1093,7 +1093,7 @@ export const IntelligenceService: GenService<{
   },
   /**
    * Searches about three months of the world's news through GDELT, newest first. GDELT allows one search in 5 seconds,
-   * so new queries wait their turn. A query that it rejects is a 400, and its throttle is a 503.
+   * so new queries are queued. A query that it rejects gives a 400, and its rate limit gives a 503.
    *
    * @generated from rpc worldmon.intelligence.v1.IntelligenceService.SearchNewsDocuments
    */

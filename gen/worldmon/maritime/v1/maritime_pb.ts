@@ -106,7 +106,7 @@ export type VesselSnapshot = Message<"worldmon.maritime.v1.VesselSnapshot"> & {
   densityZones: AisDensityZone[];
 
   /**
-   * Gravest first. Empty until a baseline has been learned, which the source's note says.
+   * Most severe first. Empty until a baseline has been learned, which the source's note says.
    *
    * @generated from field: repeated worldmon.maritime.v1.AisDisruption disruptions = 3;
    */
@@ -163,7 +163,7 @@ export type AisDensityZone = Message<"worldmon.maritime.v1.AisDensityZone"> & {
 
   /**
    * Distinct vessels whose latest position of the last 24 hours is in the cell, so without those that passed through.
-   * Unset until this server has listened for 24 hours on end.
+   * Unset until this server has listened for 24 hours without a break.
    *
    * @generated from field: optional int32 ships_per_day = 6;
    */
@@ -261,7 +261,7 @@ export type AisDisruption = Message<"worldmon.maritime.v1.AisDisruption"> & {
   vesselCount: number;
 
   /**
-   * The waters round the chokepoint. Empty away from one.
+   * The waters around the chokepoint. Empty away from one.
    *
    * @generated from field: string region = 10;
    */
@@ -289,7 +289,7 @@ export const AisDisruptionSchema: GenMessage<AisDisruption> = /*@__PURE__*/
  */
 export type ListNavigationalWarningsRequest = Message<"worldmon.maritime.v1.ListNavigationalWarningsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -360,7 +360,7 @@ export type ListNavigationalWarningsResponse = Message<"worldmon.maritime.v1.Lis
   warnings: NavigationalWarning[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -430,8 +430,8 @@ export type NavigationalWarning = Message<"worldmon.maritime.v1.NavigationalWarn
   issuedAt?: bigint | undefined;
 
   /**
-   * When it cancels itself, in Unix epoch milliseconds. A date alone holds to its end, in UTC.
-   * 0 when it stands until further notice, or when the time cannot be read, which the source's note then says.
+   * When it cancels itself, in Unix epoch milliseconds. A date without a time means the end of that UTC day. 0 when it
+   * stands until further notice, or when the time cannot be read, which the source's note then says.
    *
    * @generated from field: int64 expires_at = 7;
    */
@@ -530,8 +530,8 @@ export const AisDisruptionSeveritySchema: GenEnum<AisDisruptionSeverity> = /*@__
  */
 export const MaritimeService: GenService<{
   /**
-   * Gives where ships are dense, and where traffic departs from what this server has learned to be usual.
-   * With an AISStream key it covers the world's coasts; without one, the northern Baltic only.
+   * Gives where ships are dense, and where traffic deviates from the baseline that this server has learned. With an
+   * AISStream key it covers the world's coasts; without one, the northern Baltic only.
    *
    * @generated from rpc worldmon.maritime.v1.MaritimeService.GetVesselSnapshot
    */

@@ -22,8 +22,8 @@ export const file_worldmon_market_v1_market: GenFile = /*@__PURE__*/
  */
 export type ListMarketQuotesRequest = Message<"worldmon.market.v1.ListMarketQuotesRequest"> & {
   /**
-   * Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`.
-   * None gives the main US indices and the largest US shares.
+   * Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`. An empty
+   * list gives the main US indices and the largest US shares.
    *
    * @generated from field: repeated string symbols = 1;
    */
@@ -38,7 +38,7 @@ export const ListMarketQuotesRequestSchema: GenMessage<ListMarketQuotesRequest> 
   messageDesc(file_worldmon_market_v1_market, 0);
 
 /**
- * Quotes, and what kept any from being fresh.
+ * Quotes, and the reasons why any are stale or missing.
  *
  * @generated from message worldmon.market.v1.ListMarketQuotesResponse
  */
@@ -65,7 +65,7 @@ export type ListMarketQuotesResponse = Message<"worldmon.market.v1.ListMarketQuo
   skipReason: string;
 
   /**
-   * True when a provider refused a call as one too many. `quotes` then has what was kept, which may be nothing.
+   * True when a provider rate-limited a request. `quotes` then has only cached quotes, and may be empty.
    *
    * @generated from field: bool rate_limited = 4;
    */
@@ -144,7 +144,7 @@ export type MarketQuote = Message<"worldmon.market.v1.MarketQuote"> & {
   currency: string;
 
   /**
-   * When the price was made, in Unix epoch milliseconds.
+   * The time of the price, in Unix epoch milliseconds.
    *
    * @generated from field: int64 quoted_at = 8;
    */
@@ -172,7 +172,7 @@ export const MarketQuoteSchema: GenMessage<MarketQuote> = /*@__PURE__*/
  */
 export type ListCryptoQuotesRequest = Message<"worldmon.market.v1.ListCryptoQuotesRequest"> & {
   /**
-   * CoinGecko ids, not tickers: `bitcoin`, `ripple`. None gives ten large coins.
+   * CoinGecko ids, not tickers: `bitcoin`, `ripple`. An empty list gives ten large coins.
    *
    * @generated from field: repeated string ids = 1;
    */
@@ -250,7 +250,7 @@ export type CryptoQuote = Message<"worldmon.market.v1.CryptoQuote"> & {
   change?: number | undefined;
 
   /**
-   * Hourly prices of the last 7 days, oldest first. Empty while CoinPaprika stands in.
+   * Hourly prices of the last 7 days, oldest first. Empty while CoinPaprika is used as the fallback.
    *
    * @generated from field: repeated double sparkline = 5;
    */
@@ -300,7 +300,7 @@ export const ListCommodityQuotesRequestSchema: GenMessage<ListCommodityQuotesReq
  */
 export type ListCommodityQuotesResponse = Message<"worldmon.market.v1.ListCommodityQuotesResponse"> & {
   /**
-   * Each `name` gives the quantity that the price is for. Mind `currency`: grains are in US cents.
+   * Each `name` gives the quantity that the price is for. Check `currency`: grains are in US cents.
    *
    * @generated from field: repeated worldmon.market.v1.MarketQuote quotes = 1;
    */
@@ -392,7 +392,7 @@ export type SectorPerformance = Message<"worldmon.market.v1.SectorPerformance"> 
   change?: number | undefined;
 
   /**
-   * When the fund's price was made, in Unix epoch milliseconds.
+   * The time of the fund's price, in Unix epoch milliseconds.
    *
    * @generated from field: int64 quoted_at = 4;
    */
@@ -672,7 +672,7 @@ export type EtfFlow = Message<"worldmon.market.v1.EtfFlow"> & {
   avgVolume?: number | undefined;
 
   /**
-   * `volume` over `avg_volume`. It reads low until the session ends.
+   * `volume` divided by `avg_volume`. It reads low until the session ends.
    *
    * @generated from field: optional double volume_ratio = 7;
    */
@@ -693,7 +693,7 @@ export type EtfFlow = Message<"worldmon.market.v1.EtfFlow"> & {
   estFlow?: number | undefined;
 
   /**
-   * When the price was made, in Unix epoch milliseconds.
+   * The time of the price, in Unix epoch milliseconds.
    *
    * @generated from field: int64 quoted_at = 10;
    */

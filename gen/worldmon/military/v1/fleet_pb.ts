@@ -246,7 +246,7 @@ export type FleetRegion = Message<"worldmon.military.v1.FleetRegion"> & {
   name: string;
 
   /**
-   * A point at which to draw the region's label. It is no ship's position. Unset for a name that is not known.
+   * A point at which to draw the region's label. It is not a ship's position. Unset for a name that is not known.
    *
    * @generated from field: worldmon.core.v1.GeoCoordinates approximate_location = 2;
    */

@@ -28,7 +28,7 @@ export const file_worldmon_military_v1_military: GenFile = /*@__PURE__*/
  */
 export type ListMilitaryFlightsRequest = Message<"worldmon.military.v1.ListMilitaryFlightsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -112,7 +112,7 @@ export type ListMilitaryFlightsResponse = Message<"worldmon.military.v1.ListMili
   clusters: MilitaryFlightCluster[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 3;
    */
@@ -423,7 +423,7 @@ export const GetEnrichmentStatusResponseSchema: GenMessage<GetEnrichmentStatusRe
  */
 export type GetFleetReportRequest = Message<"worldmon.military.v1.GetFleetReportRequest"> & {
   /**
-   * Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is kept for 6 hours.
+   * Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is cached for 6 hours.
    *
    * @generated from field: bool force_refresh = 1;
    */
@@ -444,7 +444,7 @@ export const GetFleetReportRequestSchema: GenMessage<GetFleetReportRequest> = /*
  */
 export type GetFleetReportResponse = Message<"worldmon.military.v1.GetFleetReportResponse"> & {
   /**
-   * Unset when it cannot be fetched and no copy is kept.
+   * Unset when it cannot be fetched and no copy is cached.
    *
    * @generated from field: worldmon.military.v1.FleetReport report = 1;
    */
@@ -458,7 +458,7 @@ export type GetFleetReportResponse = Message<"worldmon.military.v1.GetFleetRepor
   cached: boolean;
 
   /**
-   * True when the report is the last good copy, served because a newer one could not be had.
+   * True when the report is the last good copy, served because a refresh failed.
    *
    * @generated from field: bool stale = 3;
    */

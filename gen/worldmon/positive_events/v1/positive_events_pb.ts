@@ -37,7 +37,7 @@ export type ListPositiveGeoEventsRequest = Message<"worldmon.positive_events.v1.
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -114,7 +114,7 @@ export type ListPositiveGeoEventsResponse = Message<"worldmon.positive_events.v1
   events: PositiveGeoEvent[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */

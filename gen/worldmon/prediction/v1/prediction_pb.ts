@@ -22,7 +22,7 @@ export const file_worldmon_prediction_v1_prediction: GenFile = /*@__PURE__*/
  */
 export type ListPredictionMarketsRequest = Message<"worldmon.prediction.v1.ListPredictionMarketsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -73,7 +73,7 @@ export type ListPredictionMarketsResponse = Message<"worldmon.prediction.v1.List
   markets: PredictionMarket[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -172,7 +172,7 @@ export const PredictionMarketSchema: GenMessage<PredictionMarket> = /*@__PURE__*
 export const PredictionService: GenService<{
   /**
    * Lists open markets by volume, highest first, then by id. It draws on a selection from each exchange, which
-   * `sources` describes. A walk keeps the order of its first page, and its cursors last six hours.
+   * `sources` describes. Later pages keep the order that the first page saw, and cursors last six hours.
    *
    * @generated from rpc worldmon.prediction.v1.PredictionService.ListPredictionMarkets
    */

@@ -22,7 +22,7 @@ export const file_worldmon_research_v1_research: GenFile = /*@__PURE__*/
  */
 export type ListArxivPapersRequest = Message<"worldmon.research.v1.ListArxivPapersRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -72,7 +72,7 @@ export type ListArxivPapersResponse = Message<"worldmon.research.v1.ListArxivPap
   papers: ArxivPaper[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -184,7 +184,7 @@ export const ArxivPaperSchema: GenMessage<ArxivPaper> = /*@__PURE__*/
  */
 export type ListTrendingReposRequest = Message<"worldmon.research.v1.ListTrendingReposRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -233,7 +233,7 @@ export type ListTrendingReposResponse = Message<"worldmon.research.v1.ListTrendi
   repos: Repository[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -331,7 +331,7 @@ export const RepositorySchema: GenMessage<Repository> = /*@__PURE__*/
  */
 export type ListHackernewsItemsRequest = Message<"worldmon.research.v1.ListHackernewsItemsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -373,7 +373,7 @@ export type ListHackernewsItemsResponse = Message<"worldmon.research.v1.ListHack
   items: HackernewsItem[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -478,7 +478,7 @@ export const HackernewsItemSchema: GenMessage<HackernewsItem> = /*@__PURE__*/
  */
 export type ListTechEventsRequest = Message<"worldmon.research.v1.ListTechEventsRequest"> & {
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 1;
    */
@@ -541,7 +541,7 @@ export type ListTechEventsResponse = Message<"worldmon.research.v1.ListTechEvent
   events: TechEvent[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -688,7 +688,7 @@ export const ResearchService: GenService<{
     output: typeof ListTrendingReposResponseSchema;
   },
   /**
-   * Lists a Hacker News feed in its own order. A walk follows the order that its first page saw.
+   * Lists a Hacker News feed in its own order. Later pages keep the order that its first page saw.
    *
    * @generated from rpc worldmon.research.v1.ResearchService.ListHackernewsItems
    */

@@ -36,7 +36,7 @@ export type ListEarthquakesRequest = Message<"worldmon.seismology.v1.ListEarthqu
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -106,7 +106,7 @@ export type ListEarthquakesResponse = Message<"worldmon.seismology.v1.ListEarthq
   earthquakes: Earthquake[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */
@@ -191,7 +191,7 @@ export const EarthquakeSchema: GenMessage<Earthquake> = /*@__PURE__*/
   messageDesc(file_worldmon_seismology_v1_seismology, 2);
 
 /**
- * Earthquakes, from the USGS catalogue, or from EMSC while USGS is away.
+ * Earthquakes, from the USGS catalogue, or from EMSC while USGS is unavailable.
  *
  * @generated from service worldmon.seismology.v1.SeismologyService
  */

@@ -5,7 +5,7 @@
 import { SeismologyService } from "./seismology_pb.js";
 
 /**
- * Earthquakes, from the USGS catalogue, or from EMSC while USGS is away.
+ * Earthquakes, from the USGS catalogue, or from EMSC while USGS is unavailable.
  *
  * @generated from service worldmon.seismology.v1.SeismologyService
  */

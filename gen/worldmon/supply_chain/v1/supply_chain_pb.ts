@@ -22,7 +22,7 @@ export const file_worldmon_supply_chain_v1_supply_chain: GenFile = /*@__PURE__*/
  */
 export type GetShippingRatesRequest = Message<"worldmon.supply_chain.v1.GetShippingRatesRequest"> & {
   /**
-   * Most monthly values in each history.
+   * Maximum number of monthly values in each history.
    *
    * @generated from field: int32 months = 1;
    */
@@ -320,7 +320,8 @@ export type ChokepointStatus = Message<"worldmon.supply_chain.v1.ChokepointStatu
   location?: GeoCoordinates | undefined;
 
   /**
-   * Unset without a change, or when the baseline is under 5 ships a day, where chance alone crosses the bands.
+   * Unset when the change is unknown, or when the baseline is under 5 ships a day, where chance alone would change the
+   * status.
    *
    * @generated from field: optional worldmon.supply_chain.v1.ChokepointStatus.Status status = 5;
    */
@@ -356,7 +357,7 @@ export type ChokepointStatus = Message<"worldmon.supply_chain.v1.ChokepointStatu
 
   /**
    * NGA's navigational warnings in force in the passage and its approaches. Unset when they cannot be read. Away from
-   * the Americas NGA relays only a selection, so 0 is no all-clear.
+   * the Americas NGA relays only a selection, so 0 does not mean that there are no hazards.
    *
    * @generated from field: optional int32 active_warnings = 10;
    */

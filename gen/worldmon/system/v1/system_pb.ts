@@ -70,7 +70,7 @@ export type ProviderStatus = Message<"worldmon.system.v1.ProviderStatus"> & {
   name: string;
 
   /**
-   * Over those of its feeds that are in use.
+   * The combined state of its feeds that are in use.
    *
    * @generated from field: worldmon.system.v1.ProviderStatus.State state = 3;
    */
@@ -126,7 +126,7 @@ export type ProviderStatus = Message<"worldmon.system.v1.ProviderStatus"> & {
   commercialUse: string;
 
   /**
-   * The limits that the server keeps to. Empty when it has none.
+   * The quotas that the server enforces. Empty when it has none.
    *
    * @generated from field: repeated worldmon.system.v1.ProviderQuota quotas = 11;
    */
@@ -140,7 +140,7 @@ export type ProviderStatus = Message<"worldmon.system.v1.ProviderStatus"> & {
   settings: ProviderSetting[];
 
   /**
-   * The operations that it feeds, such as `seismology/list-earthquakes`, in alphabetical order.
+   * The operations that use it, such as `seismology/list-earthquakes`, in alphabetical order.
    *
    * @generated from field: repeated string operations = 13;
    */

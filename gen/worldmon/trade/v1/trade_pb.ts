@@ -29,7 +29,7 @@ export type GetTradeRestrictionsRequest = Message<"worldmon.trade.v1.GetTradeRes
   countries: string[];
 
   /**
-   * Most records.
+   * Maximum number of records.
    *
    * @generated from field: int32 limit = 2;
    */
@@ -57,14 +57,15 @@ export type GetTradeRestrictionsResponse = Message<"worldmon.trade.v1.GetTradeRe
   restrictions: TradeRestriction[];
 
   /**
-   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be.
+   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched.
    *
    * @generated from field: string fetched_at = 2;
    */
   fetchedAt: string;
 
   /**
-   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in.
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
    *
    * @generated from field: bool upstream_unavailable = 3;
    */
@@ -78,7 +79,7 @@ export type GetTradeRestrictionsResponse = Message<"worldmon.trade.v1.GetTradeRe
   sources: Source[];
 
   /**
-   * True when `limit` left out older records, or when the 100 that are read for a member may not be all.
+   * True when `limit` left out older records, or when a member may have more than the 100 records that are read.
    *
    * @generated from field: bool truncated = 5;
    */
@@ -148,14 +149,15 @@ export type GetTariffTrendsResponse = Message<"worldmon.trade.v1.GetTariffTrends
   datapoints: TariffDataPoint[];
 
   /**
-   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be.
+   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched.
    *
    * @generated from field: string fetched_at = 2;
    */
   fetchedAt: string;
 
   /**
-   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in.
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
    *
    * @generated from field: bool upstream_unavailable = 3;
    */
@@ -239,14 +241,15 @@ export type GetTradeFlowsResponse = Message<"worldmon.trade.v1.GetTradeFlowsResp
   flows: TradeFlowRecord[];
 
   /**
-   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be.
+   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched.
    *
    * @generated from field: string fetched_at = 2;
    */
   fetchedAt: string;
 
   /**
-   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in.
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
    *
    * @generated from field: bool upstream_unavailable = 3;
    */
@@ -288,7 +291,7 @@ export type GetTradeBarriersRequest = Message<"worldmon.trade.v1.GetTradeBarrier
   countries: string[];
 
   /**
-   * Most records.
+   * Maximum number of records.
    *
    * @generated from field: int32 limit = 2;
    */
@@ -323,14 +326,15 @@ export type GetTradeBarriersResponse = Message<"worldmon.trade.v1.GetTradeBarrie
   barriers: TradeBarrier[];
 
   /**
-   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be.
+   * When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched.
    *
    * @generated from field: string fetched_at = 2;
    */
   fetchedAt: string;
 
   /**
-   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in.
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
    *
    * @generated from field: bool upstream_unavailable = 3;
    */
@@ -344,7 +348,7 @@ export type GetTradeBarriersResponse = Message<"worldmon.trade.v1.GetTradeBarrie
   sources: Source[];
 
   /**
-   * True when `limit` left out older records, or when the 100 that are read for a member may not be all.
+   * True when `limit` left out older records, or when a member may have more than the 100 records that are read.
    *
    * @generated from field: bool truncated = 5;
    */

@@ -37,7 +37,7 @@ export type ListFireDetectionsRequest = Message<"worldmon.wildfire.v1.ListFireDe
   end?: bigint | undefined;
 
   /**
-   * Most records in a page.
+   * Maximum number of records in a page.
    *
    * @generated from field: int32 page_size = 3;
    */
@@ -107,7 +107,7 @@ export type ListFireDetectionsResponse = Message<"worldmon.wildfire.v1.ListFireD
   fireDetections: FireDetection[];
 
   /**
-   * Where the list goes on.
+   * The cursor for the next page.
    *
    * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
    */

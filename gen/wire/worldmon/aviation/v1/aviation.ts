@@ -32,25 +32,28 @@ export interface ListAirportDelaysRequest {
 
 /** What is reported now. */
 export interface ListAirportDelaysResponse {
-  /** Gravest first, then by id. An airport can have several. */
+  /** Most severe first, then by id. An airport can have several. */
   alerts: AirportAlert[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
 }
 
-/** One thing that holds up an airport's traffic, or might. */
+/** A delay, closure or weather condition at an airport. */
 export interface AirportAlert {
   /** The provider, airport and kind, such as `faa-DEN-ground-delay`. A repeat gains `-2`. */
   id: string;
   /** The three-letter IATA code, or the FAA's own where they differ. */
   airport_code: string;
-  /** The four-letter ICAO code. Empty when there is none, and, as is the name, for a small airport that this server does not know. */
+  /**
+   * The four-letter ICAO code. Empty when there is none. This and the name are empty for a small airport that the
+   * server does not know.
+   */
   icao: string;
   /** The airport's name. */
   name: string;
   /** The airport's country or territory, as alpha-2. For an unknown airport it is US, or empty if the code may be foreign. */
   country: string;
-  /** Unset for an unknown airport, which is then in no box. */
+  /** Unset for an unknown airport, which then matches no box. */
   location?:
     | GeoCoordinates
     | undefined;
@@ -70,7 +73,7 @@ export interface AirportAlert {
   min_delay_minutes?:
     | number
     | undefined;
-  /** Given for either. */
+  /** Given for a ground, arrival or departure delay. */
   max_delay_minutes?:
     | number
     | undefined;
@@ -146,7 +149,7 @@ export namespace AirportAlert_Severity {
 
 /** Selects flights. Keep the filters unchanged while following a cursor. */
 export interface ListFlightsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -174,7 +177,7 @@ export interface ListFlightsRequest {
 export interface ListFlightsResponse {
   /** Ordered by address. */
   flights: Flight[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -187,7 +190,7 @@ export interface ListFlightsResponse {
   sources: Source[];
 }
 
-/** One aircraft, where it was last heard. */
+/** One aircraft, at its last reported position. */
 export interface Flight {
   /** The ICAO 24-bit address, in lower-case hex. A leading `~` marks an address that ICAO did not assign. */
   icao24: string;

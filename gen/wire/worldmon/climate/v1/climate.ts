@@ -10,7 +10,7 @@ export const protobufFileName = "worldmon/climate/v1/climate.proto";
 
 /** Selects zones. Keep the filters unchanged while following a cursor. */
 export interface ListClimateAnomaliesRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -36,7 +36,7 @@ export interface ListClimateAnomaliesRequest {
 export interface ListClimateAnomaliesResponse {
   /** Ordered by zone name. */
   anomalies: ClimateAnomaly[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -92,7 +92,10 @@ export namespace ClimateAnomaly_Severity {
   export type EXTREME = typeof ClimateAnomaly_Severity.EXTREME;
 }
 
-/** The direction of the more severe deviation, or within one severity the larger against its MODERATE threshold. */
+/**
+ * The direction of the more severe deviation. If both are equally severe, that of the one that is larger relative to
+ * its MODERATE threshold.
+ */
 export const ClimateAnomaly_Type = {
   TYPE_UNSPECIFIED: "TYPE_UNSPECIFIED",
   WARM: "WARM",

@@ -41,7 +41,7 @@ export interface ListArmedEventsRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -67,7 +67,7 @@ export interface ListArmedEventsRequest {
 export interface ListArmedEventsResponse {
   /** Newest first. */
   events: ArmedConflictEvent[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -108,7 +108,7 @@ export interface ArmedConflictEvent {
   location_name: string;
   /** The article. Empty for ACLED. */
   source_url: string;
-  /** How far it can be taken for an act of armed conflict. */
+  /** How likely it is to be an act of armed conflict. */
   confidence: ArmedConflictEvent_Confidence;
   /** What `location` stands for. Unset when the provider does not say. */
   precision?:
@@ -118,7 +118,7 @@ export interface ArmedConflictEvent {
   date_only?: boolean | undefined;
 }
 
-/** How far the record can be taken for an act of armed conflict. */
+/** How likely the record is to describe an act of armed conflict. */
 export const ArmedConflictEvent_Confidence = {
   CONFIDENCE_UNSPECIFIED: "CONFIDENCE_UNSPECIFIED",
   /** LOW - Machine-coded from violent words alone. Most are crimes, accidents or figures of speech. */
@@ -173,7 +173,7 @@ export interface ListGeorefEventsRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -199,7 +199,7 @@ export interface ListGeorefEventsRequest {
 export interface ListGeorefEventsResponse {
   /** Newest first. */
   events: GeorefViolenceEvent[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -300,7 +300,7 @@ export interface HumanitarianCountrySummary {
   period_complete: boolean;
 }
 
-/** Selects events in and round Iran. */
+/** Selects events in and around Iran. */
 export interface ListIranEventsRequest {
   /** North edge of the box, in degrees. Give all four edges, or none for the world. */
   ne_lat?:
@@ -318,7 +318,7 @@ export interface ListIranEventsRequest {
   sw_lon?: number | undefined;
 }
 
-/** The latest events in and round Iran. */
+/** The latest events in and around Iran. */
 export interface ListIranEventsResponse {
   /** Newest first. */
   events: IranEvent[];
@@ -328,7 +328,7 @@ export interface ListIranEventsResponse {
   sources: Source[];
 }
 
-/** One report from in or round Iran. */
+/** One report from in or around Iran. */
 export interface IranEvent {
   /** Liveuamap's id, or `gdelt-` and GDELT's. */
   id: string;

@@ -15,7 +15,7 @@ export interface GeoCoordinates {
   longitude: number;
 }
 
-/** Where a list goes on. A page can be short, even empty, while `has_more` is true. */
+/** How to get the next page of a list. A page can be short, even empty, while `has_more` is true. */
 export interface PaginationResponse {
   /** Pass as `cursor`, with the same filters, to get the next page. Empty on the last page. */
   cursor: string;
@@ -41,7 +41,7 @@ export interface Source {
   attribution: string;
   /** The provider's home page. */
   url: string;
-  /** The cause of a failure, the setting to add, the coverage, or the nature of a stand-in. */
+  /** The cause of a failure, the setting to add, the coverage, or which fallback was used. */
   note: string;
 }
 
@@ -50,7 +50,7 @@ export const Source_State = {
   STATE_UNSPECIFIED: "STATE_UNSPECIFIED",
   /** FRESH - Fetched within its refresh interval. */
   FRESH: "FRESH",
-  /** STALE - Old data: the last good copy, as a newer one could not be had, or content that the provider has stopped updating. */
+  /** STALE - Old data: the last good copy, because a refresh failed, or content that the provider has stopped updating. */
   STALE: "STALE",
   /** PARTIAL - Some of the provider's data is missing. The note says which. */
   PARTIAL: "PARTIAL",

@@ -111,7 +111,7 @@ export interface ListCyberThreatsRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -121,7 +121,10 @@ export interface ListCyberThreatsRequest {
   source: CyberThreatSource;
   /** Lowest severity to return. Unset returns all. */
   min_severity: CriticalityLevel;
-  /** North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place is in no box. */
+  /**
+   * North edge of the box, in degrees. Give all four edges, or none for the world. A threat with no place matches no
+   * box.
+   */
   ne_lat?:
     | number
     | undefined;
@@ -141,7 +144,7 @@ export interface ListCyberThreatsRequest {
 export interface ListCyberThreatsResponse {
   /** The most recently seen first. */
   threats: CyberThreat[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -149,7 +152,7 @@ export interface ListCyberThreatsResponse {
   sources: Source[];
 }
 
-/** All that the lists say of one indicator. */
+/** One indicator, with its reports from all lists merged. */
 export interface CyberThreat {
   /** A hash of the indicator, so it is the same on every fetch and from every source. */
   id: string;

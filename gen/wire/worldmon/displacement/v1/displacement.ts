@@ -9,15 +9,15 @@ export const protobufPackage = "worldmon.displacement.v1";
 export const protobufFileName = "worldmon/displacement/v1/displacement.proto";
 
 /**
- * Selects a year and cuts the lists. The global totals are never cut. The box keeps the countries that it touches,
- * and the flows with either end in one of them.
+ * Selects a year and limits the lists. The global totals are never filtered. The box keeps the countries that it
+ * touches, and the flows with either end in one of them.
  */
 export interface GetDisplacementSummaryRequest {
   /** The year, from 1951. Unset or 0 is the latest that has figures. */
   year: number;
-  /** Most countries. Unset or 0 gives all. */
+  /** Maximum number of countries. Unset or 0 gives all. */
   country_limit: number;
-  /** Most flows. */
+  /** Maximum number of flows. */
   flow_limit: number;
   /** North edge of the box, in degrees. Give all four edges, or none for the world. */
   ne_lat?:
@@ -43,7 +43,7 @@ export interface GetDisplacementSummaryResponse {
     | undefined;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
-  /** True when a limit cut either list. The summary says which. */
+  /** True when a limit truncated either list. The summary says which. */
   truncated: boolean;
 }
 
@@ -62,9 +62,9 @@ export interface DisplacementSummary {
   countries: CountryDisplacement[];
   /** Most refugees first, then by origin and asylum code. */
   top_flows: DisplacementFlow[];
-  /** True when `country_limit` cut `countries`. */
+  /** True when `country_limit` truncated `countries`. */
   countries_truncated: boolean;
-  /** True when `flow_limit` cut `top_flows`. */
+  /** True when `flow_limit` truncated `top_flows`. */
   top_flows_truncated: boolean;
 }
 
@@ -186,11 +186,17 @@ export interface CountryPopulationEntry {
   year?:
     | number
     | undefined;
-  /** True where the World Bank has no figure, as for Taiwan. `population` is then the sum of settlements: a rough floor. */
+  /**
+   * True where the World Bank has no figure, as for Taiwan. `population` is then the sum of settlements: a rough lower
+   * bound.
+   */
   settlements_only: boolean;
 }
 
-/** An estimate of the residents of a circle. It is no census: it can be out by a factor of two, and by more in empty land. */
+/**
+ * An estimate of the residents of a circle. It is not a census: it can be wrong by a factor of two, and by more in
+ * empty land.
+ */
 export interface ExposureResult {
   /** People in settlements within the circle, plus each country's other people, spread evenly over its land. */
   exposed_population: number;

@@ -35,7 +35,7 @@ export namespace SignalStatus {
 export interface GetMacroSeriesRequest {
   /** A FRED series id in any case, such as `GDP`, `UNRATE` or `CPIAUCSL`. */
   series_id: string;
-  /** Most observations. The latest ones in the range are kept. */
+  /** Maximum number of observations. The latest ones in the range are kept. */
   limit: number;
   /**
    * Earliest date, inclusive, in Unix epoch milliseconds. An observation counts as at 00:00 UTC of its FRED date,
@@ -93,7 +93,7 @@ export interface ListDevelopmentIndicatorsRequest {
   country_code: string;
   /** Unset gives each economy's latest year that has a value, which can be long ago. */
   year: number;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -103,7 +103,7 @@ export interface ListDevelopmentIndicatorsRequest {
 export interface ListDevelopmentIndicatorsResponse {
   /** By country code. Economies with no value are left out. */
   data: DevelopmentCountryData[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -129,7 +129,7 @@ export interface DevelopmentCountryData {
 
 /** Selects energy commodities. */
 export interface GetEnergyPricesRequest {
-  /** None gives all three. */
+  /** An empty list gives all three. */
   commodities: string[];
 }
 
@@ -141,7 +141,7 @@ export interface GetEnergyPricesResponse {
   sources: Source[];
 }
 
-/** The latest published spot price of a commodity, or a futures quote that stands in for it. */
+/** The latest published spot price of a commodity, or a futures quote used in its place. */
 export interface EnergyPrice {
   /** `wti`, `brent` or `natural_gas`. */
   commodity: string;
@@ -157,7 +157,10 @@ export interface EnergyPrice {
     | undefined;
   /** The trading day, at 00:00 UTC, in Unix epoch milliseconds. */
   price_at: number;
-  /** True when no spot price could be had, and this is the quote of the nearest futures contract, which can differ widely. */
+  /**
+   * True when no spot price is available, and this is the quote of the nearest futures contract, which can differ
+   * widely.
+   */
   stand_in: boolean;
 }
 
@@ -311,11 +314,11 @@ export interface TechnicalTrendSignal {
   sma_200?:
     | number
     | undefined;
-  /** Dollars traded over coins traded, in the last 30 days. */
+  /** The volume-weighted average price of the last 30 days. */
   vwap_30d?:
     | number
     | undefined;
-  /** `btc_price` over `sma_200`. */
+  /** `btc_price` divided by `sma_200`. */
   mayer_multiple?: number | undefined;
 }
 
@@ -359,7 +362,7 @@ export interface MiningCostSignal {
   est_cost_usd?:
     | number
     | undefined;
-  /** `btc_price` over `est_cost_usd`. */
+  /** `btc_price` divided by `est_cost_usd`. */
   price_to_cost?: number | undefined;
 }
 
@@ -397,7 +400,10 @@ export interface MacroMeta {
 
 /** Selects energy sources and years. */
 export interface GetEnergyCapacityRequest {
-  /** Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. None gives all. */
+  /**
+   * Solar, wind, coal, natural gas, nuclear, hydroelectric, petroleum, geothermal and batteries. An empty list gives
+   * all.
+   */
   energy_sources: string[];
   /** Years of history, counted back from the latest published. The record starts in 1990. */
   years: number;

@@ -12,7 +12,7 @@ export const protobufFileName = "worldmon/giving/v1/giving.proto";
 export interface GetGivingSummaryRequest {
   /** The year in which the money is used, from 2000. Unset or 0 is the last full year. */
   year: number;
-  /** Most entries in each ranking. */
+  /** Maximum number of entries in each ranking. */
   limit: number;
 }
 
@@ -24,7 +24,7 @@ export interface GetGivingSummaryResponse {
     | undefined;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
-  /** True when `limit` cut any ranking. The summary says which. */
+  /** True when `limit` truncated any ranking. The summary says which. */
   truncated: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface GivingSummary {
   year: number;
   /** What the figures measure, to show beside them. */
   label: string;
-  /** True for the running year, whose figures still grow. */
+  /** True for the current year, whose figures still grow. */
   year_to_date: boolean;
   /** Paid and committed. Money that is passed on between agencies counts once. */
   funding_usd: number;
@@ -46,7 +46,7 @@ export interface GivingSummary {
   previous_funding_usd?:
     | number
     | undefined;
-  /** From the year before, in percent. Unset for the running year, as part of a year would always look like a fall. */
+  /** From the year before, in percent. Unset for the current year, as part of a year would always look like a fall. */
   change_percent?:
     | number
     | undefined;
@@ -56,11 +56,11 @@ export interface GivingSummary {
   top_recipients: FundingShare[];
   /** Sectors by what they received, largest first. */
   top_sectors: FundingShare[];
-  /** True when `limit` cut `top_donors`. */
+  /** True when `limit` truncated `top_donors`. */
   top_donors_truncated: boolean;
-  /** True when `limit` cut `top_recipients`. */
+  /** True when `limit` truncated `top_recipients`. */
   top_recipients_truncated: boolean;
-  /** True when `limit` cut `top_sectors`. */
+  /** True when `limit` truncated `top_sectors`. */
   top_sectors_truncated: boolean;
 }
 

@@ -18,7 +18,7 @@ export interface ListInternetOutagesRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -44,7 +44,7 @@ export interface ListInternetOutagesRequest {
 export interface ListInternetOutagesResponse {
   /** Latest start first. */
   outages: InternetOutage[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -80,7 +80,7 @@ export interface InternetOutage {
   cause: string;
   /** Such as `NATIONWIDE`, `REGIONAL` or `NETWORK`. Empty when it is not known. */
   outage_type: string;
-  /** When it ended, in Unix epoch milliseconds. 0 while it goes on. */
+  /** When it ended, in Unix epoch milliseconds. 0 while it is ongoing. */
   ended_at: number;
   /** The country's English name. */
   country_name: string;
@@ -120,13 +120,13 @@ export interface ListServiceStatusesResponse {
   sources: Source[];
 }
 
-/** What one service says of itself. */
+/** One service's status, from its own status page. */
 export interface ServiceStatus {
   /** Such as `github`. */
   id: string;
   /** Its display name. */
   name: string;
-  /** Unset when its page cannot be read, and was not in the last 30 minutes. */
+  /** Unset when its page cannot be read and the last successful read is over 30 minutes old. */
   status?:
     | ServiceStatus_Status
     | undefined;
@@ -166,7 +166,7 @@ export namespace ServiceStatus_Status {
   export type MAINTENANCE = typeof ServiceStatus_Status.MAINTENANCE;
 }
 
-/** It takes no parameters. */
+/** Takes no parameters. */
 export interface GetCableHealthRequest {
 }
 
@@ -221,7 +221,7 @@ export namespace CableHealthRecord_Status {
   export type FAULT = typeof CableHealthRecord_Status.FAULT;
 }
 
-/** One warning that bears on a cable. */
+/** One warning that may concern a cable. */
 export interface CableHealthEvidence {
   /** The provider's id. */
   source: string;
@@ -271,7 +271,7 @@ export interface BaselineAnomaly {
   multiplier: number;
 }
 
-/** What a baseline's samples come to. */
+/** Statistics of a baseline's samples. */
 export interface BaselineStats {
   /** Their mean. */
   mean: number;
@@ -293,11 +293,11 @@ export interface BaselineUpdate {
   type: string;
   /** Where it was counted: any name of your choice, in any case. */
   region: string;
-  /** The count. A missing one is refused, and never taken for 0. */
+  /** The count. A missing one is refused, and never treated as 0. */
   count?: number | undefined;
 }
 
-/** What became of a batch. */
+/** The result of a batch. */
 export interface RecordBaselineSnapshotResponse {
   /** The items that were applied. */
   updated: number;

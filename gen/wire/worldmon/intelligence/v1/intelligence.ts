@@ -76,9 +76,9 @@ export interface CiiScore {
   country_name: string;
   /** Oldest first. Empty unless `history_days` is set. */
   history: RiskDay[];
-  /** The score if all that is not known were 0: `combined_score` times `coverage`. */
+  /** The score if every unknown input were 0: `combined_score` times `coverage`. */
   score_low: number;
-  /** The score if all that is not known were 100. The thinner the evidence, the further it lies from `score_low`. */
+  /** The score if every unknown input were 100. The lower the coverage, the further it lies from `score_low`. */
   score_high: number;
 }
 
@@ -102,7 +102,7 @@ export interface RiskDay {
   date: string;
   /** From 0 to 100. */
   combined_score: number;
-  /** From 0 to 1. Days of unlike coverage are not comparable. */
+  /** From 0 to 1. Days with different coverage are not comparable. */
   coverage: number;
 }
 
@@ -153,7 +153,7 @@ export interface GetIndexStatusRequest {
 
 /** The index, and tension pairs on request. */
 export interface GetIndexStatusResponse {
-  /** Absent when only the tension pairs could be had. */
+  /** Absent when only the tension pairs are available. */
   index?:
     | IndexStatus
     | undefined;
@@ -256,7 +256,7 @@ export interface ClassifyEventResponse {
   model: string;
   /** Why, in a sentence or two. */
   reasoning: string;
-  /** What became of each model that was asked. */
+  /** The outcome for each model that was tried. */
   sources: Source[];
 }
 
@@ -278,9 +278,9 @@ export interface GetCountryIntelBriefResponse {
   model: string;
   /** When the text was written, in Unix epoch milliseconds. */
   generated_at: number;
-  /** All that the writer was given. */
+  /** The facts that the brief was written from. */
   facts: Fact[];
-  /** The topics on which nothing could be had. */
+  /** The topics for which no data was available. */
   missing_topics: string[];
   /** Figures in a model's text that appear in no fact. They may be rounded, or invented. */
   unsupported_figures: string[];
@@ -296,7 +296,7 @@ export interface Fact {
   topic: string;
   /** The statement, as plain text. */
   text: string;
-  /** The ids of the providers that it rests on. */
+  /** The ids of the providers that it is based on. */
   providers: string[];
   /** A page about it. Often empty. */
   url: string;
@@ -312,31 +312,31 @@ export interface SearchNewsDocumentsRequest {
   start_date: string;
   /** Latest time, inclusive, as YYYYMMDDHHMMSS in UTC. Unset is now. */
   end_date: string;
-  /** Most documents to return. */
+  /** Maximum number of documents to return. */
   max_records: number;
 }
 
 /** What a search found. */
 export interface SearchNewsDocumentsResponse {
-  /** Newest first. Equal times are ordered by address. */
+  /** Newest first. Equal times are ordered by URL. */
   documents: NewsDocument[];
   /** The matches that GDELT gave, before `max_records`. It gives at most 250 and no count, so 250 means at least that. */
   total_results: number;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
-  /** True when `max_records` left out older matches, or when GDELT gave its most, 250. */
+  /** True when `max_records` left out older matches, or when GDELT returned its maximum of 250. */
   truncated: boolean;
 }
 
 /** One news article. */
 export interface NewsDocument {
-  /** Its address. */
+  /** Its URL. */
   url: string;
   /** Its headline, in its own language. */
   title: string;
   /** When GDELT saw it, as YYYYMMDDHHMMSS in UTC. */
   seendate: string;
-  /** The address of its picture. Can be empty. */
+  /** The URL of its picture. Can be empty. */
   socialimage: string;
   /** The publisher's domain. */
   domain: string;

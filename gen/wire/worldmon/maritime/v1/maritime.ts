@@ -80,7 +80,7 @@ export interface VesselSnapshot {
   snapshot_at: number;
   /** The 500 busiest zones in the box, busiest first. */
   density_zones: AisDensityZone[];
-  /** Gravest first. Empty until a baseline has been learned, which the source's note says. */
+  /** Most severe first. Empty until a baseline has been learned, which the source's note says. */
   disruptions: AisDisruption[];
 }
 
@@ -102,7 +102,7 @@ export interface AisDensityZone {
     | undefined;
   /**
    * Distinct vessels whose latest position of the last 24 hours is in the cell, so without those that passed through.
-   * Unset until this server has listened for 24 hours on end.
+   * Unset until this server has listened for 24 hours without a break.
    */
   ships_per_day?:
     | number
@@ -139,7 +139,7 @@ export interface AisDisruption {
     | undefined;
   /** Vessels heard there in the last 30 minutes. */
   vessel_count: number;
-  /** The waters round the chokepoint. Empty away from one. */
+  /** The waters around the chokepoint. Empty away from one. */
   region: string;
   /** The count and the baseline, in words. */
   description: string;
@@ -147,7 +147,7 @@ export interface AisDisruption {
 
 /** Selects warnings. Keep the filters unchanged while following a cursor. */
 export interface ListNavigationalWarningsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -176,7 +176,7 @@ export interface ListNavigationalWarningsRequest {
 export interface ListNavigationalWarningsResponse {
   /** Newest first. */
   warnings: NavigationalWarning[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -203,8 +203,8 @@ export interface NavigationalWarning {
     | number
     | undefined;
   /**
-   * When it cancels itself, in Unix epoch milliseconds. A date alone holds to its end, in UTC.
-   * 0 when it stands until further notice, or when the time cannot be read, which the source's note then says.
+   * When it cancels itself, in Unix epoch milliseconds. A date without a time means the end of that UTC day. 0 when it
+   * stands until further notice, or when the time cannot be read, which the source's note then says.
    */
   expires_at: number;
   /** Who broadcast it. */

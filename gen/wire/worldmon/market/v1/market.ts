@@ -11,13 +11,13 @@ export const protobufFileName = "worldmon/market/v1/market.proto";
 /** Selects quotes. */
 export interface ListMarketQuotesRequest {
   /**
-   * Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`.
-   * None gives the main US indices and the largest US shares.
+   * Symbols as Yahoo Finance spells them, in any case: `AAPL`, `BRK-B`, `HSBA.L`, `^GSPC`, `GC=F`, `EURUSD=X`. An empty
+   * list gives the main US indices and the largest US shares.
    */
   symbols: string[];
 }
 
-/** Quotes, and what kept any from being fresh. */
+/** Quotes, and the reasons why any are stale or missing. */
 export interface ListMarketQuotesResponse {
   /** In the order asked. */
   quotes: MarketQuote[];
@@ -25,7 +25,7 @@ export interface ListMarketQuotesResponse {
   stock_provider_skipped: boolean;
   /** Why Finnhub was not asked. Empty otherwise. */
   skip_reason: string;
-  /** True when a provider refused a call as one too many. `quotes` then has what was kept, which may be nothing. */
+  /** True when a provider rate-limited a request. `quotes` then has only cached quotes, and may be empty. */
   rate_limited: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
@@ -55,7 +55,7 @@ export interface MarketQuote {
   sparkline: number[];
   /** An ISO 4217 code, or a hundredth of one: `GBp` is pence, `USX` US cents, `ZAc` rand cents, `ILA` agorot. */
   currency: string;
-  /** When the price was made, in Unix epoch milliseconds. */
+  /** The time of the price, in Unix epoch milliseconds. */
   quoted_at: number;
   /** Which of `sources` gave the price. */
   provider: string;
@@ -63,7 +63,7 @@ export interface MarketQuote {
 
 /** Selects coins. */
 export interface ListCryptoQuotesRequest {
-  /** CoinGecko ids, not tickers: `bitcoin`, `ripple`. None gives ten large coins. */
+  /** CoinGecko ids, not tickers: `bitcoin`, `ripple`. An empty list gives ten large coins. */
   ids: string[];
 }
 
@@ -90,7 +90,7 @@ export interface CryptoQuote {
   change?:
     | number
     | undefined;
-  /** Hourly prices of the last 7 days, oldest first. Empty while CoinPaprika stands in. */
+  /** Hourly prices of the last 7 days, oldest first. Empty while CoinPaprika is used as the fallback. */
   sparkline: number[];
   /** The CoinGecko id. */
   id: string;
@@ -104,7 +104,7 @@ export interface ListCommodityQuotesRequest {
 
 /** Commodity quotes. */
 export interface ListCommodityQuotesResponse {
-  /** Each `name` gives the quantity that the price is for. Mind `currency`: grains are in US cents. */
+  /** Each `name` gives the quantity that the price is for. Check `currency`: grains are in US cents. */
   quotes: MarketQuote[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
@@ -132,7 +132,7 @@ export interface SectorPerformance {
   change?:
     | number
     | undefined;
-  /** When the fund's price was made, in Unix epoch milliseconds. */
+  /** The time of the fund's price, in Unix epoch milliseconds. */
   quoted_at: number;
 }
 
@@ -237,7 +237,7 @@ export interface EtfFlow {
   avg_volume?:
     | number
     | undefined;
-  /** `volume` over `avg_volume`. It reads low until the session ends. */
+  /** `volume` divided by `avg_volume`. It reads low until the session ends. */
   volume_ratio?:
     | number
     | undefined;
@@ -249,7 +249,7 @@ export interface EtfFlow {
   est_flow?:
     | number
     | undefined;
-  /** When the price was made, in Unix epoch milliseconds. */
+  /** The time of the price, in Unix epoch milliseconds. */
   quoted_at: number;
 }
 

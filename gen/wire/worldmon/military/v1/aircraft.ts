@@ -116,7 +116,7 @@ export namespace MilitaryActivityType {
   export type MILITARY_ACTIVITY_TYPE_DEPLOYMENT = typeof MilitaryActivityType.MILITARY_ACTIVITY_TYPE_DEPLOYMENT;
 }
 
-/** One military or government aircraft, where it was last heard. */
+/** One military or government aircraft, at its last reported position. */
 export interface MilitaryFlight {
   /** The same as `hex_code`. */
   id: string;

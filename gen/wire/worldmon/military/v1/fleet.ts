@@ -83,7 +83,7 @@ export interface StrikeGroup {
 export interface FleetRegion {
   /** The heading, without "In the", "Near" or the like. */
   name: string;
-  /** A point at which to draw the region's label. It is no ship's position. Unset for a name that is not known. */
+  /** A point at which to draw the region's label. It is not a ship's position. Unset for a name that is not known. */
   approximate_location?:
     | GeoCoordinates
     | undefined;

@@ -19,7 +19,7 @@ export const protobufFileName = "worldmon/military/v1/military.proto";
 
 /** Selects military flights. Keep the filters unchanged while following a cursor. */
 export interface ListMilitaryFlightsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -51,7 +51,7 @@ export interface ListMilitaryFlightsResponse {
   flights: MilitaryFlight[];
   /** Groups among all flights that match the filters, on this page or not. Largest first. */
   clusters: MilitaryFlightCluster[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -158,19 +158,19 @@ export interface GetEnrichmentStatusResponse {
 
 /** Asks for the fleet report. */
 export interface GetFleetReportRequest {
-  /** Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is kept for 6 hours. */
+  /** Fetches the article again, unless it was fetched in the last 10 minutes. Otherwise it is cached for 6 hours. */
   force_refresh: boolean;
 }
 
 /** The fleet report, or why there is none. */
 export interface GetFleetReportResponse {
-  /** Unset when it cannot be fetched and no copy is kept. */
+  /** Unset when it cannot be fetched and no copy is cached. */
   report?:
     | FleetReport
     | undefined;
   /** True when the report was not fetched for this request. */
   cached: boolean;
-  /** True when the report is the last good copy, served because a newer one could not be had. */
+  /** True when the report is the last good copy, served because a refresh failed. */
   stale: boolean;
   /** Why the report is stale or missing. Empty otherwise. */
   error: string;

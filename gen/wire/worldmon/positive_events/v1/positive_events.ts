@@ -21,7 +21,7 @@ export interface ListPositiveGeoEventsRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -51,7 +51,7 @@ export interface ListPositiveGeoEventsRequest {
 export interface ListPositiveGeoEventsResponse {
   /** Newest first. */
   events: PositiveGeoEvent[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;

@@ -10,7 +10,7 @@ export const protobufFileName = "worldmon/prediction/v1/prediction.proto";
 
 /** Selects markets. Keep the filters unchanged while following a cursor. */
 export interface ListPredictionMarketsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -28,7 +28,7 @@ export interface ListPredictionMarketsRequest {
 export interface ListPredictionMarketsResponse {
   /** Highest volume first. */
   markets: PredictionMarket[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;

@@ -10,7 +10,7 @@ export const protobufFileName = "worldmon/research/v1/research.proto";
 
 /** Selects papers. With neither a category nor a query, the category is cs.AI. */
 export interface ListArxivPapersRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -27,7 +27,7 @@ export interface ListArxivPapersRequest {
 export interface ListArxivPapersResponse {
   /** Newest first. */
   papers: ArxivPaper[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -61,7 +61,7 @@ export interface ArxivPaper {
 
 /** Selects repositories. */
 export interface ListTrendingReposRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -75,7 +75,7 @@ export interface ListTrendingReposRequest {
 export interface ListTrendingReposResponse {
   /** Most stars first. */
   repos: Repository[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -105,7 +105,7 @@ export interface Repository {
 
 /** Selects a feed. */
 export interface ListHackernewsItemsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -117,7 +117,7 @@ export interface ListHackernewsItemsRequest {
 export interface ListHackernewsItemsResponse {
   /** In the feed's order, without deleted and dead items. */
   items: HackernewsItem[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
@@ -155,7 +155,7 @@ export interface HackernewsItem {
 
 /** Selects conferences. One matches when any of its days, taken as UTC days, touches the range. */
 export interface ListTechEventsRequest {
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -175,7 +175,7 @@ export interface ListTechEventsRequest {
 export interface ListTechEventsResponse {
   /** Earliest first. */
   events: TechEvent[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;

@@ -18,7 +18,7 @@ export interface ListEarthquakesRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -46,7 +46,7 @@ export interface ListEarthquakesRequest {
 export interface ListEarthquakesResponse {
   /** Newest first. */
   earthquakes: Earthquake[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;

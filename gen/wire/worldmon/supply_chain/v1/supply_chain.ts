@@ -10,7 +10,7 @@ export const protobufFileName = "worldmon/supply_chain/v1/supply_chain.proto";
 
 /** Selects how much history to give. */
 export interface GetShippingRatesRequest {
-  /** Most monthly values in each history. */
+  /** Maximum number of monthly values in each history. */
   months: number;
 }
 
@@ -115,7 +115,10 @@ export interface ChokepointStatus {
   location?:
     | GeoCoordinates
     | undefined;
-  /** Unset without a change, or when the baseline is under 5 ships a day, where chance alone crosses the bands. */
+  /**
+   * Unset when the change is unknown, or when the baseline is under 5 ships a day, where chance alone would change the
+   * status.
+   */
   status?:
     | ChokepointStatus_Status
     | undefined;
@@ -135,7 +138,7 @@ export interface ChokepointStatus {
     | undefined;
   /**
    * NGA's navigational warnings in force in the passage and its approaches. Unset when they cannot be read. Away from
-   * the Americas NGA relays only a selection, so 0 is no all-clear.
+   * the Americas NGA relays only a selection, so 0 does not mean that there are no hazards.
    */
   active_warnings?: number | undefined;
 }

@@ -23,7 +23,7 @@ export interface ProviderStatus {
   id: string;
   /** Its full name. */
   name: string;
-  /** Over those of its feeds that are in use. */
+  /** The combined state of its feeds that are in use. */
   state: ProviderStatus_State;
   /** The causes of failures, or the setting to add. */
   note: string;
@@ -43,11 +43,11 @@ export interface ProviderStatus {
   licence: string;
   /** Whether its terms allow commercial use: `allowed`, `with-credential`, `unclear` or `forbidden`. */
   commercial_use: string;
-  /** The limits that the server keeps to. Empty when it has none. */
+  /** The quotas that the server enforces. Empty when it has none. */
   quotas: ProviderQuota[];
   /** Its credentials and other settings. */
   settings: ProviderSetting[];
-  /** The operations that it feeds, such as `seismology/list-earthquakes`, in alphabetical order. */
+  /** The operations that use it, such as `seismology/list-earthquakes`, in alphabetical order. */
   operations: string[];
   /** Each thing that is fetched from it, ordered by id. */
   feeds: FeedStatus[];

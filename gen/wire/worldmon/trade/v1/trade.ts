@@ -12,7 +12,7 @@ export const protobufFileName = "worldmon/trade/v1/trade.proto";
 export interface GetTradeRestrictionsRequest {
   /** Notifying members. Empty is all. A member state of the European Union that has none of its own gets the Union's. */
   countries: string[];
-  /** Most records. */
+  /** Maximum number of records. */
   limit: number;
 }
 
@@ -20,13 +20,16 @@ export interface GetTradeRestrictionsRequest {
 export interface GetTradeRestrictionsResponse {
   /** Latest notification first, then by id. */
   restrictions: TradeRestriction[];
-  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be. */
+  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched. */
   fetched_at: string;
-  /** True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in. */
+  /**
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
+   */
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
-  /** True when `limit` left out older records, or when the 100 that are read for a member may not be all. */
+  /** True when `limit` left out older records, or when a member may have more than the 100 records that are read. */
   truncated: boolean;
 }
 
@@ -46,9 +49,12 @@ export interface GetTariffTrendsRequest {
 export interface GetTariffTrendsResponse {
   /** Oldest first. Years without a figure are left out. */
   datapoints: TariffDataPoint[];
-  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be. */
+  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched. */
   fetched_at: string;
-  /** True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in. */
+  /**
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
+   */
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
@@ -72,9 +78,12 @@ export interface GetTradeFlowsRequest {
 export interface GetTradeFlowsResponse {
   /** Oldest first. Years without a figure are left out. */
   flows: TradeFlowRecord[];
-  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be. */
+  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched. */
   fetched_at: string;
-  /** True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in. */
+  /**
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
+   */
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
@@ -86,7 +95,7 @@ export interface GetTradeFlowsResponse {
 export interface GetTradeBarriersRequest {
   /** Notifying members. Empty is all. A member state of the European Union that has none of its own gets the Union's. */
   countries: string[];
-  /** Most records. */
+  /** Maximum number of records. */
   limit: number;
   /** Empty is both. */
   measure_type: string;
@@ -96,13 +105,16 @@ export interface GetTradeBarriersRequest {
 export interface GetTradeBarriersResponse {
   /** Newest first, then by id. */
   barriers: TradeBarrier[];
-  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing could be. */
+  /** When the oldest part of the data was fetched from its provider, in ISO 8601. Empty when nothing was fetched. */
   fetched_at: string;
-  /** True when a provider failed or none is configured, so that the list may be stale, short, empty or from a stand-in. */
+  /**
+   * True when a provider failed or none is configured, so that the list may be stale, short, empty or from a fallback
+   * provider.
+   */
   upstream_unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
-  /** True when `limit` left out older records, or when the 100 that are read for a member may not be all. */
+  /** True when `limit` left out older records, or when a member may have more than the 100 records that are read. */
   truncated: boolean;
 }
 

@@ -21,7 +21,7 @@ export interface ListFireDetectionsRequest {
   end?:
     | number
     | undefined;
-  /** Most records in a page. */
+  /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
@@ -47,7 +47,7 @@ export interface ListFireDetectionsRequest {
 export interface ListFireDetectionsResponse {
   /** Newest first. */
   fire_detections: FireDetection[];
-  /** Where the list goes on. */
+  /** The cursor for the next page. */
   pagination?:
     | PaginationResponse
     | undefined;
