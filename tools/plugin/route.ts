@@ -8,6 +8,7 @@ export interface Route {
   cacheTier: string;
   scope: string;
   errorsInBody: boolean;
+  perCaller: boolean;
 }
 
 export function packageOf(service: DescService): { domain: string; version: string } {
@@ -31,6 +32,7 @@ export function routeOf(schema: Files, method: DescMethod): Route {
     cacheTier: tier.replace("CACHE_TIER_", "").replace("_", "-").toLowerCase(),
     scope: scope.replace("SCOPE_", "").toLowerCase(),
     errorsInBody: option.errorsInBody === true,
+    perCaller: option.perCaller === true,
   };
 }
 
