@@ -13,7 +13,7 @@ export const AviationServiceRoutes = {
   service: AviationService,
   domain: "aviation",
   routes: {
-    listAirportDelays: {"verb":"GET","path":"/api/aviation/v1/list-airport-delays","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false},
-    listFlights: {"verb":"GET","path":"/api/aviation/v1/list-flights","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false},
+    listAirportDelays: {"verb":"GET","path":"/api/aviation/v1/list-airport-delays","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
+    listFlights: {"verb":"GET","path":"/api/aviation/v1/list-flights","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

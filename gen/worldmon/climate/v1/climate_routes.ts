@@ -13,6 +13,6 @@ export const ClimateServiceRoutes = {
   service: ClimateService,
   domain: "climate",
   routes: {
-    listClimateAnomalies: {"verb":"GET","path":"/api/climate/v1/list-climate-anomalies","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
+    listClimateAnomalies: {"verb":"GET","path":"/api/climate/v1/list-climate-anomalies","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

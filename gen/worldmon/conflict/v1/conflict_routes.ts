@@ -13,9 +13,9 @@ export const ConflictServiceRoutes = {
   service: ConflictService,
   domain: "conflict",
   routes: {
-    listArmedEvents: {"verb":"GET","path":"/api/conflict/v1/list-armed-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
-    listGeorefEvents: {"verb":"GET","path":"/api/conflict/v1/list-georef-events","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getHumanitarianSummary: {"verb":"GET","path":"/api/conflict/v1/get-humanitarian-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    listIranEvents: {"verb":"GET","path":"/api/conflict/v1/list-iran-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
+    listArmedEvents: {"verb":"GET","path":"/api/conflict/v1/list-armed-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listGeorefEvents: {"verb":"GET","path":"/api/conflict/v1/list-georef-events","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getHumanitarianSummary: {"verb":"GET","path":"/api/conflict/v1/get-humanitarian-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    listIranEvents: {"verb":"GET","path":"/api/conflict/v1/list-iran-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/core/v1/options.proto.
  */
 export const file_worldmon_core_v1_options: GenFile = /*@__PURE__*/
-  fileDesc("Ch53b3JsZG1vbi9jb3JlL3YxL29wdGlvbnMucHJvdG8SEHdvcmxkbW9uLmNvcmUudjEingEKBVJvdXRlEiQKBHZlcmIYASABKA4yFi53b3JsZG1vbi5jb3JlLnYxLlZlcmISLwoKY2FjaGVfdGllchgCIAEoDjIbLndvcmxkbW9uLmNvcmUudjEuQ2FjaGVUaWVyEiYKBXNjb3BlGAMgASgOMhcud29ybGRtb24uY29yZS52MS5TY29wZRIWCg5lcnJvcnNfaW5fYm9keRgEIAEoCCKGAgoEUnVsZRIQCghyZXF1aXJlZBgBIAEoCBIPCgdkZWZhdWx0GAIgASgJEhAKA21pbhgDIAEoAUgAiAEBEhAKA21heBgEIAEoAUgBiAEBEg0KBWNsYW1wGAUgASgIEhEKCW1heF9pdGVtcxgGIAEoDRISCgptYXhfbGVuZ3RoGAcgASgNEg8KB3BhdHRlcm4YCCABKAkSDgoGb25lX29mGAkgAygJEigKBmZvcm1hdBgKIAEoDjIYLndvcmxkbW9uLmNvcmUudjEuRm9ybWF0EhUKDWxlbmllbnRfaXRlbXMYCyABKAgSDwoHZXhhbXBsZRgMIAEoCUIGCgRfbWluQgYKBF9tYXgqaAoEVmVyYhIUChBWRVJCX1VOU1BFQ0lGSUVEEAASDAoIVkVSQl9HRVQQARINCglWRVJCX1BPU1QQAhIMCghWRVJCX1BVVBADEg8KC1ZFUkJfREVMRVRFEAQSDgoKVkVSQl9QQVRDSBAFKpgBCglDYWNoZVRpZXISGgoWQ0FDSEVfVElFUl9VTlNQRUNJRklFRBAAEhMKD0NBQ0hFX1RJRVJfRkFTVBABEhUKEUNBQ0hFX1RJRVJfTUVESVVNEAISEwoPQ0FDSEVfVElFUl9TTE9XEAMSFQoRQ0FDSEVfVElFUl9TVEFUSUMQBBIXChNDQUNIRV9USUVSX05PX1NUT1JFEAUqTQoFU2NvcGUSFQoRU0NPUEVfVU5TUEVDSUZJRUQQABIOCgpTQ09QRV9SRUFEEAESDwoLU0NPUEVfV1JJVEUQAhIMCghTQ09QRV9BSRADKmIKBkZvcm1hdBIWChJGT1JNQVRfVU5TUEVDSUZJRUQQABISCg5GT1JNQVRfQ09VTlRSWRABEhUKEUZPUk1BVF9VUFBFUl9DQVNFEAISFQoRRk9STUFUX0xPV0VSX0NBU0UQAzpPCgVyb3V0ZRIeLmdvb2dsZS5wcm90b2J1Zi5NZXRob2RPcHRpb25zGLmOAyABKAsyFy53b3JsZG1vbi5jb3JlLnYxLlJvdXRlUgVyb3V0ZTpLCgRydWxlEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxi6jgMgASgLMhYud29ybGRtb24uY29yZS52MS5SdWxlUgRydWxlYgZwcm90bzM", [file_google_protobuf_descriptor]);
+  fileDesc("Ch53b3JsZG1vbi9jb3JlL3YxL29wdGlvbnMucHJvdG8SEHdvcmxkbW9uLmNvcmUudjEisgEKBVJvdXRlEiQKBHZlcmIYASABKA4yFi53b3JsZG1vbi5jb3JlLnYxLlZlcmISLwoKY2FjaGVfdGllchgCIAEoDjIbLndvcmxkbW9uLmNvcmUudjEuQ2FjaGVUaWVyEiYKBXNjb3BlGAMgASgOMhcud29ybGRtb24uY29yZS52MS5TY29wZRIWCg5lcnJvcnNfaW5fYm9keRgEIAEoCBISCgpwZXJfY2FsbGVyGAUgASgIIoYCCgRSdWxlEhAKCHJlcXVpcmVkGAEgASgIEg8KB2RlZmF1bHQYAiABKAkSEAoDbWluGAMgASgBSACIAQESEAoDbWF4GAQgASgBSAGIAQESDQoFY2xhbXAYBSABKAgSEQoJbWF4X2l0ZW1zGAYgASgNEhIKCm1heF9sZW5ndGgYByABKA0SDwoHcGF0dGVybhgIIAEoCRIOCgZvbmVfb2YYCSADKAkSKAoGZm9ybWF0GAogASgOMhgud29ybGRtb24uY29yZS52MS5Gb3JtYXQSFQoNbGVuaWVudF9pdGVtcxgLIAEoCBIPCgdleGFtcGxlGAwgASgJQgYKBF9taW5CBgoEX21heCpPCghUaW1lS2luZBIZChVUSU1FX0tJTkRfVU5TUEVDSUZJRUQQABIVChFUSU1FX0tJTkRfSU5TVEFOVBABEhEKDVRJTUVfS0lORF9EQVkQAiqRAQoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDwoLUk9MRV9DVVJTT1IQARISCg5ST0xFX1BBR0VfU0laRRACEhQKEFJPTEVfUkFOR0VfU1RBUlQQAxISCg5ST0xFX1JBTkdFX0VORBAEEgwKCFJPTEVfQk9YEAUSFgoSUk9MRV9GT1JDRV9SRUZSRVNIEAYqaAoEVmVyYhIUChBWRVJCX1VOU1BFQ0lGSUVEEAASDAoIVkVSQl9HRVQQARINCglWRVJCX1BPU1QQAhIMCghWRVJCX1BVVBADEg8KC1ZFUkJfREVMRVRFEAQSDgoKVkVSQl9QQVRDSBAFKpgBCglDYWNoZVRpZXISGgoWQ0FDSEVfVElFUl9VTlNQRUNJRklFRBAAEhMKD0NBQ0hFX1RJRVJfRkFTVBABEhUKEUNBQ0hFX1RJRVJfTUVESVVNEAISEwoPQ0FDSEVfVElFUl9TTE9XEAMSFQoRQ0FDSEVfVElFUl9TVEFUSUMQBBIXChNDQUNIRV9USUVSX05PX1NUT1JFEAUqTQoFU2NvcGUSFQoRU0NPUEVfVU5TUEVDSUZJRUQQABIOCgpTQ09QRV9SRUFEEAESDwoLU0NPUEVfV1JJVEUQAhIMCghTQ09QRV9BSRADKmIKBkZvcm1hdBIWChJGT1JNQVRfVU5TUEVDSUZJRUQQABISCg5GT1JNQVRfQ09VTlRSWRABEhUKEUZPUk1BVF9VUFBFUl9DQVNFEAISFQoRRk9STUFUX0xPV0VSX0NBU0UQAzpPCgVyb3V0ZRIeLmdvb2dsZS5wcm90b2J1Zi5NZXRob2RPcHRpb25zGLmOAyABKAsyFy53b3JsZG1vbi5jb3JlLnYxLlJvdXRlUgVyb3V0ZTpLCgRydWxlEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxi6jgMgASgLMhYud29ybGRtb24uY29yZS52MS5SdWxlUgRydWxlOk8KBHRpbWUSHS5nb29nbGUucHJvdG9idWYuRmllbGRPcHRpb25zGLuOAyABKA4yGi53b3JsZG1vbi5jb3JlLnYxLlRpbWVLaW5kUgR0aW1lOkEKDHplcm9faXNfbm9uZRIdLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE9wdGlvbnMYvI4DIAEoCFIKemVyb0lzTm9uZTpACgtpc192b2xhdGlsZRIdLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE9wdGlvbnMYvY4DIAEoCFIKaXNWb2xhdGlsZTpLCgRyb2xlEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxi+jgMgASgOMhYud29ybGRtb24uY29yZS52MS5Sb2xlUgRyb2xlOj4KCnBlcl9jYWxsZXISHS5nb29nbGUucHJvdG9idWYuRmllbGRPcHRpb25zGL+OAyABKAhSCXBlckNhbGxlcmIGcHJvdG8z", [file_google_protobuf_descriptor]);
 
 /**
  * An operation's HTTP/JSON binding. The path comes from the names: `ListEarthquakes` in `worldmon.seismology.v1`
@@ -48,6 +48,13 @@ export type Route = Message<"worldmon.core.v1.Route"> & {
    * @generated from field: bool errors_in_body = 4;
    */
   errorsInBody: boolean;
+
+  /**
+   * The answer depends on who asks. No reply, watch or cursor is shared between callers, and no HTTP cache may store it.
+   *
+   * @generated from field: bool per_caller = 5;
+   */
+  perCaller: boolean;
 };
 
 /**
@@ -158,6 +165,98 @@ export const RuleSchema: GenMessage<Rule> = /*@__PURE__*/
   messageDesc(file_worldmon_core_v1_options, 1);
 
 /**
+ * How exact a time is.
+ *
+ * @generated from enum worldmon.core.v1.TimeKind
+ */
+export enum TimeKind {
+  /**
+   * @generated from enum value: TIME_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * A moment.
+   *
+   * @generated from enum value: TIME_KIND_INSTANT = 1;
+   */
+  INSTANT = 1,
+
+  /**
+   * At midnight UTC it stands for the whole day, and is shown to people as a date.
+   *
+   * @generated from enum value: TIME_KIND_DAY = 2;
+   */
+  DAY = 2,
+}
+
+/**
+ * Describes the enum worldmon.core.v1.TimeKind.
+ */
+export const TimeKindSchema: GenEnum<TimeKind> = /*@__PURE__*/
+  enumDesc(file_worldmon_core_v1_options, 0);
+
+/**
+ * The part that a field plays in paging, filtering or caching. A request has at most one field in each role.
+ *
+ * @generated from enum worldmon.core.v1.Role
+ */
+export enum Role {
+  /**
+   * @generated from enum value: ROLE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Where a page starts. It is checked against the request's filters.
+   *
+   * @generated from enum value: ROLE_CURSOR = 1;
+   */
+  CURSOR = 1,
+
+  /**
+   * The most records in a page. It may change between pages.
+   *
+   * @generated from enum value: ROLE_PAGE_SIZE = 2;
+   */
+  PAGE_SIZE = 2,
+
+  /**
+   * The start of a time range, which must not be after its end.
+   *
+   * @generated from enum value: ROLE_RANGE_START = 3;
+   */
+  RANGE_START = 3,
+
+  /**
+   * The end of a time range. It may change between pages, as it is often "now".
+   *
+   * @generated from enum value: ROLE_RANGE_END = 4;
+   */
+  RANGE_END = 4,
+
+  /**
+   * On `ne_lat`: with `ne_lon`, `sw_lat` and `sw_lon` it makes a box, which needs all four edges or none.
+   *
+   * @generated from enum value: ROLE_BOX = 5;
+   */
+  BOX = 5,
+
+  /**
+   * When it is true, the reply is not cached.
+   *
+   * @generated from enum value: ROLE_FORCE_REFRESH = 6;
+   */
+  FORCE_REFRESH = 6,
+}
+
+/**
+ * Describes the enum worldmon.core.v1.Role.
+ */
+export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
+  enumDesc(file_worldmon_core_v1_options, 1);
+
+/**
  * An HTTP method.
  *
  * @generated from enum worldmon.core.v1.Verb
@@ -198,7 +297,7 @@ export enum Verb {
  * Describes the enum worldmon.core.v1.Verb.
  */
 export const VerbSchema: GenEnum<Verb> = /*@__PURE__*/
-  enumDesc(file_worldmon_core_v1_options, 0);
+  enumDesc(file_worldmon_core_v1_options, 2);
 
 /**
  * How long browsers and CDNs may keep a reply.
@@ -251,7 +350,7 @@ export enum CacheTier {
  * Describes the enum worldmon.core.v1.CacheTier.
  */
 export const CacheTierSchema: GenEnum<CacheTier> = /*@__PURE__*/
-  enumDesc(file_worldmon_core_v1_options, 1);
+  enumDesc(file_worldmon_core_v1_options, 3);
 
 /**
  * A permission that an API key can hold.
@@ -290,7 +389,7 @@ export enum Scope {
  * Describes the enum worldmon.core.v1.Scope.
  */
 export const ScopeSchema: GenEnum<Scope> = /*@__PURE__*/
-  enumDesc(file_worldmon_core_v1_options, 2);
+  enumDesc(file_worldmon_core_v1_options, 4);
 
 /**
  * A normal form of a text.
@@ -329,7 +428,7 @@ export enum Format {
  * Describes the enum worldmon.core.v1.Format.
  */
 export const FormatSchema: GenEnum<Format> = /*@__PURE__*/
-  enumDesc(file_worldmon_core_v1_options, 3);
+  enumDesc(file_worldmon_core_v1_options, 5);
 
 /**
  * How the method is served over HTTP/JSON.
@@ -346,4 +445,44 @@ export const route: GenExtension<MethodOptions, Route> = /*@__PURE__*/
  */
 export const rule: GenExtension<FieldOptions, Rule> = /*@__PURE__*/
   extDesc(file_worldmon_core_v1_options, 1);
+
+/**
+ * Marks an int64 as Unix epoch milliseconds. Exports, MCP and the command line read and write it as ISO 8601.
+ *
+ * @generated from extension: worldmon.core.v1.TimeKind time = 51003;
+ */
+export const time: GenExtension<FieldOptions, TimeKind> = /*@__PURE__*/
+  extDesc(file_worldmon_core_v1_options, 2);
+
+/**
+ * On a time: 0 means that there is none, and not 1970.
+ *
+ * @generated from extension: bool zero_is_none = 51004;
+ */
+export const zero_is_none: GenExtension<FieldOptions, boolean> = /*@__PURE__*/
+  extDesc(file_worldmon_core_v1_options, 3);
+
+/**
+ * The field says when or how the reply was made. Watchers are not notified when only such fields change.
+ *
+ * @generated from extension: bool is_volatile = 51005;
+ */
+export const is_volatile: GenExtension<FieldOptions, boolean> = /*@__PURE__*/
+  extDesc(file_worldmon_core_v1_options, 4);
+
+/**
+ * What the server does with a request field.
+ *
+ * @generated from extension: worldmon.core.v1.Role role = 51006;
+ */
+export const role: GenExtension<FieldOptions, Role> = /*@__PURE__*/
+  extDesc(file_worldmon_core_v1_options, 5);
+
+/**
+ * On a top-level request field: when it is set, the request is treated as if its route were `per_caller`.
+ *
+ * @generated from extension: bool per_caller = 51007;
+ */
+export const per_caller: GenExtension<FieldOptions, boolean> = /*@__PURE__*/
+  extDesc(file_worldmon_core_v1_options, 6);
 

@@ -13,6 +13,6 @@ export const CyberServiceRoutes = {
   service: CyberService,
   domain: "cyber",
   routes: {
-    listCyberThreats: {"verb":"GET","path":"/api/cyber/v1/list-cyber-threats","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
+    listCyberThreats: {"verb":"GET","path":"/api/cyber/v1/list-cyber-threats","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

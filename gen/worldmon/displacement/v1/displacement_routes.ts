@@ -13,7 +13,7 @@ export const DisplacementServiceRoutes = {
   service: DisplacementService,
   domain: "displacement",
   routes: {
-    getDisplacementSummary: {"verb":"GET","path":"/api/displacement/v1/get-displacement-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getPopulationExposure: {"verb":"GET","path":"/api/displacement/v1/get-population-exposure","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
+    getDisplacementSummary: {"verb":"GET","path":"/api/displacement/v1/get-displacement-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getPopulationExposure: {"verb":"GET","path":"/api/displacement/v1/get-population-exposure","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -14,6 +14,6 @@ export const GivingServiceRoutes = {
   service: GivingService,
   domain: "giving",
   routes: {
-    getGivingSummary: {"verb":"GET","path":"/api/giving/v1/get-giving-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
+    getGivingSummary: {"verb":"GET","path":"/api/giving/v1/get-giving-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -13,10 +13,10 @@ export const InfrastructureServiceRoutes = {
   service: InfrastructureService,
   domain: "infrastructure",
   routes: {
-    listInternetOutages: {"verb":"GET","path":"/api/infrastructure/v1/list-internet-outages","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
-    listServiceStatuses: {"verb":"GET","path":"/api/infrastructure/v1/list-service-statuses","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false},
-    getCableHealth: {"verb":"GET","path":"/api/infrastructure/v1/get-cable-health","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false},
-    getTemporalBaseline: {"verb":"GET","path":"/api/infrastructure/v1/get-temporal-baseline","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":true},
-    recordBaselineSnapshot: {"verb":"POST","path":"/api/infrastructure/v1/record-baseline-snapshot","aliases":[],"cacheTier":"no-store","scope":"write","errorsInBody":true},
+    listInternetOutages: {"verb":"GET","path":"/api/infrastructure/v1/list-internet-outages","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listServiceStatuses: {"verb":"GET","path":"/api/infrastructure/v1/list-service-statuses","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
+    getCableHealth: {"verb":"GET","path":"/api/infrastructure/v1/get-cable-health","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
+    getTemporalBaseline: {"verb":"GET","path":"/api/infrastructure/v1/get-temporal-baseline","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":true,"perCaller":false},
+    recordBaselineSnapshot: {"verb":"POST","path":"/api/infrastructure/v1/record-baseline-snapshot","aliases":[],"cacheTier":"no-store","scope":"write","errorsInBody":true,"perCaller":true},
   },
 } as const;

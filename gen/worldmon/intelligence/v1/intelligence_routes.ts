@@ -13,10 +13,10 @@ export const IntelligenceServiceRoutes = {
   service: IntelligenceService,
   domain: "intelligence",
   routes: {
-    getRiskScores: {"verb":"GET","path":"/api/intelligence/v1/get-risk-scores","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false},
-    getIndexStatus: {"verb":"GET","path":"/api/intelligence/v1/get-index-status","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
-    classifyEvent: {"verb":"POST","path":"/api/intelligence/v1/classify-event","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false},
-    getCountryIntelBrief: {"verb":"GET","path":"/api/intelligence/v1/get-country-intel-brief","aliases":[],"cacheTier":"slow","scope":"ai","errorsInBody":false},
-    searchNewsDocuments: {"verb":"GET","path":"/api/intelligence/v1/search-news-documents","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
+    getRiskScores: {"verb":"GET","path":"/api/intelligence/v1/get-risk-scores","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
+    getIndexStatus: {"verb":"GET","path":"/api/intelligence/v1/get-index-status","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    classifyEvent: {"verb":"POST","path":"/api/intelligence/v1/classify-event","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false,"perCaller":false},
+    getCountryIntelBrief: {"verb":"GET","path":"/api/intelligence/v1/get-country-intel-brief","aliases":[],"cacheTier":"slow","scope":"ai","errorsInBody":false,"perCaller":false},
+    searchNewsDocuments: {"verb":"GET","path":"/api/intelligence/v1/search-news-documents","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -13,7 +13,7 @@ export const MaritimeServiceRoutes = {
   service: MaritimeService,
   domain: "maritime",
   routes: {
-    getVesselSnapshot: {"verb":"GET","path":"/api/maritime/v1/get-vessel-snapshot","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false},
-    listNavigationalWarnings: {"verb":"GET","path":"/api/maritime/v1/list-navigational-warnings","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false},
+    getVesselSnapshot: {"verb":"GET","path":"/api/maritime/v1/get-vessel-snapshot","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false,"perCaller":false},
+    listNavigationalWarnings: {"verb":"GET","path":"/api/maritime/v1/list-navigational-warnings","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

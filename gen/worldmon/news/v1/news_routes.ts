@@ -13,6 +13,6 @@ export const NewsServiceRoutes = {
   service: NewsService,
   domain: "news",
   routes: {
-    summarizeArticle: {"verb":"POST","path":"/api/news/v1/summarize-article","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false},
+    summarizeArticle: {"verb":"POST","path":"/api/news/v1/summarize-article","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false,"perCaller":false},
   },
 } as const;

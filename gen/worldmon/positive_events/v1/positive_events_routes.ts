@@ -13,6 +13,6 @@ export const PositiveEventsServiceRoutes = {
   service: PositiveEventsService,
   domain: "positive_events",
   routes: {
-    listPositiveGeoEvents: {"verb":"GET","path":"/api/positive_events/v1/list-positive-geo-events","aliases":["/api/positive-events/v1/list-positive-geo-events"],"cacheTier":"medium","scope":"read","errorsInBody":false},
+    listPositiveGeoEvents: {"verb":"GET","path":"/api/positive_events/v1/list-positive-geo-events","aliases":["/api/positive-events/v1/list-positive-geo-events"],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

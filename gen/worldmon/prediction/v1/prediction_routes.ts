@@ -13,6 +13,6 @@ export const PredictionServiceRoutes = {
   service: PredictionService,
   domain: "prediction",
   routes: {
-    listPredictionMarkets: {"verb":"GET","path":"/api/prediction/v1/list-prediction-markets","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false},
+    listPredictionMarkets: {"verb":"GET","path":"/api/prediction/v1/list-prediction-markets","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -13,9 +13,9 @@ export const ResearchServiceRoutes = {
   service: ResearchService,
   domain: "research",
   routes: {
-    listArxivPapers: {"verb":"GET","path":"/api/research/v1/list-arxiv-papers","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    listTrendingRepos: {"verb":"GET","path":"/api/research/v1/list-trending-repos","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false},
-    listHackernewsItems: {"verb":"GET","path":"/api/research/v1/list-hackernews-items","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
-    listTechEvents: {"verb":"GET","path":"/api/research/v1/list-tech-events","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
+    listArxivPapers: {"verb":"GET","path":"/api/research/v1/list-arxiv-papers","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    listTrendingRepos: {"verb":"GET","path":"/api/research/v1/list-trending-repos","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
+    listHackernewsItems: {"verb":"GET","path":"/api/research/v1/list-hackernews-items","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listTechEvents: {"verb":"GET","path":"/api/research/v1/list-tech-events","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -13,6 +13,6 @@ export const SeismologyServiceRoutes = {
   service: SeismologyService,
   domain: "seismology",
   routes: {
-    listEarthquakes: {"verb":"GET","path":"/api/seismology/v1/list-earthquakes","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false},
+    listEarthquakes: {"verb":"GET","path":"/api/seismology/v1/list-earthquakes","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

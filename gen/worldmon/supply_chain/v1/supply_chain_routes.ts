@@ -13,8 +13,8 @@ export const SupplyChainServiceRoutes = {
   service: SupplyChainService,
   domain: "supply_chain",
   routes: {
-    getShippingRates: {"verb":"GET","path":"/api/supply_chain/v1/get-shipping-rates","aliases":["/api/supply-chain/v1/get-shipping-rates"],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getChokepointStatus: {"verb":"GET","path":"/api/supply_chain/v1/get-chokepoint-status","aliases":["/api/supply-chain/v1/get-chokepoint-status"],"cacheTier":"slow","scope":"read","errorsInBody":false},
-    getCriticalMinerals: {"verb":"GET","path":"/api/supply_chain/v1/get-critical-minerals","aliases":["/api/supply-chain/v1/get-critical-minerals"],"cacheTier":"static","scope":"read","errorsInBody":false},
+    getShippingRates: {"verb":"GET","path":"/api/supply_chain/v1/get-shipping-rates","aliases":["/api/supply-chain/v1/get-shipping-rates"],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getChokepointStatus: {"verb":"GET","path":"/api/supply_chain/v1/get-chokepoint-status","aliases":["/api/supply-chain/v1/get-chokepoint-status"],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
+    getCriticalMinerals: {"verb":"GET","path":"/api/supply_chain/v1/get-critical-minerals","aliases":["/api/supply-chain/v1/get-critical-minerals"],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -13,7 +13,7 @@ export const SystemServiceRoutes = {
   service: SystemService,
   domain: "system",
   routes: {
-    listSources: {"verb":"GET","path":"/api/system/v1/list-sources","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false},
-    getCatalog: {"verb":"GET","path":"/api/system/v1/get-catalog","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false},
+    listSources: {"verb":"GET","path":"/api/system/v1/list-sources","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false,"perCaller":false},
+    getCatalog: {"verb":"GET","path":"/api/system/v1/get-catalog","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

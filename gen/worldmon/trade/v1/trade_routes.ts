@@ -15,9 +15,9 @@ export const TradeServiceRoutes = {
   service: TradeService,
   domain: "trade",
   routes: {
-    getTradeRestrictions: {"verb":"GET","path":"/api/trade/v1/get-trade-restrictions","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getTariffTrends: {"verb":"GET","path":"/api/trade/v1/get-tariff-trends","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getTradeFlows: {"verb":"GET","path":"/api/trade/v1/get-trade-flows","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
-    getTradeBarriers: {"verb":"GET","path":"/api/trade/v1/get-trade-barriers","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false},
+    getTradeRestrictions: {"verb":"GET","path":"/api/trade/v1/get-trade-restrictions","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getTariffTrends: {"verb":"GET","path":"/api/trade/v1/get-tariff-trends","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getTradeFlows: {"verb":"GET","path":"/api/trade/v1/get-trade-flows","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getTradeBarriers: {"verb":"GET","path":"/api/trade/v1/get-trade-barriers","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

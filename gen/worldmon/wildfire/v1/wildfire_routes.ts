@@ -13,6 +13,6 @@ export const WildfireServiceRoutes = {
   service: WildfireService,
   domain: "wildfire",
   routes: {
-    listFireDetections: {"verb":"GET","path":"/api/wildfire/v1/list-fire-detections","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false},
+    listFireDetections: {"verb":"GET","path":"/api/wildfire/v1/list-fire-detections","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

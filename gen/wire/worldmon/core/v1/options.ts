@@ -7,6 +7,52 @@ export const protobufPackage = "worldmon.core.v1";
 
 export const protobufFileName = "worldmon/core/v1/options.proto";
 
+/** How exact a time is. */
+export const TimeKind = {
+  TIME_KIND_UNSPECIFIED: "TIME_KIND_UNSPECIFIED",
+  /** TIME_KIND_INSTANT - A moment. */
+  TIME_KIND_INSTANT: "TIME_KIND_INSTANT",
+  /** TIME_KIND_DAY - At midnight UTC it stands for the whole day, and is shown to people as a date. */
+  TIME_KIND_DAY: "TIME_KIND_DAY",
+} as const;
+
+export type TimeKind = typeof TimeKind[keyof typeof TimeKind];
+
+export namespace TimeKind {
+  export type TIME_KIND_UNSPECIFIED = typeof TimeKind.TIME_KIND_UNSPECIFIED;
+  export type TIME_KIND_INSTANT = typeof TimeKind.TIME_KIND_INSTANT;
+  export type TIME_KIND_DAY = typeof TimeKind.TIME_KIND_DAY;
+}
+
+/** The part that a field plays in paging, filtering or caching. A request has at most one field in each role. */
+export const Role = {
+  ROLE_UNSPECIFIED: "ROLE_UNSPECIFIED",
+  /** ROLE_CURSOR - Where a page starts. It is checked against the request's filters. */
+  ROLE_CURSOR: "ROLE_CURSOR",
+  /** ROLE_PAGE_SIZE - The most records in a page. It may change between pages. */
+  ROLE_PAGE_SIZE: "ROLE_PAGE_SIZE",
+  /** ROLE_RANGE_START - The start of a time range, which must not be after its end. */
+  ROLE_RANGE_START: "ROLE_RANGE_START",
+  /** ROLE_RANGE_END - The end of a time range. It may change between pages, as it is often "now". */
+  ROLE_RANGE_END: "ROLE_RANGE_END",
+  /** ROLE_BOX - On `ne_lat`: with `ne_lon`, `sw_lat` and `sw_lon` it makes a box, which needs all four edges or none. */
+  ROLE_BOX: "ROLE_BOX",
+  /** ROLE_FORCE_REFRESH - When it is true, the reply is not cached. */
+  ROLE_FORCE_REFRESH: "ROLE_FORCE_REFRESH",
+} as const;
+
+export type Role = typeof Role[keyof typeof Role];
+
+export namespace Role {
+  export type ROLE_UNSPECIFIED = typeof Role.ROLE_UNSPECIFIED;
+  export type ROLE_CURSOR = typeof Role.ROLE_CURSOR;
+  export type ROLE_PAGE_SIZE = typeof Role.ROLE_PAGE_SIZE;
+  export type ROLE_RANGE_START = typeof Role.ROLE_RANGE_START;
+  export type ROLE_RANGE_END = typeof Role.ROLE_RANGE_END;
+  export type ROLE_BOX = typeof Role.ROLE_BOX;
+  export type ROLE_FORCE_REFRESH = typeof Role.ROLE_FORCE_REFRESH;
+}
+
 /** An HTTP method. */
 export const Verb = {
   VERB_UNSPECIFIED: "VERB_UNSPECIFIED",
@@ -107,6 +153,8 @@ export interface Route {
   scope: Scope;
   /** An invalid request is answered with status 200 and the reply's `error` field. */
   errors_in_body: boolean;
+  /** The answer depends on who asks. No reply, watch or cursor is shared between callers, and no HTTP cache may store it. */
+  per_caller: boolean;
 }
 
 /**
