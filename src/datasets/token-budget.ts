@@ -25,7 +25,7 @@ export async function withinBudget(
     prompt.maxTokens + Math.ceil(Buffer.byteLength(JSON.stringify(messagesOf(prompt))) / BYTES_PER_TOKEN);
   if (await store.counters.spend([counter], reserved)) {
     const until = isoSecond(counter.expiresAtMs);
-    throw new Failure("withheld", `its daily token budget (${dailyTokens.name}) is spent until ${until}`);
+    throw new Failure("not_attempted", `its daily token budget (${dailyTokens.name}) is spent until ${until}`);
   }
   let used = reserved;
   try {

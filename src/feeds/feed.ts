@@ -32,12 +32,16 @@ export interface Loaded<Value> {
 /** Something that is fetched and kept, under a normalised key that callers share. */
 export interface Feed<Key, Value> extends QuotaOwner {
   readonly kind: "feed";
-  /** Raise it when the shape of the value changes, so that stored copies are not misread. */
+  /** Raise it when the shape of the value changes, so that stored copies are not misread. New proto fields need none. */
   readonly revision?: number;
   /** Settings without which the feed is NOT_CONFIGURED. */
   readonly needs?: readonly Setting[];
   /** A look-up is keyed by a caller's own query. It has its own share of the cache, and no background refresh. */
   readonly lookup?: boolean;
+  /** True for the keys of a shared feed that only some callers ask for, such as old periods. They are kept as look-ups. */
+  isLookupKey?(key: Key, nowMs: number): boolean;
+  /** The values take long to fetch again, so they go to the store's archive. Callers must not choose the keys. */
+  readonly archived?: boolean;
   /** The value is mostly typed arrays, so it takes no more room in memory than on disk. */
   readonly compact?: boolean;
   /** How long after its fetch a copy may still be served as STALE. Default 30 days, or its freshness if longer. */

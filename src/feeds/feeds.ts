@@ -78,19 +78,19 @@ export class Feeds {
     const before = entry.snapshot;
     if (this.#isFresh(entry, 1, options.maxAgeMs)) {
       if (!feed.lookup && !options.cacheOnly) this.#inUse.add(entry);
-      reads.add(feed.id, "hit");
+      reads.inc({ feed: feed.id, result: "hit" });
       return { snapshot: before as Snapshot<Value>, fetchedNow: false };
     }
     const forbidden = options.cacheOnly ? undefined : await this.#startFor(entry, options);
     if (entry.flight) await waitAtMost(entry.flight.done, this.#maxWaitMs(entry, options));
     const snapshot = entry.snapshot as Snapshot<Value>;
     if (snapshot !== before && snapshot !== entry.inherited) {
-      reads.add(feed.id, "fetched");
+      reads.inc({ feed: feed.id, result: "fetched" });
       return { snapshot, fetchedNow: true };
     }
     const failure = forbidden ?? this.#failureOf(entry);
     const isServable = this.#isServable(entry);
-    reads.add(feed.id, isServable ? "stale" : "empty");
+    reads.inc({ feed: feed.id, result: isServable ? "stale" : "empty" });
     return isServable ? { snapshot, failure, fetchedNow: false } : { failure, fetchedNow: false };
   }
 
@@ -163,7 +163,7 @@ export class Feeds {
       const retryAfterMs = Math.max(failed.retryAtMs - this.parts.clock.now(), SECOND_MS);
       return new Failure(kind, message, { ...details, retryAfterMs });
     }
-    if (!flight) return new Failure("withheld", "not tried");
+    if (!flight) return new Failure("not_attempted", "not tried");
     return new Failure("warming_up", `${snapshot ? "a newer copy is" : "still"} loading`, {
       retryAfterMs: 2 * SECOND_MS,
     });

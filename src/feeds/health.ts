@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
+import { Counter } from "prom-client";
 import type { Clock } from "../base/clock.js";
 import type { Settings } from "../base/settings.js";
-import { Tally } from "../base/tally.js";
 import { DAY_MS, HOUR_MS } from "../base/time.js";
 import type { Store } from "../store/store.js";
-import type { Failure } from "../upstream/failure.js";
+import { type Failure, publicKind } from "../upstream/failure.js";
 import { whyOutdated } from "./content-age.js";
 import { type Entry, expiresAtMs, freshForMs } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
@@ -25,11 +25,10 @@ const RECORD_LIFE_MS = 90 * DAY_MS;
 
 /** Remembers what became of loads: a record of each feed in the store, and this process's counts. */
 export class Health {
-  /** By feed, and `ok` or the kind of failure. */
-  readonly loads = new Tally();
-  readonly droppedRecords = new Tally();
-  /** By feed, and `hit`, `fetched`, `stale` or `empty`. */
-  readonly reads = new Tally();
+  readonly loads = counter("feed_loads_total", "Loads of a feed, by how they ended.", ["feed", "outcome"]);
+  readonly droppedRecords = counter("dropped_records_total", "Records that were left out as unreadable.", ["feed"]);
+  /** `result` is `hit`, `fetched`, `stale` or `empty`. */
+  readonly reads = counter("cache_reads_total", "Reads of a feed, by what they found.", ["feed", "result"]);
   /** The feeds that this process has read. */
   readonly used = new Set<AnyFeed>();
   readonly #lastInLine = new Map<AnyFeed, Promise<void>>();
@@ -45,8 +44,8 @@ export class Health {
     const { feed } = entry;
     const { settings } = this.parts;
     const { fetchedAtMs: atMs, partial } = snapshot;
-    this.loads.add(feed.id, "ok");
-    this.droppedRecords.add(feed.id, "", snapshot.dropped ?? 0);
+    this.loads.inc({ feed: feed.id, outcome: "ok" });
+    this.droppedRecords.inc({ feed: feed.id }, snapshot.dropped ?? 0);
     const key = keyOf(entry);
     const freshUntilMs = atMs + freshForMs(entry, snapshot, settings);
     // Callers choose a look-up's keys, so its old content says nothing of the provider.
@@ -72,12 +71,12 @@ export class Health {
 
   async failed(entry: Entry, { kind, message, details }: Failure): Promise<void> {
     const { feed } = entry;
-    this.loads.add(feed.id, kind);
+    this.loads.inc({ feed: feed.id, outcome: publicKind(kind) });
     if (kind === "bad_query") return;
     const label = feed.label?.(entry.key);
     // Anyone may see this, and a look-up's label or message can quote another caller's query.
     const cause = feed.lookup
-      ? `${kind.replace("_", " ")}${details.status ? ` (${details.status})` : ""}`
+      ? `${publicKind(kind).replace("_", " ")}${details.status ? ` (${details.status})` : ""}`
       : `${label ? `${label}: ` : ""}${message}`;
     const failed = { key: keyOf(entry), atMs: this.parts.clock.now(), cause };
     return this.#update(entry, (record) => ({ ...record, failing: [...record.failing, failed].slice(-MAX_FAILING) }));
@@ -103,6 +102,10 @@ export class Health {
     this.#lastInLine.set(feed, done);
     return done;
   }
+}
+
+function counter<Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> {
+  return new Counter({ name: `worldmon_${name}`, help, labelNames, registers: [] });
 }
 
 function keyOf({ name }: Entry): string {

@@ -18,7 +18,7 @@ export async function whileLeased(
   const holder = randomUUID();
   const take = (): Promise<boolean> => leases.take(name, holder, LEASE_MS).catch(() => true);
   while (!(await take())) {
-    if (closing.aborted) throw new Failure("withheld", "the server is shutting down");
+    if (closing.aborted) throw new Failure("not_attempted", "the server is shutting down");
     await sleep(POLL_MS);
   }
   const renewal = setInterval(take, LEASE_MS / 5);

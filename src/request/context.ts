@@ -1,7 +1,8 @@
 import { ApiError } from "../base/errors.js";
 import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
-import type { Feeds, ReadOptions } from "../feeds/feeds.js";
+import type { Feeds, Outcome, ReadOptions } from "../feeds/feeds.js";
+import { StoreError } from "../store/error.js";
 import type { Store } from "../store/store.js";
 import type { Failure } from "../upstream/failure.js";
 import type { Provider } from "../upstream/provider.js";
@@ -43,11 +44,11 @@ export interface Attempt<Result> {
   answer(context: RequestContext): Promise<Result>;
 }
 
-const PROVIDER_ERRORS = ["upstream_unavailable", "not_configured", "warming_up"];
+const PROVIDER_ERRORS = ["upstream_unavailable", "not_configured", "warming_up", "store_unavailable"];
 
 /** True for the errors that mean "providers gave nothing", which an operation with a flag for that turns into a reply. */
 export function isUnavailable(error: unknown): error is ApiError {
-  return error instanceof ApiError && PROVIDER_ERRORS.includes(error.code);
+  return error instanceof ApiError && !(error instanceof StoreError) && PROVIDER_ERRORS.includes(error.code);
 }
 
 /** What a service method gets beside its request. Whatever it reads through here ends up in the reply's `sources`. */
@@ -72,14 +73,7 @@ export class RequestContext {
 
   /** Never throws for a provider's failure. */
   async read<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Reading<Value>> {
-    const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
-    const { feeds, allowance, hasFallback } = this.parts;
-    const { snapshot, failure, fetchedNow } = await feeds.read(feed, key, {
-      waitMs,
-      mayFetch: allowance?.ask,
-      hasFallback,
-      ...options,
-    });
+    const { snapshot, failure, fetchedNow } = await this.readUnreported(feed, key, options);
     const unreadable = snapshot?.dropped
       ? `${snapshot.dropped} unreadable ${snapshot.dropped === 1 ? "record was" : "records were"} left out`
       : undefined;
@@ -94,6 +88,13 @@ export class RequestContext {
     });
     if (unreadable) this.note(feed.provider, unreadable);
     return { value: snapshot?.value, failure, fetchedAtMs: snapshot?.fetchedAtMs, cached: !fetchedNow };
+  }
+
+  /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
+  readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
+    const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
+    const { feeds, allowance, hasFallback } = this.parts;
+    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, ...options });
   }
 
   /** The value, fresh or stale, or a 503 that names provider and cause. */

@@ -15,7 +15,7 @@ export class FetchAllowance {
       (error: unknown) => {
         this.refusal = error;
         const retryAfterMs = error instanceof ApiError ? error.retryAfterMs : undefined;
-        return new Failure("withheld", `not asked. ${messageOf(error).replace(/\.$/, "")}`, { retryAfterMs });
+        return new Failure("not_attempted", `not asked. ${messageOf(error).replace(/\.$/, "")}`, { retryAfterMs });
       },
     );
     return this.#verdict;

@@ -2,6 +2,7 @@ import { type Source, Source_State as State } from "../../gen/worldmon/core/v1/t
 import { ApiError, invalid } from "../base/errors.js";
 import type { Failure } from "../upstream/failure.js";
 import type { Provider } from "../upstream/provider.js";
+import { combineStates, type StateName } from "./source-state.js";
 
 /** One thing that a reply drew on, or tried to. With both a time and a failure, it is a stale copy. */
 export interface Contribution {
@@ -85,6 +86,8 @@ export class SourceReport {
     const waitsMs = failures.flatMap(({ details }) => details.retryAfterMs ?? []);
     const retryAfterMs = waitsMs.length > 0 ? Math.min(...waitsMs) : undefined;
     if (failures.some(({ kind }) => kind === "warming_up")) return new ApiError("warming_up", message, retryAfterMs);
+    if (failures.every(({ kind, details }) => details.inStore || kind === "not_configured"))
+      return new ApiError("store_unavailable", message, retryAfterMs);
     const offline = failures.some(({ kind, details }) => kind === "unreachable" && !details.status);
     const hint = offline ? " To work offline with sample data, start the server with --sandbox." : "";
     return new ApiError("upstream_unavailable", message + hint, retryAfterMs);
@@ -105,21 +108,26 @@ function extreme(
   return result;
 }
 
+type SourceState = Exclude<StateName, "IDLE" | "FROZEN">;
+
 function stateOf(contributions: Contribution[]): State {
-  const served = contributions.filter(isServed);
-  const missing = contributions.filter(({ fetchedAtMs, failure }) => failure && fetchedAtMs === undefined);
-  const lacking = contributions.some(({ outdated, partial }) => outdated || partial);
-  if (served.length === 0 && (missing.length > 0 || lacking)) {
-    return !lacking && missing.every(({ failure }) => failure?.kind === "not_configured")
-      ? State.NOT_CONFIGURED
-      : State.UNAVAILABLE;
+  let state: SourceState | undefined;
+  for (const contribution of contributions) {
+    const own = stateOfOne(contribution);
+    if (own) state = combineStates(state ?? own, own);
   }
-  // Old data is the graver news; the note still names what is missing.
-  if (served.some(({ failure, outdated }) => failure || outdated)) return State.STALE;
-  return lacking || missing.some(({ failure }) => failure?.kind !== "not_configured") ? State.PARTIAL : State.FRESH;
+  return State[state ?? "FRESH"];
 }
 
-/** Each cause once, after the parts that it struck. */
+/** Undefined for a contribution that is only a note. */
+function stateOfOne(contribution: Contribution): SourceState | undefined {
+  const { failure, outdated, partial } = contribution;
+  if (isServed(contribution)) return failure || outdated ? "STALE" : partial ? "PARTIAL" : "FRESH";
+  if (outdated || partial) return "UNAVAILABLE";
+  return failure && (failure.kind === "not_configured" ? "NOT_CONFIGURED" : "UNAVAILABLE");
+}
+
+/** Each cause once, after the labels of the parts that it affected. */
 function causesOf(contributions: Contribution[]): string[] {
   const labelsByCause = new Map<string, Set<string>>();
   for (const { failure, label } of contributions) {

@@ -28,16 +28,7 @@ export async function renderMetrics(parts: ServerParts): Promise<string> {
     ]),
     counter("requests_total", "Requests answered.", traffic.requests, "route", "status"),
     family("histogram", "request_duration_seconds", "Time to the end of the reply.", durations(traffic)),
-    counter("cache_reads_total", "Reads of a feed, by what they found.", reads, "feed", "result"),
-    counter(
-      "provider_calls_total",
-      "HTTP calls to a provider, by how they ended.",
-      upstream.calls,
-      "provider",
-      "outcome",
-    ),
-    counter("feed_loads_total", "Loads of a feed, by how they ended.", loads, "feed", "outcome"),
-    counter("dropped_records_total", "Records that were left out as unreadable.", droppedRecords, "feed"),
+    ...(await Promise.all([reads, upstream.calls, loads, droppedRecords].map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
   ];
   return Registry.merge([AggregatorRegistry.aggregate([own]), ofProcess]).metrics();

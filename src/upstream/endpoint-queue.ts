@@ -15,7 +15,7 @@ export class EndpointQueue {
     if (this.#running < (this.endpoint.concurrency ?? 4)) this.#running++;
     else if (this.#waiting.length < (this.endpoint.maxQueue ?? 200))
       await new Promise<void>((go) => this.#waiting.push(go));
-    else throw new Failure("withheld", "too many requests are waiting for it", { retryAfterMs: 5 * SECOND_MS });
+    else throw new Failure("not_attempted", "too many requests are waiting for it", { retryAfterMs: 5 * SECOND_MS });
     try {
       return await work();
     } finally {

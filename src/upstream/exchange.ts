@@ -27,7 +27,7 @@ export async function exchange<Result>(
   const { endpoint } = request;
   const deadlineMs = Math.min(endpoint.timeoutMs ?? 15 * SECOND_MS, options.maxDeadlineMs);
   const controller = new AbortController();
-  const stop = (): void => controller.abort(new Failure("withheld", "the server is shutting down"));
+  const stop = (): void => controller.abort(new Failure("not_attempted", "the server is shutting down"));
   const timer = setTimeout(
     () => controller.abort(new Failure("timeout", `timed out after ${deadlineMs / 1000} s`)),
     deadlineMs,

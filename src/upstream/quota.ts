@@ -56,5 +56,5 @@ export async function spendQuota(
   const full = await counters.spend([...whole, ...own], cost);
   if (!full) return;
   const retryAfterMs = full.expiresAtMs - nowMs;
-  throw new Failure("withheld", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });
+  throw new Failure("not_attempted", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });
 }

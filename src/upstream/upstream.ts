@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Counter } from "prom-client";
 import type { Clock } from "../base/clock.js";
 import type { Settings } from "../base/settings.js";
-import { Tally } from "../base/tally.js";
 import { isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Timing } from "../base/timing.js";
 import type { Store } from "../store/store.js";
 import { Breaker } from "./breaker.js";
 import { EndpointQueue } from "./endpoint-queue.js";
 import { exchange } from "./exchange.js";
-import { asFailure, Failure } from "./failure.js";
+import { asFailure, Failure, publicKind } from "./failure.js";
 import { withHint } from "./hints.js";
 import { type QuotaOwner, quotaCounters, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
@@ -38,8 +38,12 @@ const WAIT_AFTER_BARE_429_MS = MINUTE_MS;
 
 /** Calls providers politely: queue, breaker, Retry-After, quota, pacing, then one retry. */
 export class Upstream {
-  /** By provider, and `ok` or the kind of failure. */
-  readonly calls = new Tally();
+  readonly calls = new Counter({
+    name: "worldmon_provider_calls_total",
+    help: "HTTP calls to a provider, by how they ended.",
+    labelNames: ["provider", "outcome"],
+    registers: [],
+  });
   readonly #endpoints = new Map<string, EndpointState>();
   readonly #closing = new AbortController();
   readonly #tokens: Tokens;
@@ -138,11 +142,11 @@ export class Upstream {
     };
     try {
       const result = await exchange(request, read, options);
-      this.calls.add(owner.provider.id, "ok");
+      this.calls.inc({ provider: owner.provider.id, outcome: "ok" });
       return result;
     } catch (error) {
       const failure = asFailure(error);
-      this.calls.add(owner.provider.id, failure.kind);
+      this.calls.inc({ provider: owner.provider.id, outcome: publicKind(failure.kind) });
       throw withHint(failure, owner.provider, request.endpoint, settings);
     }
   }
@@ -161,7 +165,7 @@ export class Upstream {
   async #noted(state: EndpointState, failure: Failure): Promise<Failure> {
     const { clock, store } = this.parts;
     const { kind, details } = failure;
-    if (kind === "withheld" || this.#closing.signal.aborted) return failure;
+    if (kind === "not_attempted" || this.#closing.signal.aborted) return failure;
     const retryAfterMs = details.retryAfterMs ?? (kind === "rate_limited" ? WAIT_AFTER_BARE_429_MS : undefined);
     if (retryAfterMs) await store.counters.holdUntil(state.name, clock.now() + retryAfterMs);
     // A 400 or 404 is about one request, and shows that the endpoint is alive. A 401 or 403 is about all of them.

@@ -79,11 +79,11 @@ test("a quota survives a restart, reserves what a feed's share leaves, and renew
   const kinds = async ({ read }, feed, keys) =>
     (await Promise.all(keys.map((key) => read(feed, key)))).map(({ failure }) => failure?.kind).sort();
   const before = await start({ dataDir });
-  expect(await kinds(before, greedy, ["a", "b", "c"])).toEqual(["withheld", undefined, undefined]);
+  expect(await kinds(before, greedy, ["a", "b", "c"])).toEqual(["not_attempted", undefined, undefined]);
   await before.close();
 
   const after = await start({ dataDir });
-  expect(await kinds(after, other, ["a", "b", "c"])).toEqual(["withheld", undefined, undefined]);
+  expect(await kinds(after, other, ["a", "b", "c"])).toEqual(["not_attempted", undefined, undefined]);
   after.clock.advance({ days: 1 });
   expect(await kinds(after, other, ["d"])).toEqual([undefined]);
 });

@@ -1,7 +1,7 @@
 import { type Source, Source_State as State } from "../../../gen/worldmon/core/v1/types_pb.js";
+import { combineStates, type StateName } from "../../request/source-state.js";
 import type { Cell } from "./columns.js";
 
-const GRAVEST_LAST = [State.NOT_CONFIGURED, State.FRESH, State.SAMPLE, State.PARTIAL, State.STALE];
 const MAX_NOTE_LENGTH = 2000;
 
 /** The sources of many pages as one list, so that trouble on any page shows to the end. */
@@ -18,7 +18,7 @@ function mergeSource(a: Source, b: Source): Source {
   const isKnown = a.note.includes(b.note) || a.note.length > MAX_NOTE_LENGTH;
   return {
     ...a,
-    state: graver(a.state, b.state),
+    state: State[combineStates(nameOf(a.state), nameOf(b.state)) as keyof typeof State],
     fetchedAt:
       a.fetchedAt === undefined || (b.fetchedAt !== undefined && b.fetchedAt < a.fetchedAt) ? b.fetchedAt : a.fetchedAt,
     dataAt: a.dataAt === undefined || (b.dataAt !== undefined && b.dataAt > a.dataAt) ? b.dataAt : a.dataAt,
@@ -26,12 +26,7 @@ function mergeSource(a: Source, b: Source): Source {
   };
 }
 
-function graver(a: State, b: State): State {
-  if (a === b) return a;
-  // Away for some pages and not for others.
-  const ranks = [a, b].map((state) => GRAVEST_LAST.indexOf(state === State.UNAVAILABLE ? State.PARTIAL : state));
-  return GRAVEST_LAST[Math.max(...ranks)] as State;
-}
+const nameOf = (state: State): StateName => State[state] as StateName;
 
 export function statesOf(sources: readonly Source[]): string {
   return sources.map(({ provider, state }) => `${provider}=${State[state]}`).join(", ");

@@ -55,7 +55,7 @@ export async function examine(feed: AnyFeed, parts: LoadParts): Promise<Finding>
     return { id, provider, needs, ...verdict, read, dropped, dataAtMs, tookMs: performance.now() - startedAt };
   } catch (error) {
     const { kind, message, details } = asFailure(error);
-    if (kind === "withheld" || kind === "not_configured") return skipped(id, message);
+    if (kind === "not_attempted" || kind === "not_configured") return skipped(id, message);
     const tookMs = performance.now() - startedAt;
     return { id, provider, needs, result: kind, cause: message, status: details.status, tookMs };
   }

@@ -63,6 +63,7 @@ export const gdeltEvents = defineFeed<number, Block>({
   id: "gdelt/events",
   provider: gdelt,
   compact: true,
+  archived: true,
   keepForMs: KEPT_MS + DAY_MS,
   freshForMs: (startMs, fetchedAtMs) =>
     fetchedAtMs >= startMs + BLOCK_MS + SETTLED_MS ? KEPT_MS + DAY_MS : 5 * MINUTE_MS,

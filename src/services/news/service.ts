@@ -2,7 +2,7 @@ import { NewsServiceRoutes } from "../../../gen/worldmon/news/v1/news_routes.js"
 import { Models } from "../../datasets/language-models.js";
 import { llm, type Tier } from "../../providers/llm/servers.js";
 import { defineDomain } from "../../request/domain.js";
-import { Failure } from "../../upstream/failure.js";
+import { Failure, publicKind } from "../../upstream/failure.js";
 import { MAX_HEADLINES, summaryPrompt } from "./prompt.js";
 
 export const news = defineDomain(NewsServiceRoutes, {
@@ -17,7 +17,13 @@ export const news = defineDomain(NewsServiceRoutes, {
           const { kind, message } = answer;
           return kind === "not_configured"
             ? { provider, fallback: true, skipped: true, reason: `${provider} is not configured: ${message}.` }
-            : { provider, fallback: true, reason: `${provider}: ${message}.`, error: message, errorType: kind };
+            : {
+                provider,
+                fallback: true,
+                reason: `${provider}: ${message}.`,
+                error: message,
+                errorType: publicKind(kind),
+              };
         }
         if (headlines.length > MAX_HEADLINES)
           context.note(llm, `Only the first ${MAX_HEADLINES} of ${headlines.length} headlines were used`);

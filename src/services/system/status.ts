@@ -1,5 +1,6 @@
 import { ProviderStatus_State as State } from "../../../gen/worldmon/system/v1/system_pb.js";
 import type { FeedRecord } from "../../feeds/health.js";
+import { combineStates, type StateName } from "../../request/source-state.js";
 
 export interface Verdict {
   state: State;
@@ -23,14 +24,8 @@ export function feedVerdict({ good, failing, outdated = [] }: FeedRecord, nowMs:
 export function providerVerdict(feeds: readonly Verdict[]): Verdict {
   if (feeds.length === 0)
     return { state: State.IDLE, note: "its data is installed with the server, and never fetched." };
-  const states = new Set(feeds.map(({ state }) => state));
-  const note = sentences(feeds.map((feed) => feed.note));
-  if (states.size > 1) states.delete(State.NOT_CONFIGURED);
-  if (states.size > 1) states.delete(State.IDLE);
-  const [only = State.IDLE] = states;
-  if (states.size <= 1) return { state: only, note };
-  // As in `sources`, old data is the graver news.
-  return { state: [State.STALE, State.FROZEN].find((state) => states.has(state)) ?? State.PARTIAL, note };
+  const state = feeds.map((feed) => State[feed.state] as StateName).reduce(combineStates);
+  return { state: State[state as keyof typeof State], note: sentences(feeds.map((feed) => feed.note)) };
 }
 
 export function sentences(texts: readonly (string | undefined)[]): string {
