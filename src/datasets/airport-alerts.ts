@@ -1,30 +1,36 @@
-import type { AirportAlert, ListAirportDelaysRequest } from "../../gen/worldmon/aviation/v1/aviation_pb.js";
+import type { AirportAlert } from "../../gen/worldmon/aviation/v1/aviation_pb.js";
 import { sortedBy } from "../base/order.js";
-import { boxOf, inBox } from "../geo/box.js";
+import { type Box, inBox } from "../geo/box.js";
 import type { Point } from "../geo/geometry.js";
 import { aviationweather, aviationweatherAlerts } from "../providers/aviationweather/index.js";
 import { faa, faaAlerts } from "../providers/faa/index.js";
 import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../reference/airports.js";
 import type { RequestContext } from "../request/context.js";
 
-export async function listAlerts(request: ListAirportDelaysRequest, context: RequestContext): Promise<AirportAlert[]> {
-  const box = boxOf(request);
+export interface AlertQuery {
+  box?: Box | undefined;
+  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
+  country?: string;
+}
+
+export async function readAirportAlerts(context: RequestContext, query: AlertQuery): Promise<AirportAlert[]> {
+  const { box } = query;
   const isAsked = ({ location, country }: { location?: Point | undefined; country: string }): boolean =>
-    inBox(box, location) && (!request.country || country === request.country);
+    inBox(box, location) && (!query.country || country === query.country);
   const countries = faaAirports().flatMap((airport) => (isAsked(airport) ? airport.country : []));
-  const hasUs = US_AIRSPACE.includes(request.country) || countries.some((country) => US_AIRSPACE.includes(country));
+  const hasUs = US_AIRSPACE.includes(query.country ?? "") || countries.some((country) => US_AIRSPACE.includes(country));
   const hasOthers = hubsOutsideUs().some(isAsked);
   if (!hasUs && !hasOthers)
-    context.note(aviationweather, `No airport in ${box ? "this box" : request.country} is watched`);
+    context.note(aviationweather, `No airport in ${box ? "this box" : query.country} is watched`);
 
-  // Only those that cover the place are read, or one's empty answer would hide that the other is away.
+  // Read only providers that cover the area. Otherwise one's empty answer would hide the other's outage.
   const [delays, weather] = await Promise.all([
     hasUs || countries.includes("CA") ? context.read(faaAlerts, null) : undefined,
     hasOthers ? context.read(aviationweatherAlerts, null) : undefined,
   ]);
   const all = [...(delays?.value ?? []), ...(weather?.value ?? [])];
   const alerts = all.filter(isAsked);
-  // The FAA names Canadian airports only at times, so its silence says nothing of them.
+  // The FAA reports on Canadian airports only occasionally, so it does not count as covering them.
   const isCovered = weather?.value || (hasUs && delays?.value);
   if ((hasUs || hasOthers) && !isCovered && alerts.length === 0) throw context.toUnavailableError();
 

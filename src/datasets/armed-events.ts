@@ -3,12 +3,11 @@ import {
   type ArmedConflictEvent,
   ArmedConflictEventSchema,
   ArmedConflictEvent_Confidence as Confidence,
-  type ListArmedEventsRequest,
   ArmedConflictEvent_Precision as Precision,
 } from "../../gen/worldmon/conflict/v1/conflict_pb.js";
 import { DAY_MS, floorTo, isoDate } from "../base/time.js";
 import { whyNotConfigured } from "../feeds/load.js";
-import { boxOf, inBox } from "../geo/box.js";
+import { type Box, inBox } from "../geo/box.js";
 import { windowAt } from "../models/time-windows.js";
 import { acled, acledEvents, armedPosition } from "../providers/acled/index.js";
 import { KEPT_MS } from "../providers/gdelt/events.js";
@@ -18,7 +17,7 @@ import { countryByCode } from "../reference/countries.js";
 import type { Attempt, RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
 import type { Page } from "../request/pages.js";
-import { rangeOf } from "../request/range.js";
+import { type RangeRequest, rangeOf } from "../request/range.js";
 import { pageTimeline } from "../request/timeline.js";
 import { Failure } from "../upstream/failure.js";
 import { needArchive, oncePerReport, pageReports } from "./gdelt-archive.js";
@@ -27,11 +26,16 @@ const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
 // Shorter ranges read the whole world's windows, whatever their country, and so share every fetch.
 const LONG_RANGE_MS = 32 * DAY_MS;
 
-async function fromAcled(request: ListArmedEventsRequest, context: RequestContext): Promise<Page<ArmedConflictEvent>> {
-  const { country } = request;
-  const box = boxOf(request);
-  const asked = rangeOf(request, context.nowMs, KEPT_MS);
-  // Its events are dated by their day alone, so the whole of the first day is in the range.
+export interface ArmedEventQuery extends RangeRequest {
+  box?: Box | undefined;
+  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
+  country?: string;
+}
+
+async function fromAcled(context: RequestContext, query: ArmedEventQuery): Promise<Page<ArmedConflictEvent>> {
+  const { country = "", box } = query;
+  const asked = rangeOf(query, context.nowMs, KEPT_MS);
+  // ACLED dates events by day only, so the range includes the whole first day.
   const range = {
     startMs: Math.max(floorTo(asked.startMs, DAY_MS), ACLED_STARTS_AT_MS),
     endMs: Math.min(asked.endMs, context.nowMs),
@@ -40,7 +44,7 @@ async function fromAcled(request: ListArmedEventsRequest, context: RequestContex
   const iso = (isLong && Number(countryByCode(country)?.numeric)) || undefined;
   const windowMs = (iso ? 64 : 8) * DAY_MS;
 
-  // Any reply tells of an embargo. This is the window that the first page needs anyway.
+  // Every reply states the account's embargo, so read the window that the first page needs anyway.
   const newest = windowAt(Math.max(range.endMs, ACLED_STARTS_AT_MS), windowMs, context.nowMs);
   const { value, failure } = await context.read(acledEvents, { ...newest, iso });
   if (failure?.kind === "not_configured") throw context.toUnavailableError();
@@ -102,20 +106,24 @@ const toEvent = oncePerReport((report, atMs) => {
 });
 
 export function pageArmedEvents(
-  request: ListArmedEventsRequest,
   context: RequestContext,
+  query: ArmedEventQuery,
   deps: Deps,
 ): Promise<Page<ArmedConflictEvent>> {
-  const { start, end, country } = request;
-  const query = { list: LIST.armed, start, end, country, box: boxOf(request) };
-  const attempts: Attempt<Page<ArmedConflictEvent>>[] = [{ provider: acled, answer: (via) => fromAcled(request, via) }];
-  // For a range that GDELT cannot hold, its empty answer would hide that ACLED is away.
+  const { start, end, country, box } = query;
+  const attempts: Attempt<Page<ArmedConflictEvent>>[] = [{ provider: acled, answer: (via) => fromAcled(via, query) }];
+  // GDELT is no fallback for a range older than its archive: its empty answer would hide an ACLED outage.
   const isOld = end !== undefined && end < context.nowMs - KEPT_MS;
   if (!isOld || whyNotConfigured(acledEvents, deps.settings)) {
     attempts.push({
       provider: gdelt,
       async answer(via) {
-        const page = pageReports(via, await needArchive(via, deps), query, toEvent);
+        const page = pageReports(
+          via,
+          await needArchive(via, deps),
+          { list: LIST.armed, start, end, country, box },
+          toEvent,
+        );
         via.note(gdelt, "A stand-in for ACLED: each record is one article's report, and deaths are unknown");
         return page;
       },

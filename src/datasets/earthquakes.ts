@@ -1,11 +1,12 @@
-import type { Earthquake, ListEarthquakesRequest } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
+import type { Earthquake } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { DAY_MS, isoDate } from "../base/time.js";
-import { boxOf, inBox } from "../geo/box.js";
+import { type Box, inBox } from "../geo/box.js";
 import { type QuakeFeed, quakePosition } from "../models/fdsn.js";
 import { EMSC_STARTS_AT_MS, emscEarthquakes } from "../providers/emsc/index.js";
 import { usgsEarthquakes } from "../providers/usgs/index.js";
 import type { Attempt, RequestContext } from "../request/context.js";
 import type { Page } from "../request/pages.js";
+import type { Range } from "../request/range.js";
 import { pageTimeline } from "../request/timeline.js";
 
 const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
@@ -20,24 +21,24 @@ const NO_FLOOR = { minMagnitude: undefined, windowMs: DAY_MS };
 // Shorter ranges all read the unfiltered days, whatever their magnitude, and so share every fetch.
 const LONG_RANGE_MS = 3 * DAY_MS;
 
-function fromCatalogue(
-  feed: QuakeFeed,
-  startsAtMs: number,
-  request: ListEarthquakesRequest,
-): Attempt<Page<Earthquake>> {
+export interface EarthquakeQuery extends Range {
+  box?: Box | undefined;
+  minMagnitude?: number | undefined;
+}
+
+function fromCatalogue(feed: QuakeFeed, startsAtMs: number, query: EarthquakeQuery): Attempt<Page<Earthquake>> {
   const { provider } = feed;
-  const least = request.minMagnitude;
-  const box = boxOf(request);
-  const range = { startMs: Math.max(Number(request.start), startsAtMs), endMs: Number(request.end) };
+  const { minMagnitude: least, box } = query;
+  const range = { startMs: Math.max(query.startMs, startsAtMs), endMs: query.endMs };
   const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
   const { minMagnitude, windowMs } =
     FLOORS.find((floor) => isLong && least !== undefined && least >= floor.minMagnitude) ?? NO_FLOOR;
   return {
     provider,
     answer(context) {
-      if (Number(request.start) < startsAtMs) {
+      if (query.startMs < startsAtMs) {
         const coverage = `Its catalogue is read from ${isoDate(startsAtMs)}`;
-        // What only USGS covers is missing from the stand-in's answer.
+        // EMSC's catalogue starts later than USGS's, so its answer is partial.
         context.report(provider, startsAtMs > USGS_STARTS_AT_MS ? { partial: coverage } : { note: coverage });
       }
       if (range.startMs > context.nowMs) context.note(provider, "The range lies in the future");
@@ -55,10 +56,9 @@ function fromCatalogue(
 }
 
 /** Reads USGS, or EMSC when USGS is unavailable. */
-export function pageEarthquakes(request: ListEarthquakesRequest, context: RequestContext): Promise<Page<Earthquake>> {
-  const attempts = [fromCatalogue(usgsEarthquakes, USGS_STARTS_AT_MS, request)];
-  // For a range before its catalogue, EMSC's empty answer would hide that USGS is away.
-  if (Number(request.end) >= EMSC_STARTS_AT_MS)
-    attempts.push(fromCatalogue(emscEarthquakes, EMSC_STARTS_AT_MS, request));
+export function pageEarthquakes(context: RequestContext, query: EarthquakeQuery): Promise<Page<Earthquake>> {
+  const attempts = [fromCatalogue(usgsEarthquakes, USGS_STARTS_AT_MS, query)];
+  // EMSC is no fallback for a range before its catalogue: its empty answer would hide a USGS outage.
+  if (query.endMs >= EMSC_STARTS_AT_MS) attempts.push(fromCatalogue(emscEarthquakes, EMSC_STARTS_AT_MS, query));
   return context.firstOf(attempts);
 }

@@ -1,13 +1,10 @@
-import type {
-  ListNavigationalWarningsRequest,
-  NavigationalWarning,
-} from "../../gen/worldmon/maritime/v1/maritime_pb.js";
-import { boxOf, boxTouches } from "../geo/box.js";
+import type { NavigationalWarning } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
+import { type Box, boxTouches } from "../geo/box.js";
 import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../providers/nga-msi/index.js";
 import type { RequestContext } from "../request/context.js";
 import { type Page, pageSorted } from "../request/pages.js";
 
-// What callers write, and what NGA does. It has used both names for the Gulf of Mexico.
+// Maps callers' names to NGA's. NGA has used both names for the Gulf of Mexico.
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/ GULF OF AMERICA /g, " GULF OF MEXICO "],
   [/ ARABIAN GULF /g, " PERSIAN GULF "],
@@ -15,7 +12,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/ NAVAREA 12 /g, " NAVAREA XII "],
 ];
 
-/** Whole words between spaces, so that NAVAREA X is not NAVAREA XII, nor Oman Romania. */
+/** Pads words with spaces so that only whole words match: "Oman" must not match "Romania". */
 function wordsOf(text: string): string {
   const words =
     text
@@ -34,12 +31,11 @@ function isInArea(notice: Notice, words: string): boolean {
 }
 
 export async function pageWarnings(
-  request: ListNavigationalWarningsRequest,
   context: RequestContext,
+  { area, box }: { area?: string; box?: Box | undefined },
 ): Promise<Page<NavigationalWarning>> {
   const notices = await context.need(ngaWarnings, null);
-  const box = boxOf(request);
-  const words = request.area && wordsOf(request.area);
+  const words = area && wordsOf(area);
   if (words && !notices.some((notice) => isInArea(notice, words))) {
     context.note(
       ngaMsi,

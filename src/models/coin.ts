@@ -4,13 +4,13 @@ import { newest, type Records } from "../feeds/records.js";
 import { Failure } from "../upstream/failure.js";
 import { checkedChange, checkSeries } from "./price-series.js";
 
-/** What either provider of coin prices gives, in US dollars and percent. */
+/** A coin's market data from either provider, in US dollars and percent. */
 export interface Coin {
   quote: CryptoQuote;
   marketCap: number | undefined;
   volume24h: number | undefined;
   change7d: number | undefined;
-  /** What the check of its prices left out. */
+  /** Describes any prices that validation removed or corrected. */
   note?: string;
 }
 

@@ -1,4 +1,4 @@
-// What USGS and EMSC share: both speak the FDSN event query.
+// The FDSN event query, which both USGS and EMSC implement.
 import type { z } from "zod";
 import type { Earthquake } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { newestFirst, type Position, sortedBy } from "../base/order.js";
@@ -8,7 +8,7 @@ import { maybeNumber, neverEmpty, newest, type Records } from "../feeds/records.
 import type { TimeWindow, WindowRecords } from "./time-windows.js";
 
 export interface QuakeWindow extends TimeWindow {
-  /** A floor that many callers share, never a caller's own figure. */
+  /** One of a few fixed thresholds, never the caller's own value, so that callers share the cache. */
   minMagnitude: number | undefined;
 }
 
@@ -68,7 +68,7 @@ export function loadedWindow(
     },
     read,
     dropped,
-    // A provider that ignores the window, and repeats old events, shows by their age.
+    // If the provider ignores the window and repeats old events, their age reveals it.
     dataAtMs: newest(inside.length > 0 ? inside : value, (quake) => quake.occurredAt),
   };
 }

@@ -33,7 +33,7 @@ export const worldOfBases = {
   plausible: { read: [500, 200_000] as const },
 };
 
-// In order: a "Marine Corps Air Station" is the marines', and an "Army Air Corps" the army's.
+// In order: a "Marine Corps Air Station" belongs to the marines, and an "Army Air Corps" to the army.
 const TYPE_BY_WORDS: readonly [BaseType, RegExp][] = [
   ["space_force", /\bspace force\b/i],
   ["coast_guard", /\bcoast guard\b/i],

@@ -1,4 +1,3 @@
-// What the providers of internet outages share.
 import type { InternetOutage } from "../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { newestFirst, type Position } from "../base/order.js";
 

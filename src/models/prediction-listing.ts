@@ -6,7 +6,7 @@ import { decodeEntities } from "../feeds/markup.js";
 import { newest, readRecords } from "../feeds/records.js";
 import { MAIN_CATEGORIES, TAG_SYNONYMS } from "../reference/prediction-categories.js";
 
-/** An open market, with what it is found by. */
+/** An open market with its search terms. */
 export interface Listing {
   market: PredictionMarket;
   /** As `tagsOf` spells them. */
@@ -49,7 +49,7 @@ export function listingOf(
   return { market, tags, words: ` ${wordsOf(market.title).join(" ")}`, updatedAtMs };
 }
 
-/** Both exchanges nest markets in events. A bad event or a bad market costs only itself. */
+/** Both exchanges nest markets in events. An invalid event or market is dropped without affecting the rest. */
 export async function readListings<Event extends { markets: unknown[] }, Market>(
   rows: unknown[],
   eventSchema: z.ZodType<Event>,

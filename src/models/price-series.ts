@@ -1,4 +1,4 @@
-/** The one check of a price series. Every provider's prices pass through it before a change or a mean is worked out. */
+/** One price in a series. Every provider's series goes through `checkSeries` before changes or means are computed. */
 
 export interface Bar {
   /** Days since 1970, by the exchange's calendar. */
@@ -30,7 +30,7 @@ export interface CheckedSeries {
   price: number | undefined;
   previousClose: number | undefined;
   bars: Bar[];
-  /** What was mended or left out. Empty when nothing was. */
+  /** What was corrected or left out. Empty when nothing was. */
   note: string;
 }
 
@@ -46,9 +46,9 @@ type Findings = Set<keyof typeof FINDINGS>;
 /** Hundredths of a currency, which providers mix with the currency itself. */
 const MINOR_UNITS = new Set(["GBp", "GBX", "ZAc", "ILA", "USX"]);
 const MAJOR_UNITS = new Set(["GBP", "ZAR", "ILS"]);
-/** A value this many times smaller than its neighbour stands for "none". */
+/** A value this many times smaller than its neighbour is a placeholder for a missing price. */
 const ZERO_FACTOR = 10_000;
-/** No market is believed to rise this many times over in one step. It can fall as far. */
+/** A rise by this factor in one step is treated as bad data. A fall by this factor can be real. */
 const JUMP_FACTOR = 50;
 const LONGEST_SPIKE_BARS = 10;
 
@@ -58,13 +58,16 @@ const isZeroBeside = (value: number, other: number): boolean => Math.abs(value) 
 /** Without the noise of binary arithmetic: 6.03 × 100 is 603. */
 const scaled = (value: number, factor: number): number => Number((value * factor).toPrecision(12));
 
-/** Providers mostly adjust history for a split, but not always. The step across its day tells which. */
+/**
+ * Providers mostly adjust history for a split, but not always. The price change on the split's day shows whether they
+ * did.
+ */
 function adjustForSplit(bars: readonly Bar[], price: number, { day, ratio }: Split, found: Findings): readonly Bar[] {
   const priced = bars.filter(({ close }) => !isZeroBeside(close, price));
   const before = priced.findLast((bar) => bar.day < day);
   if (!before) return bars;
   const step = before.close / (priced.find((bar) => bar.day >= day)?.close ?? price);
-  // Room for the day's own move, narrow enough that the two readings never overlap.
+  // Allows for normal movement, but is narrow enough that a step cannot match both adjusted and unadjusted.
   const tolerance = Math.min(2, Math.cbrt(Math.max(ratio, 1 / ratio)));
   if (isWithin(tolerance, step, 1)) return bars;
   if (!isWithin(tolerance, step, ratio)) {
@@ -77,7 +80,7 @@ function adjustForSplit(bars: readonly Bar[], price: number, { day, ratio }: Spl
   );
 }
 
-/** Walks back from the price, and judges each close by the nearest later one that was kept. */
+/** Goes back from the latest price and compares each close with the nearest later one that was kept. */
 function withoutBadCloses(bars: readonly Bar[], price: number, currency: string, found: Findings): Bar[] {
   const hasTwoUnits = MINOR_UNITS.has(currency) || MAJOR_UNITS.has(currency);
   // Ratios mean little on the way through zero, as oil went in April 2020.
@@ -106,7 +109,7 @@ function withoutBadCloses(bars: readonly Bar[], price: number, currency: string,
 function checkedPrice(series: PriceSeries, found: Findings): number | undefined {
   const { price, day, currency, previousClose, bars = [], splits = [] } = series;
   if (splits.some((split) => split.day === day)) return price;
-  // The last bar is often a copy of the price, so it is no witness.
+  // The last bar is often a copy of the price, so it is not independent evidence.
   const lastClose = bars.findLast(({ close }) => close !== 0 && !isWithin(1.0001, close, price))?.close;
   const witnesses = [previousClose, lastClose].filter((close) => close !== undefined);
   if (witnesses.length > 0 && witnesses.every((close) => isZeroBeside(price, close))) return undefined;
@@ -117,7 +120,7 @@ function checkedPrice(series: PriceSeries, found: Findings): number | undefined 
   return scaled(price, 100);
 }
 
-/** Mends splits and unit slips where the cause is clear, and leaves out the other closes that cannot be right. */
+/** Corrects splits and unit errors where the cause is clear, and leaves out the other closes that cannot be right. */
 export function checkSeries(series: PriceSeries): CheckedSeries {
   const { day, currency, splits = [] } = series;
   const found: Findings = new Set();
@@ -129,13 +132,13 @@ export function checkSeries(series: PriceSeries): CheckedSeries {
     return withoutBadCloses(adjusted, price, currency, found);
   };
   const bars = check(series.bars ?? []);
-  // Checked apart from the bars, as a provider may have adjusted either without the other.
+  // Checked separately from the bars, as a provider may have adjusted either without the other.
   const [previous] =
     series.previousClose === undefined ? [] : check([{ day: day - 1, close: series.previousClose, volume: undefined }]);
   return { price, previousClose: previous?.close, bars, note: [...found].map((kind) => FINDINGS[kind]).join("; ") };
 }
 
-/** A percent change that the provider worked out. Undefined when either end of it must have been next to 0. */
+/** A percent change that the provider computed. Undefined when either end of it must have been next to 0. */
 export function checkedChange(percent: number | undefined): number | undefined {
   if (percent === undefined) return undefined;
   const growth = 1 + percent / 100;

@@ -1,4 +1,5 @@
-// What the threat lists share. Indicators are only ever read as text: nothing here fetches or resolves one.
+// Types and parsing shared by the threat lists. Indicators are only ever read as text: nothing here fetches or resolves
+// one.
 import { createHash } from "node:crypto";
 import { isIP } from "node:net";
 import { create } from "@bufbuild/protobuf";

@@ -1,6 +1,6 @@
 import { DAY_MS, floorTo } from "../base/time.js";
 
-/** Aligned time that callers share. The start is inclusive and the end exclusive. */
+/** An aligned time span, so that callers share cache entries. The start is inclusive and the end exclusive. */
 export interface TimeWindow {
   startMs: number;
   endMs: number;
@@ -9,11 +9,14 @@ export interface TimeWindow {
 /** One window's records, newest first and then by id. */
 export interface WindowRecords<Item> {
   records: Item[];
-  /** The provider's row cap cut the reply, so the window must be read in halves. */
+  /** The reply reached the provider's row limit, so the window must be read in halves. */
   capped: boolean;
   /** Other ids that records have had, each with the record's present id. */
   aliases?: ReadonlyMap<string, string> | undefined;
-  /** When a record near the start was last found gone. An earlier copy of the window before this one may lack it. */
+  /**
+   * When a record near the start last disappeared. It may have moved to the previous window, whose copy is then
+   * outdated.
+   */
   lostAtMs?: number | undefined;
 }
 

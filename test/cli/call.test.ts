@@ -97,7 +97,9 @@ test("help at each level comes from the proto comments", async () => {
   );
   expect(top.stdout).toMatch(/seismology +Earthquakes, from the USGS catalogue/);
   expect(domain.stdout).toMatch(/list-earthquakes +Lists earthquakes in a time range, newest first\n/);
-  expect(operation.stdout).toMatch(/--page-size INTEGER +Most records in a page\. From 0 to 100\. Default `100`\./);
+  expect(operation.stdout).toMatch(
+    /--page-size INTEGER +Maximum number of records in a page\. From 0 to 100\. Default `100`\./,
+  );
 });
 
 test("it answers in-process and through a server alike, with every page in CSV", async () => {

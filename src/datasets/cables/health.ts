@@ -19,7 +19,7 @@ const KINDS: Record<SignalKind, { weight: number; halfLifeMs: number; words: str
   "spot-work": { weight: 0.55, halfLifeMs: 14 * DAY_MS, words: "Cable work in one place" },
   "route-work": { weight: 0.1, halfLifeMs: 14 * DAY_MS, words: "Cable work along a route, probably laying," },
 };
-// Above all that an unnamed cable, or work without a fault, can score.
+// Higher than any score for an unnamed cable or for work without a fault.
 const FAULT_FROM = 0.6;
 const DEGRADED_FROM = 0.15;
 const MAX_EVIDENCE = 3;

@@ -18,7 +18,7 @@ function wordsOf(text: string): string[] {
 export function cableNamer(cables: readonly Cable[]): (text: string) => Set<Cable> {
   const byName = new Map<string, Cable>();
   for (const cable of cables) {
-    // "Asia Direct Cable (ADC)" goes by either part, and "Havfrue/AEC-2" by either half.
+    // "Asia Direct Cable (ADC)" and "Havfrue/AEC-2" each have two aliases.
     for (const alias of [cable.name, ...cable.name.split(/[()/]/)]) {
       const name = wordsOf(alias).join("");
       if (name.length >= 3 && /[A-Z]/.test(name) && (alias === cable.name || !byName.has(name)))
@@ -41,7 +41,7 @@ export function cableNamer(cables: readonly Cable[]): (text: string) => Set<Cabl
   };
 }
 
-/** Cables are called Yellow, Safe and Apollo, so a plain name counts only beside the word CABLE, and never as a ship's. */
+/** Some cables have ordinary names (Yellow, Safe), which count only next to the word CABLE and not as a ship's name. */
 function meansCable(words: readonly string[], start: number, end: number): boolean {
   const name = words.slice(start, end).join(" ");
   const before = words[start - 1] ?? "";

@@ -5,7 +5,7 @@ import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
 import type { Cable } from "../../providers/submarine-cable-map/index.js";
 import { cableNamer } from "./names.js";
 
-/** `route-work` is spread along a route, as laying is. A repair is `spot-work`. */
+/** `route-work` is spread along a route, like cable laying. `spot-work` is in one place, like a repair. */
 export type SignalKind = "fault" | "spot-work" | "route-work";
 
 /** A warning that may be about a cable. */
@@ -49,7 +49,7 @@ async function findSignals([notices, cables]: [readonly Notice[], readonly Cable
   const signals: Signal[] = [];
   for (const notice of withoutRepeats(notices.filter(({ subject }) => subject.includes("CABLE")))) {
     const kind = kindOf(notice);
-    // Without a date, there is no telling how far it has decayed.
+    // The score decays with age, so an undated warning cannot be scored.
     if (!kind || notice.warning.issuedAt === undefined) continue;
     const all = notice.shapes.flatMap(({ points }) => points);
     const positions = all.filter((_, index) => index % Math.ceil(all.length / MAX_POSITIONS) === 0);
@@ -65,7 +65,7 @@ async function findSignals([notices, cables]: [readonly Notice[], readonly Cable
       if (km < NEAR_ROUTE_KM) near.push({ cable, km });
       if (slice.spent()) await slice.next();
     }
-    // Cables share corridors, and each of several is less likely to be the one.
+    // The more cables are near, the less likely each is to be the one meant.
     for (const { cable, km } of near)
       signals.push({
         cable,
@@ -86,7 +86,7 @@ function offRouteKm(positions: readonly Point[], cable: Cable): number {
   return distances.sort((a, b) => a - b)[Math.floor(distances.length / 2)] ?? Number.POSITIVE_INFINITY;
 }
 
-/** In the plane round the point, as GeoJSON's lines are straight in longitude and latitude, and not great circles. */
+/** Uses a flat projection around the point, because GeoJSON lines are straight in longitude and latitude. */
 function distanceToLineKm({ latitude, longitude }: Point, line: Float32Array): number {
   const narrowing = Math.cos((latitude * Math.PI) / 180);
   let leastSquared = Number.POSITIVE_INFINITY;

@@ -10,7 +10,7 @@ import type { Found } from "./search.js";
 const KEPT_PER_TABLE = 2000;
 const keptByTable = new WeakMap<FireTable, LRUCache<number, FireDetection>>();
 
-/** A row as a frozen record. Those paged lately are kept, and with them their encoded bytes. */
+/** Converts a row to a frozen record. Recent records are cached, so their encoded bytes are reused. */
 export function detectionOf(found: Found): FireDetection {
   let kept = keptByTable.get(found.table);
   if (!kept) {
@@ -47,7 +47,7 @@ function materialise({ table, row, minute, spot }: Found): FireDetection {
   });
 }
 
-/** FIRMS gives two decimals, which single precision holds to well within rounding. */
+/** Restores the two decimals that FIRMS published from a single-precision value. */
 function published(value: number | undefined): number | undefined {
   return value !== undefined && Number.isFinite(value) ? round(value, 2) : undefined;
 }

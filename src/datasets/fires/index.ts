@@ -1,21 +1,21 @@
-import type { FireDetection, ListFireDetectionsRequest } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
+import type { FireDetection } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
 import { ApiError } from "../../base/errors.js";
 import { DAY_MS, isoDate, MINUTE_MS } from "../../base/time.js";
-import { boxOf } from "../../geo/box.js";
+import type { Box } from "../../geo/box.js";
 import { firmsKey, nasaFirms } from "../../providers/nasa-firms/index.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf } from "../../request/pages.js";
-import { type Range, rangeOf } from "../../request/range.js";
+import { type Range, type RangeRequest, rangeOf } from "../../request/range.js";
 import { detectionOf } from "./detections.js";
 import { ARCHIVE_STARTS_AT_MS, filesStartAtMs, newestMsOf, oldestMsOf, periodAt, readFiles } from "./periods.js";
 import { compareMarks, type Found, type Mark, searchFires } from "./search.js";
 
 const MAX_LOOKUPS_PER_PAGE = 2;
 
-/** Just before every detection of the minute that holds `timeMs`. */
+/** The position just before the first detection in the minute of `timeMs`. */
 const markBefore = (timeMs: number): Mark => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
 
-/** Notes what of the range cannot be known, and refuses a range of which nothing can be without a key. */
+/** Notes the parts of the range that are not covered. Throws if all of it needs a key and none is set. */
 async function checkCoverage(context: RequestContext, { startMs, endMs }: Range, hasKey: boolean): Promise<void> {
   const filesStartMs = filesStartAtMs("7d", context.nowMs);
   if (startMs > context.nowMs) context.note(nasaFirms, "The range lies in the future");
@@ -29,17 +29,22 @@ async function checkCoverage(context: RequestContext, { startMs, endMs }: Range,
   if (!isHeld) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
 }
 
+export interface FireQuery extends RangeRequest {
+  box?: Box | undefined;
+  minConfidence?: number;
+}
+
 export async function pageFires(
   context: RequestContext,
-  request: ListFireDetectionsRequest,
+  query: FireQuery,
   hasKey: boolean,
 ): Promise<Page<FireDetection>> {
   const { size, cursor } = context.paging;
-  // A walk keeps the start that it began with, which by default moves with the clock.
-  const range = { ...rangeOf(request, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
+  // The default start moves with the clock, so later pages take the first page's start from the cursor.
+  const range = { ...rangeOf(query, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
   await checkCoverage(context, range, hasKey);
   const startMs = Math.max(range.startMs, ARCHIVE_STARTS_AT_MS);
-  const filters = { box: boxOf(request), minConfidence: request.minConfidence };
+  const filters = { box: query.box, minConfidence: query.minConfidence ?? 0 };
   const resumed = cursor && { minute: -Number(cursor.after[0]), spot: Number(cursor.after[1]) };
   let after = markBefore(range.endMs);
   if (resumed && compareMarks(resumed, after) > 0) after = resumed;
@@ -57,7 +62,7 @@ export async function pageFires(
     const readings = await period.read();
     const tables = readings.flatMap(({ value }) => value ?? []);
     if (tables.length === 0 && readings.length > 0) {
-      // Stepping over the period would lose its detections, so the next page asks for it again.
+      // Skipping the period would lose its detections, so the next page asks for it again.
       if (periods === 0) throw context.toUnavailableError();
       return endAt(after);
     }

@@ -12,7 +12,7 @@ import {
 import type { FireTable } from "../../providers/nasa-firms/table.js";
 import type { Reading, RequestContext } from "../../request/context.js";
 
-/** A stretch of time that one set of tables answers for. It ends where the next newer one starts. */
+/** The time span that one set of tables covers. It ends where the next newer one starts. */
 export interface Period {
   startMs: number;
   /** Reading it may cost a download of its own, and quota. */
@@ -40,7 +40,7 @@ export function readFiles(context: RequestContext, span: FileSpan): Promise<Read
   return Promise.all(FILE_FEEDS.map((feed) => context.read(feed, span)));
 }
 
-/** The period that holds `atMs`, in a walk that goes back to `rangeStartMs`. */
+/** The period that contains `atMs`, when paging back to `rangeStartMs`. */
 export function periodAt(context: RequestContext, atMs: number, rangeStartMs: number, hasKey: boolean): Period {
   for (const span of ["24h", "7d"] as const) {
     const startMs = filesStartAtMs(span, context.nowMs);

@@ -4,7 +4,7 @@ import { forEachCell } from "../../providers/nasa-firms/grid.js";
 import { latitudeOf, longitudeOf } from "../../providers/nasa-firms/spot.js";
 import { confidenceOf, type FireTable } from "../../providers/nasa-firms/table.js";
 
-/** A place in the list's order: newest first, then by spot. */
+/** A position in the list's order: newest first, then by spot. */
 export interface Mark {
   minute: number;
   spot: number;
@@ -20,7 +20,7 @@ export interface FireQuery {
   /** Inclusive. */
   oldestMinute: number;
   box: Box | undefined;
-  /** 0 takes all, also those of unknown confidence. */
+  /** 0 matches all, including those of unknown confidence. */
   minConfidence: number;
 }
 
@@ -66,7 +66,7 @@ function matchingRows(
       stop,
     });
   });
-  // All cells are read to the same row, further each time, so the work follows the page's size and not the table's.
+  // Advance all cells together in growing steps, so the work depends on the page size and not the table size.
   for (let until = from, stride = limit; until < end && rows.length < limit; stride = Math.ceil(stride * 1.5)) {
     until = Math.min(until + stride, end);
     for (const cell of cells) {

@@ -1,33 +1,35 @@
-import type {
-  InternetOutage,
-  ListInternetOutagesRequest,
-} from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
-import { boxOf } from "../../geo/box.js";
+import type { Box } from "../../geo/box.js";
 import { inBoxOrCountry } from "../../geo/country-box.js";
 import { outagePosition } from "../../models/outages.js";
 import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar/index.js";
 import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } from "../../providers/ioda/index.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf, pageSorted } from "../../request/pages.js";
-import { overlaps, type Range, rangeOf } from "../../request/range.js";
+import { overlaps, type Range } from "../../request/range.js";
 import { mergeProviders } from "./merge.js";
 
 const READ_FROM_MS = Date.UTC(2022, 0, 1);
-// IODA takes seconds over each, one at a time.
+// IODA serves one window at a time, and each takes seconds.
 const MAX_WINDOWS_A_PAGE = 3;
 const NONE: readonly InternetOutage[] = [];
 
-/** Walks IODA's windows back in time. An outage belongs to the window that it began in, or else to the range's earliest. */
+export interface OutageQuery {
+  range: Range;
+  box?: Box | undefined;
+  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
+  country?: string;
+}
+
+/** Pages back through IODA's windows. An outage belongs to the window it began in, or else to the range's first. */
 export async function pageOutages(
-  request: ListInternetOutagesRequest,
   context: RequestContext,
+  { range, box, country }: OutageQuery,
 ): Promise<Page<InternetOutage>> {
-  const range = rangeOf(request, context.nowMs, 0);
-  const box = boxOf(request);
   const matches = (outage: InternetOutage): boolean =>
     overlaps(range, outage.detectedAt, outage.endedAt) &&
-    (!request.country || outage.country === request.country) &&
+    (!country || outage.country === country) &&
     inBoxOrCountry(box, outage.location, outage.country);
   noteCoverage(range, context);
   if (range.endMs < READ_FROM_MS || range.startMs > context.nowMs) return pageOf(context, []);
@@ -38,7 +40,7 @@ export async function pageOutages(
   const { cursor } = context.paging;
   const latestStartMs = Math.min(range.endMs, cursor ? -Number(cursor.after[0]) : range.endMs);
   const confirmed = context.read(radarOutages, null).then(({ value }) => value);
-  // A walk that began with IODA must not end early without it.
+  // If earlier pages came from IODA, continuing without it would end the list early.
   const mayDoWithoutIoda =
     (!cursor || cursor.via === cloudflareRadar.id) && range.endMs >= context.nowMs - RADAR_DAYS * DAY_MS;
 

@@ -7,10 +7,10 @@ import { overlaps } from "../../request/range.js";
 
 type Outages = readonly InternetOutage[];
 
-// Overlap alone would let one network's months-long outage swallow every later one in its country.
+// Overlap alone would let one network's months-long outage absorb every later one in its country.
 const SAME_START_MS = 6 * HOUR_MS;
 
-/** Both providers' outages, in order. Where both saw one, the confirmed record stands, with what was measured added. */
+/** Merges and sorts both providers' outages. A duplicate adds its severity and signals to the confirmed record. */
 export const mergeProviders = derivedFrom(([detected, confirmed]: [Outages, Outages]): Outages => {
   if (confirmed.length === 0) return detected;
   const records = [...confirmed];
@@ -32,7 +32,7 @@ export const mergeProviders = derivedFrom(([detected, confirmed]: [Outages, Outa
 function isSameEvent(detected: InternetOutage, confirmed: InternetOutage): boolean {
   if (detected.country !== confirmed.country) return false;
   if (Math.abs(Number(detected.detectedAt - confirmed.detectedAt)) > SAME_START_MS) return false;
-  // A record that has ended must not hide a drop that still goes on.
+  // A record that has ended must not hide an ongoing outage.
   if (detected.endedAt === 0n && confirmed.endedAt !== 0n) return false;
   const period = { startMs: Number(detected.detectedAt), endMs: Number(detected.endedAt) || Number.POSITIVE_INFINITY };
   return overlaps(period, confirmed.detectedAt, confirmed.endedAt);

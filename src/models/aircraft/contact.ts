@@ -6,7 +6,7 @@ import type { Point } from "../../geo/geometry.js";
 /** A jet flies 70 km in this time. Providers go on listing a position for over an hour. */
 const MAX_POSITION_AGE_MS = 5 * MINUTE_MS;
 
-/** An aircraft as a receiver network heard it, in our units, whichever network that was. */
+/** One aircraft report from any receiver network, in common units. */
 export interface Contact {
   icao24: string;
   callsign: string;
@@ -18,7 +18,7 @@ export interface Contact {
   headingDegrees: number | undefined;
   speedKt: number | undefined;
   climbFtPerMinute: number | undefined;
-  /** What its transponder says it is, where that tells a role. */
+  /** The transponder's emitter category, if it implies a role. */
   airframe: "rotorcraft" | "uncrewed" | undefined;
   emergency?: string;
   /** From the network's own database, if it has one. */
@@ -29,7 +29,7 @@ export interface Fix extends Point {
   atMs: number;
 }
 
-/** Undefined when the position is unknown, or too old to stand for where the aircraft is. */
+/** Undefined when the position is unknown, or too old. */
 export function recentFix(point: Point | undefined, atMs: number | undefined, snapshotAtMs: number): Fix | undefined {
   return point && atMs !== undefined && snapshotAtMs - atMs <= MAX_POSITION_AGE_MS ? { ...point, atMs } : undefined;
 }

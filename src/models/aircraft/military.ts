@@ -23,7 +23,7 @@ export interface MilitarySnapshot {
   sightings: Map<string, { firstAtMs: number; lastAtMs: number }>;
 }
 
-/** Outlasts a missed refresh of the slowest provider. After a longer silence it is taken to be a new flight. */
+/** After a longer gap an aircraft counts as a new flight. Allows for one missed refresh of the slowest provider. */
 const LONGEST_GAP_MS = 45 * MINUTE_MS;
 
 const EMERGENCY_BY_SQUAWK = new Map([

@@ -17,7 +17,7 @@ export function postureOf(theater: Theater, snapshot: MilitarySnapshot, nowMs: n
   const heard = snapshot.flights.filter(({ location }) => location && theaterAt(location) === theater);
   const airborne = heard.filter(({ onGround }) => !onGround);
   const roles = airborne.flatMap(({ aircraftType }) => COMBAT_ROLES.get(aircraftType) ?? []);
-  // Hearing nothing may only mean that nobody there has a receiver.
+  // With no aircraft at all, the theater may simply have no receivers.
   const isGraded = heard.length > 0 && !whyUngraded(snapshot, nowMs);
   return create(TheaterPostureSchema, {
     theater: theater.id,

@@ -4,7 +4,7 @@ import { DAY_MS } from "../../base/time.js";
 import type { Feed, Loaded } from "../../feeds/feed.js";
 import { Failure } from "../../upstream/failure.js";
 
-/** Keyed by lower-case address. Null is an airframe that the registry does not know, which is kept like any answer. */
+/** Keyed by lower-case address. Null is an airframe that the registry does not know, and is cached too. */
 export type RegistryFeed = Feed<string, AircraftDetails | null>;
 
 /** An airliner that every registry knows. */

@@ -1,5 +1,6 @@
 import { AviationServiceRoutes } from "../../../gen/worldmon/aviation/v1/aviation_routes.js";
-import { listAlerts } from "../../datasets/airport-alerts.js";
+import { readAirportAlerts } from "../../datasets/airport-alerts.js";
+import { boxOf } from "../../geo/box.js";
 import { adsbLol } from "../../providers/adsb-lol/index.js";
 import { aviationweather } from "../../providers/aviationweather/index.js";
 import { faa } from "../../providers/faa/index.js";
@@ -10,7 +11,9 @@ import { listFlights } from "./traffic.js";
 export const aviation = defineDomain(AviationServiceRoutes, {
   providers: { listAirportDelays: [faa, aviationweather], listFlights: [opensky, adsbLol] },
   create: () => ({
-    listAirportDelays: async (request, context) => ({ alerts: await listAlerts(request, context) }),
+    listAirportDelays: async (request, context) => ({
+      alerts: await readAirportAlerts(context, { box: boxOf(request), country: request.country }),
+    }),
     listFlights,
   }),
 });

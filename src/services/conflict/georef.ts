@@ -91,7 +91,7 @@ function pageFinal(context: RequestContext, range: Range, country: string, keep:
   });
 }
 
-/** A walk reads the monthly releases first, and then the final one for the years that it covers. */
+/** Paging reads the monthly releases first, and then the final one for the years that it covers. */
 export async function pageGeorefEvents(
   request: ListGeorefEventsRequest,
   context: RequestContext,

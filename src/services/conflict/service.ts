@@ -1,5 +1,6 @@
 import { ConflictServiceRoutes } from "../../../gen/worldmon/conflict/v1/conflict_routes.js";
 import { pageArmedEvents } from "../../datasets/armed-events.js";
+import { boxOf } from "../../geo/box.js";
 import { acled } from "../../providers/acled/index.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { hdxHapi } from "../../providers/hdx-hapi/index.js";
@@ -19,7 +20,7 @@ export const conflict = defineDomain(ConflictServiceRoutes, {
   },
   create: (deps) => ({
     async listArmedEvents(request, context) {
-      const { items, pagination } = await pageArmedEvents(request, context, deps);
+      const { items, pagination } = await pageArmedEvents(context, { ...request, box: boxOf(request) }, deps);
       return { events: items, pagination };
     },
     async listGeorefEvents(request, context) {

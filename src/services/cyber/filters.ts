@@ -10,7 +10,7 @@ import type { RequestContext } from "../../request/context.js";
 import { endOfDay, overlaps } from "../../request/range.js";
 import type { Provider } from "../../upstream/provider.js";
 
-/** Many threats have no time or no place, so each provider's note counts those that a range or a box loses for that. */
+/** Filters by range and box. Each provider's note counts the threats left out for having no time or no place. */
 export function inTimeAndPlace(
   threats: readonly CyberThreat[],
   request: ListCyberThreatsRequest,
@@ -19,7 +19,7 @@ export function inTimeAndPlace(
 ): readonly CyberThreat[] {
   const { start, end } = request;
   const box = boxOf(request);
-  // The same list again is not indexed and stored again for paging.
+  // Returning the same array lets paging reuse its index.
   if (!box && start === undefined && end === undefined) return threats;
   const noteLeftOut = (lost: readonly CyberThreat[], why: string): void => {
     for (const provider of providers) {

@@ -13,7 +13,10 @@ import { MAX_TAGS } from "../../models/threats.js";
 import { endOfDay } from "../../request/range.js";
 import type { IpDatabase } from "./ip-database.js";
 
-/** One threat for each indicator, the most recently seen first. Of equally severe reports, the earlier given leads. */
+/**
+ * One threat for each indicator, the most recently seen first. Among equally severe reports, the first takes
+ * precedence.
+ */
 export function mergeThreats(reports: readonly CyberThreat[], database: IpDatabase | undefined): CyberThreat[] {
   const byId = groupBy(reports, ({ id }) => id);
   const threats = [...byId.values()].map((same) => located(merged(same), database));
@@ -40,7 +43,7 @@ function merged(reports: CyberThreat[]): CyberThreat {
   };
 }
 
-/** A source's own country stands. The database's point is used only where it agrees with that. */
+/** The source's country takes precedence. The database's point is used only if it is in the same country. */
 function located(threat: CyberThreat, database: IpDatabase | undefined): CyberThreat {
   const address = database && addressOf(threat);
   const place = address ? database(address) : undefined;

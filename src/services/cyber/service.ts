@@ -20,7 +20,7 @@ import { inTimeAndPlace } from "./filters.js";
 import { geoIpFile, type IpDatabase, openIpDatabase } from "./ip-database.js";
 import { mergeThreats } from "./merge.js";
 
-/** The most specific first, as it leads among equally severe reports. With no `types`, a list can hold any. */
+/** Most specific first, which breaks ties between equally severe reports. With no `types`, a list can hold any. */
 const LISTS: readonly { feed: ThreatFeed; source: Source; types?: Type[] }[] = [
   { feed: feodoServers, source: Source.BOTNET_TRACKER, types: [Type.C2_SERVER] },
   { feed: malwareUrls, source: Source.URL_FEED, types: [Type.MALWARE_HOST, Type.MALICIOUS_URL] },

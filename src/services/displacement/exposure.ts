@@ -6,7 +6,7 @@ import type { PopulationMap } from "../../geo/population/map.js";
 import type { Settlements } from "../../geo/population/settlements.js";
 import { countryByCode } from "../../reference/countries.js";
 
-/** A settlement is a disc of this density, so that a circle which cuts a city takes a part of it. */
+/** Settlements are modelled as discs of this density, so a circle that crosses a city counts part of it. */
 const SETTLED_PER_KM2 = 10_000;
 const KM_PER_DEGREE = MEAN_EARTH_RADIUS_KM * RADIANS_PER_DEGREE;
 

@@ -18,7 +18,7 @@ type Answer = MessageInitShape<typeof GetPopulationExposureResponseSchema>;
 
 const [POPULATION, LAND_AREA] = ["SP.POP.TOTL", "AG.LND.TOTL.K2"];
 const DEFAULT_RADIUS_KM = 50;
-/** The areas of those too small for the map. */
+/** Areas of territories that are too small for the map. */
 const UNMAPPED_KM2: Readonly<Record<string, number>> = { CC: 14, MC: 2, VA: 0.44 };
 const METHOD =
   "An estimate from a bundled copy of its settlements, plus each country's other people spread evenly over its land";

@@ -23,7 +23,7 @@ export async function macroSeries(
   const dateOf = frequency === "quarterly" ? isoQuarter : isoDate;
   const [firstMs = 0, lastMs = 0] = [timesMs.at(0), timesMs.at(-1)];
   const startMs = Number(start ?? -Infinity);
-  // A projection must not pass for the latest figure, so an open range ends now unless it lies wholly ahead.
+  // A projection must not be mistaken for the latest figure, so an open range ends now unless it lies wholly ahead.
   const endMs = Number(end ?? (Math.max(startMs, firstMs) > context.nowMs ? Infinity : context.nowMs));
   const observations = observationsOf(series, limit, startMs, endMs).map(({ atMs, value }) => ({
     date: dateOf(atMs),

@@ -15,7 +15,7 @@ const BLOCKS_TO_HALVING = 210_000;
 
 const latestMs = (mining: Mining | undefined): number | undefined => mining?.hashRates.at(-1)?.atMs;
 
-/** The mean rate of the week that ends so many days before the latest one. Single days swing by a tenth. */
+/** The mean rate of the week that ends `daysAgo` days before the latest day. Single days swing by a tenth. */
 function weekMean(mining: Mining | undefined, daysAgo: number): number | undefined {
   const endMs = (latestMs(mining) ?? 0) - daysAgo * DAY_MS;
   const week = mining?.hashRates.filter(({ atMs }) => atMs <= endMs && atMs > endMs - 7 * DAY_MS) ?? [];

@@ -87,7 +87,7 @@ export function macroRegime(
   return { ...lead(qqqRoc20, xlpRoc20, nowMs, [qqq, xlp]), qqqRoc20, xlpRoc20 };
 }
 
-/** Bitcoin's last so many closes. Earlier ones stand in for missing days, up to a tenth; past that there are none. */
+/** Bitcoin's last `days` closes. Earlier closes replace up to 10 % of missing days; with more missing, it is empty. */
 function lastCloses({ bars, day }: Chart, days: number): Bar[] {
   const recent = bars.slice(-days).filter((bar) => day - bar.day < days + days / 10);
   return recent.length === days ? recent : [];

@@ -18,7 +18,7 @@ export function banded(value: number | undefined, low: number, high = low): Sign
   return value > high ? SignalStatus.BULLISH : value < low ? SignalStatus.BEARISH : SignalStatus.NEUTRAL;
 }
 
-/** A signal is as old as its oldest input. An old one keeps its figures, but does not vote. */
+/** A signal is as old as its oldest input. One that is too old keeps its figures but becomes UNKNOWN. */
 export function judged(status: SignalStatus, nowMs: number, inputTimesMs: (number | undefined)[]): Judged {
   const known = inputTimesMs.filter((ms) => ms !== undefined);
   if (known.length < inputTimesMs.length) return { status: SignalStatus.UNKNOWN };

@@ -1,6 +1,7 @@
 import { InfrastructureServiceRoutes } from "../../../gen/worldmon/infrastructure/v1/infrastructure_routes.js";
 import { readCableHealth } from "../../datasets/cables/health.js";
 import { pageOutages } from "../../datasets/outages/index.js";
+import { boxOf } from "../../geo/box.js";
 import { cloudflareRadar } from "../../providers/cloudflare-radar/index.js";
 import { ioda } from "../../providers/ioda/index.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
@@ -8,6 +9,7 @@ import { statusPages } from "../../providers/status-pages/index.js";
 import { allPages } from "../../providers/status-pages/pages.js";
 import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
 import { defineDomain } from "../../request/domain.js";
+import { rangeOf } from "../../request/range.js";
 import { readBaseline, recordBatch } from "./baselines.js";
 import { readStatuses } from "./statuses.js";
 import { anomalyOf, sampleDeviation } from "./welford.js";
@@ -24,7 +26,8 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
   },
   create: ({ store, settings }) => ({
     async listInternetOutages(request, context) {
-      const { items, pagination } = await pageOutages(request, context);
+      const query = { range: rangeOf(request, context.nowMs, 0), box: boxOf(request), country: request.country };
+      const { items, pagination } = await pageOutages(context, query);
       return { outages: items, pagination };
     },
 

@@ -14,7 +14,7 @@ const PHRASES = [
   "declar(?:es|ed) war|exchanged? fire|exchanges fire",
 ].join("|");
 
-/** Signs of a strike by workers, a bargain, a quarrel or an animal. */
+/** Words that suggest another sense: a labour strike, striking a deal, a verbal attack or an animal attack. */
 const OTHER_SENSE =
   /\b(?:(?<!european |african )unions?|workers?|staff|teachers|doctors|nurses|drivers|pilots|rail|pay|wages?|pensions?|hunger|lightning|sharks?|bears?|dogs?|heart|charm|verbal|scathing|critics|rivals?|speech|media|senator|reforms?|tax|policy|decision|ruling|remarks|nationwide|travel|(?:strikes?|struck) (?:\w+ ){0,2}(?:deal|agreement|accord|balance|chord|tone|gold|oil$)|strikes? down|on (?:mon|tues|wednes|thurs|fri|satur|sun)day(?= (?:will|to)))\b/;
 
@@ -28,7 +28,7 @@ const attack = lazy(() => {
   );
 });
 
-/** The phrases that tell of an armed attack, in a text of lower-case words. */
+/** The phrases that describe an armed attack, in a text of lower-case words. */
 export function attacksIn(text: string): string[] {
   const clauses = text.split(" . ").filter((clause) => !OTHER_SENSE.test(clause));
   const found = clauses.flatMap((clause) =>

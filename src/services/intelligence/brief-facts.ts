@@ -89,7 +89,7 @@ export async function earthquakeFacts({ alpha2 }: Country, context: RequestConte
   const fact = (text: string, url = ""): Statement => ({ topic: "earthquakes", text, providers: [usgs.id], url });
   const count = fact(`Earthquakes of magnitude ${LEAST_MAGNITUDE} or more since ${isoDate(fromMs)}: ${quakes.length}.`);
   return [
-    // A count over part of the week would pass for the whole.
+    // Omit the count if part of the week is missing, because it would be too low.
     ...(readings.every(({ value }) => value) ? [count] : []),
     ...quakes
       .slice(0, MAX_QUAKES)
@@ -102,7 +102,7 @@ export async function earthquakeFacts({ alpha2 }: Country, context: RequestConte
 export async function marketFacts({ alpha2 }: Country, context: RequestContext): Promise<Statement[]> {
   const index = STOCK_INDICES.get(alpha2);
   const chart = index && (await context.read(yahooDaily, { symbol: index.symbol, range: "1mo" })).value;
-  // Past closes only: a price that moves each minute would have the brief written anew for every request.
+  // Past closes only: a price that moves each minute would regenerate the brief on every request.
   const bars = chart?.bars.filter(({ day }) => day < chart.day) ?? [];
   const [first, last] = [bars[0], bars.at(-1)];
   const change = percentChange(first?.close, last?.close);

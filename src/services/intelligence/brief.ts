@@ -25,7 +25,7 @@ const instructions =
   "fact that you use by its number, as [1]. Copy figures exactly. Call headlines and machine-coded counts reports, not " +
   "established events. Say that nothing is known of the missing_topics, not that they are calm. Write no links or HTML.";
 
-/** Many renderers make a link of a bare address. */
+/** Many Markdown renderers turn a bare URL into a link. */
 const withoutBareLinks = (text: string): string => text.replace(/:(?=\/\/)|(?<=\bwww)\./gi, "\\$&");
 
 /** Headlines and place names are other people's text, and must not become links, images or HTML. */
@@ -80,7 +80,7 @@ export async function countryBrief(
   );
   if (facts.length === 0) {
     const refusal = context.toUnavailableError();
-    // The search was ours, so its rejection is no fault of the caller's.
+    // The server wrote the search query, so its rejection is not the caller's error.
     throw refusal.code === "invalid_argument" ? new ApiError("upstream_unavailable", refusal.message) : refusal;
   }
   const missingTopics = TOPICS.filter((topic) => !facts.some((fact) => fact.topic === topic));

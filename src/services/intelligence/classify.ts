@@ -8,7 +8,7 @@ import { CLASSES, classifyByKeywords, SEVERITIES, type Verdict } from "./keyword
 
 const MAX_REASONING = 600;
 
-// Models vary case and spacing, which changes nothing. Any other departure is refused.
+// Models vary case and spacing, which changes nothing. Any other variation is rejected.
 const name = z.string().transform((text) =>
   text
     .trim()

@@ -1,9 +1,9 @@
-// Tells what a text recalls from what it reports. Texts are lower-case words, with " . " between clauses.
+// Separates references to past events from current news. Texts are lower-case words, with " . " between clauses.
 
 const SPAN = "(?:years?|decades?|century|centuries)";
 const EVENT =
   "(?:invasion|coup|massacre|genocide|famine|pandemic|war|earthquake|quake|tsunami|floods?|hurricane|attacks?|bombings?|riots?|uprising|disaster|crash|explosion|outbreak)";
-/** Headlines tell news in the present tense. */
+/** Headlines report news in the present tense. */
 const NEWS =
   "\\b(?:kills|kill|injures|hits|strikes|erupts?|explodes|launches|invades|declares|leaves|rises|returns|continues|rages|grips|spreads|new|fresh|again|now)\\b(?! (?:york|zealand|orleans|delhi|book|film|documentary|museum|study))";
 const IS_NEWS = new RegExp(NEWS);
@@ -23,25 +23,25 @@ const YEAR_IN_TEXT = new RegExp(
   "g",
 );
 
-/** A clause that makes the whole text a look back: "Flashback: ...", "..., ten years on". */
+/** A clause that marks the whole text as a retrospective: "Flashback: ...", "..., ten years on". */
 const HEADING = new RegExp(
   `^(?:flashback|throwback|retrospective|looking back|a look back|(?:on )?this (?:day|week)(?: in \\w+)?|today in history|history|from the archives?|archives?|in ${DISTANT}|(?:\\w+ ){1,3}${SPAN} (?:on|ago|later)(?: today)?)$`,
 );
-/** The words that follow these are of the past. */
+/** The words that follow these refer to the past. */
 const LEAD = new RegExp(
   `\\b(?:${SPAN} (?:after|since|on from)|(?:anniversary|centenary|history|legacy|memories) of|lessons (?:of|from)|remember(?:s|ing)?|commemorat(?:es?|ing)|revisit(?:s|ing)|recall(?:s|ing)?(?= the)|flashback|look(?:s|ing)? back|(?:documentary|film|book|exhibition) (?:about|on)|(?<!\\bin )${YEAR}(?= (?:[a-z]+ )?${EVENT}\\b))\\b.*?(?=${NEWS}|$)`,
   "g",
 );
-/** A comparison, after which the news goes on: "the worst quake since 1999 killed 300". */
+/** A comparison, after which the news continues: "the worst quake since 1999 killed 300". */
 const SINCE = new RegExp(`\\bsince (?:the )?${YEAR}(?: (?:[a-z]+ )?${EVENT}\\b)?`, "g");
-/** The clause round these is of the past, unless it tells news. */
+/** A clause with one of these refers to the past, unless it also matches NEWS. */
 const DATED = new RegExp(
   `\\b(?:${SPAN} (?:ago|later|on$)|anniversary(?! of)|remembered|commemorated|on this day|(?:in|of) (?:[a-z]+ )?${DISTANT}|world war (?:i|ii|one|two)|(?:first|second) world war|wwii)\\b`,
 );
 /** A death at a commemoration is news, so the occasion is a clause of its own. */
 const CLAUSE_END = / \. | (?:as|but|while|amid) | (?:at|on|during|before)(?= (?:\w+ ){0,3}anniversary)/;
 
-/** The text without what it says of the past. Undefined when it says nothing of the past. */
+/** Removes references to the past. Undefined when there are none. */
 export function withoutHistory(text: string, thisYear: number): string | undefined {
   const marked = text.replace(YEAR_IN_TEXT, (year) => {
     const age = thisYear - Number(year);

@@ -70,7 +70,7 @@ function severityOf(text: string, classification: string): { severity: Verdict["
     { rank: VIOLENT.includes(classification) ? 1 : 0, cause: "its class" },
   ];
   const { rank, cause } = candidates.reduce((gravest, next) => (next.rank > gravest.rank ? next : gravest));
-  // A massacre told in another language has no word of harm either.
+  // No keyword matched. The text may be in another language, so low severity cannot be assumed.
   if (rank === 0 && classification === "other") return { severity: "unknown", cause };
   return { severity: SEVERITIES[rank] ?? "low", cause };
 }

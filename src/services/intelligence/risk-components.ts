@@ -60,7 +60,7 @@ function* fromReports({ archive }: RiskInputs): Iterable<Finding> {
 function* fromDeaths({ release }: RiskInputs): Iterable<Finding> {
   if (!release) return;
   const startMs = monthStartMs(release.month);
-  // UCDP watches every state, so for those, no event is an observation.
+  // For a state that UCDP covers, no events means zero deaths and not missing data.
   const deaths = new Map(statesCovered().map((alpha2) => [alpha2, 0]));
   for (const { country, deathsBest, dateEnd } of release.events) {
     if (country && dateEnd >= startMs) addTo(deaths, country, deathsBest);
@@ -111,7 +111,7 @@ function* fromOutages({ outages }: RiskInputs, nowMs: number): Iterable<Finding>
   }
 }
 
-/** Only where an aircraft is heard: over most wars there are no receivers, and an empty sky says nothing. */
+/** Only for countries with aircraft overhead. Most war zones have no receivers, so zero would be misleading. */
 async function fromAircraft({ aircraft }: RiskInputs): Promise<Finding[]> {
   if (!aircraft) return [];
   const counts = new Map<string, { all: number; foreign: number }>();

@@ -22,13 +22,13 @@ export interface Measure {
 
 export type Measures = Partial<Record<ComponentName, Measure>>;
 
-/** Fewer articles than this say nothing of a country, either way. */
+/** A country with fewer articles gets no news components. */
 export const LEAST_ARTICLES = 3;
 /** Each country starts with this many articles at the world's rate, so that no one article moves its score 10 points. */
 const PRIOR_ARTICLES = 50;
-/** What one whole input on conflict weighs. Less coverage than this is thin evidence. */
+/** The weight of one complete conflict input. A score with less coverage is marked as thin evidence. */
 export const SOUND_COVERAGE = WEIGHTS.deaths;
-/** These show strain, and not conflict. */
+/** Components that measure stress on a country, and not conflict itself. */
 const CIRCUMSTANCES: readonly string[] = ["displacement", "outages", "military_flights"];
 /** The share of a country's articles that scores 100. */
 const FULL_SHARE = { armed_reports: 0.25, protest_reports: 0.15 };
@@ -41,7 +41,7 @@ function measure(name: ComponentName, fraction: number, trust = 1): Measure {
   return { score: round(100 * Math.min(fraction, 1), 1), weight: round(WEIGHTS[name] * trust, 3) };
 }
 
-/** A share, not a count, so that a country does not rise by being written about. */
+/** A share, not a count, so that heavy news coverage alone does not raise a score. */
 export function reportsMeasure(
   name: keyof typeof FULL_SHARE,
   articles: number,
@@ -66,17 +66,19 @@ export const flightsMeasure = (foreign: number): Measure =>
 
 export const coverageOf = (measures: readonly Measure[]): number => round(sum(measures.map(({ weight }) => weight)), 3);
 
-/** The weighted mean of what is known. What is not known is in neither sum. */
+/** The weighted mean of the known components. */
 export function combine(measures: readonly Measure[]): number {
   return round(sum(measures.map(({ score, weight }) => score * weight)) / sum(measures.map(({ weight }) => weight)), 1);
 }
 
-/** Where the score would lie if all that is not known were at its best, and at its worst. */
+/** The score if every unknown component were 0, and if every one were 100. */
 export function boundsOf(score: number, coverage: number): { scoreLow: number; scoreHigh: number } {
   return { scoreLow: round(score * coverage, 1), scoreHigh: round(score * coverage + 100 * (1 - coverage), 1) };
 }
 
-/** Circumstances count only as far as conflict is known, or one cable fault would put a quiet island beside the wars. */
+/**
+ * Scales indirect components by the conflict coverage. Otherwise one cable fault could rank a quiet island with wars.
+ */
 export function weighed<Known extends Measures>(measures: Known): Known {
   const trust = Math.min(coverageOf([measures.armed_reports ?? [], measures.deaths ?? []].flat()) / SOUND_COVERAGE, 1);
   const entries = Object.entries(measures).map(([name, part]) => [

@@ -23,7 +23,7 @@ export interface RiskInputs {
   aircraft?: { provider: string; snapshot: MilitarySnapshot } | undefined;
 }
 
-/** An old list of what is happening now would show calm where we have only stopped looking. */
+/** Ignores a snapshot older than `maxAgeMs`, which would wrongly suggest that nothing is happening now. */
 async function readRecent<Value>(
   context: RequestContext,
   feed: Feed<null, Value>,
@@ -44,7 +44,7 @@ async function readAircraft(context: RequestContext): Promise<RiskInputs["aircra
       return { provider: feed.provider.id, snapshot };
     },
   }));
-  // The refusal speaks for all that the call has read, so it can be of any kind.
+  // The error reflects every source that the request has read, so it can have any code.
   return context
     .firstOf(attempts)
     .catch((error: unknown) => (error instanceof ApiError ? undefined : Promise.reject(error)));

@@ -51,7 +51,9 @@ function factorOf(
   return `${countryName}: ${combinedScore}${cause}${coverage < SOUND_COVERAGE ? ", on thin evidence" : ""}${tie}`;
 }
 
-/** The worst country sets the floor, so calm neighbours do not dilute a war. The next two can close half the way to 100. */
+/**
+ * Starts from the highest score, so calm neighbours do not dilute a war. The next two add up to half the gap to 100.
+ */
 function regionScore(leaders: readonly number[]): number {
   const [worst = 0, ...others] = leaders.toSorted((a, b) => b - a);
   return round(worst + ((100 - worst) * sum(others)) / 400, 1);
@@ -61,7 +63,7 @@ function levelOf(score: number): Level {
   return score >= 60 ? Level.CRITICAL : score >= 40 ? Level.HIGH : score >= 20 ? Level.MODERATE : Level.LOW;
 }
 
-/** A level is a verdict, so it is given only when the well-covered countries reach the same one by themselves. */
+/** A level is given only when the well-covered countries reach the same one by themselves. */
 function soundLevel(score: number, countries: readonly CiiScore[]): Level | undefined {
   const sound = countries.filter(({ coverage }) => coverage >= SOUND_COVERAGE).slice(0, LEADERS);
   const level = levelOf(regionScore(sound.map(({ combinedScore }) => combinedScore)));

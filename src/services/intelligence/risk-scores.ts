@@ -25,7 +25,7 @@ import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-re
 export interface Assessment {
   /** Of every country, scored or not. */
   components: Map<string, Components>;
-  /** UNHCR's counts, which hold where no population makes a component of them. */
+  /** UNHCR's counts, for countries that have no displacement component because their population is unknown. */
   displacement: RiskInputs["displacement"];
   scores: CiiScore[];
   risks: StrategicRisk[];

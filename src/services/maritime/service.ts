@@ -38,7 +38,7 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
       },
 
       async listNavigationalWarnings(request, context) {
-        const { items, pagination } = await pageWarnings(request, context);
+        const { items, pagination } = await pageWarnings(context, { area: request.area, box: boxOf(request) });
         return { warnings: items, pagination };
       },
     };

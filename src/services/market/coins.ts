@@ -16,11 +16,11 @@ import { isUnavailable, type RequestContext } from "../../request/context.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
 
-/** Coins trade round the clock, so one without a price for a day has stopped. */
+/** Coins trade continuously, so one without a price for a day has stopped. */
 const isDormant = ({ quote }: Coin, atMs: number): boolean =>
   quote.quotedAt !== undefined && atMs - Number(quote.quotedAt) > DAY_MS;
 
-/** Providers go on giving a dormant coin's last changes, which would pass for today's beside those of live coins. */
+/** Providers keep repeating a dormant coin's last changes, which would be mistaken for today's. */
 function withoutDormantChanges(coins: Coin[]): Coin[] {
   const latestMs = newest(coins, ({ quote }) => quote.quotedAt) ?? 0;
   return coins.map((coin) =>
@@ -28,7 +28,7 @@ function withoutDormantChanges(coins: Coin[]): Coin[] {
   );
 }
 
-/** The coins that have a price. The others, and those with an old or a mended one, are named in `sources`. */
+/** The coins that have a price. The others, and those with an old or corrected price, are named in `sources`. */
 function picked(
   context: RequestContext,
   provider: Provider,

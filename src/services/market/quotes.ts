@@ -21,7 +21,9 @@ function disagreeOnChange(a: MarketQuote, b: MarketQuote): boolean {
   return gap(a.price, b.price) < 1.05 && gap(100 + a.change, 100 + b.change) > 1.15;
 }
 
-/** Finnhub's price with Yahoo's name and sparkline. An old copy gives way to a fresh one, or to a later one. */
+/**
+ * Finnhub's price with Yahoo's name and sparkline. If Finnhub's quote is stale, Yahoo's wins when it is fresh or later.
+ */
 function bestOf(
   context: RequestContext,
   yahoo: QuoteReading,
@@ -29,7 +31,7 @@ function bestOf(
 ): MarketQuote | undefined {
   if (!yahoo.value || !licensed?.value) return yahoo.value ?? licensed?.value ?? undefined;
   if (licensed.failure && (!yahoo.failure || yahoo.value.quotedAt > licensed.value.quotedAt)) return yahoo.value;
-  // An old line beside a fresh price would draw another day's session.
+  // A stale sparkline beside a fresh price would show another day's session.
   const sparkline = yahoo.failure && !licensed.failure ? [] : yahoo.value.sparkline;
   const quote = { ...licensed.value, name: yahoo.value.name, sparkline };
   if (yahoo.failure || !disagreeOnChange(quote, yahoo.value)) return quote;
@@ -72,7 +74,7 @@ export async function readQuotes(context: RequestContext, asked: readonly string
   };
 }
 
-/** For a list of our own, from which a symbol is missing only by a fault. */
+/** For built-in symbols, which are known to exist, so a missing quote is a provider failure. */
 export async function readOwnQuotes(context: RequestContext, symbols: readonly string[]): Promise<Quotes> {
   const result = await readQuotes(context, symbols);
   const missing = symbols.length - result.quotes.length;

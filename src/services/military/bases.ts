@@ -26,7 +26,7 @@ export interface BaseView {
   truncated: boolean;
 }
 
-/** A worldwide query burdens Overpass, so an old or slow Wikidata is no reason to send one. */
+/** A worldwide query is costly for Overpass, so it is not sent while Wikidata is merely stale or slow. */
 async function allBases(context: RequestContext): Promise<[Provider, MilitaryBaseEntry[]]> {
   const { value, failure } = await context.read(wikidataBases, null);
   if (value) return [wikidata, value];
@@ -34,7 +34,7 @@ async function allBases(context: RequestContext): Promise<[Provider, MilitaryBas
   return [overpass, await context.need(overpassBases, null)];
 }
 
-/** Notes what the filters cannot find, so that few bases or none is not taken for the truth. */
+/** Notes the bases that the filters cannot match, so that a short list is not mistaken for a complete one. */
 export async function matchingBases(
   request: ListMilitaryBasesRequest,
   context: RequestContext,
@@ -101,7 +101,8 @@ function toCluster(bases: MilitaryBaseEntry[]): MilitaryBaseCluster {
     ...centroid(bases),
     count: bases.length,
     dominantType: keyOfLargest(countByType),
-    // Each zoom level reads one more bit of the squares, so the highest bit that differs tells where they part.
+    // Each zoom level reads one more bit of the squares, so the highest bit that differs gives the zoom at which they
+    // split.
     expansionZoom: LAST_CLUSTERED_ZOOM + 1 - (32 - Math.clz32(differingBits)),
   });
 }

@@ -39,10 +39,10 @@ export async function lookUp(
   );
 }
 
-/** Adds what a registry has already said of the airframe. It starts no fetch. */
+/** Adds the airframe's cached registry details, without fetching. */
 export async function enriched(context: RequestContext, flight: MilitaryFlight): Promise<MilitaryFlight> {
   for (const registry of REGISTRIES) {
-    // Past the call, as an airframe that was never looked up is no failure of the reply.
+    // Bypasses the source report, because a cache miss here is not a failure.
     const { snapshot } = await context.parts.feeds.read(registry, flight.hexCode, { cacheOnly: true });
     if (!snapshot?.value) continue;
     context.report(registry.provider, { fetchedAtMs: snapshot.fetchedAtMs });

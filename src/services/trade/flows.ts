@@ -7,7 +7,7 @@ import { wits, witsKey, witsSeries } from "../../providers/wits/index.js";
 import { worldBank, worldBankHistory } from "../../providers/world-bank/index.js";
 import { wto, wtoSeries } from "../../providers/wto/index.js";
 import { hasWtoCode, WORLD } from "../../reference/economies.js";
-import { type Question, sectorOf } from "./question.js";
+import { type Question, sectorOf } from "./query.js";
 import { byYear, isInWits, type SeriesSource, witsIndicator, witsSector } from "./series.js";
 
 type Flows = SeriesSource<TradeFlowRecord>;
@@ -91,7 +91,7 @@ const fromWorldBank = (question: Question): Flows => ({
   },
 });
 
-/** The providers that can answer the question, best first. The WTO and the World Bank have only world totals. */
+/** The providers that can answer the query, best first. The WTO and the World Bank have only world totals. */
 export function flowSources(question: Question): Flows[] {
   const { reporter, partner, chapter } = question;
   const isTotal = partner === WORLD && !chapter;

@@ -2,7 +2,7 @@ import type { YearValue } from "../../models/annual-series.js";
 import { type WitsKey, type WitsValue, wits } from "../../providers/wits/index.js";
 import { type Attempt, isUnavailable, type RequestContext } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
-import { type Question, sectorOf } from "./question.js";
+import { type Question, sectorOf } from "./query.js";
 
 export interface SeriesSource<Point> extends Attempt<Point[]> {
   /** For a provider that is read a year at a time: the first year asked for, before which it may have more. */
@@ -11,7 +11,7 @@ export interface SeriesSource<Point> extends Attempt<Point[]> {
 
 /**
  * The latest `years` of the first series that has any figure. Providers cover different economies, so one that answers
- * with nothing is passed over like one that fails.
+ * with nothing is skipped like one that fails.
  */
 export async function firstSeries<Point extends { year: number }>(
   context: RequestContext,
@@ -59,7 +59,7 @@ export function witsIndicator(values: readonly WitsValue[] | undefined, wanted: 
   return values?.filter(({ indicator }) => indicator === wanted) ?? [];
 }
 
-/** What WITS answered for, with a note when that is more than the chapter asked for. */
+/** The sector that WITS's figures cover, with a note when it is wider than the chapter asked for. */
 export function witsSector(context: RequestContext, { chapter }: Question, { product }: WitsKey): string {
   const sector = sectorOf(product);
   if (sector !== sectorOf(chapter)) context.note(wits, `It has no single chapters, so the figures are for ${sector}`);

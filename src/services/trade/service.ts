@@ -10,7 +10,7 @@ import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { flowSources } from "./flows.js";
 import { identifiers } from "./identifiers.js";
-import { memberOf, questionOf } from "./question.js";
+import { memberOf, questionOf } from "./query.js";
 import { firstSeries, oldestFetchMs } from "./series.js";
 import { tariffSources } from "./tariffs.js";
 

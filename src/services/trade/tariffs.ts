@@ -7,7 +7,7 @@ import { worldBank, worldBankHistory } from "../../providers/world-bank/index.js
 import { wto, wtoBoundRate, wtoSeries } from "../../providers/wto/index.js";
 import { EUROPEAN_UNION, hasWtoCode, isEuState, WORLD } from "../../reference/economies.js";
 import type { Attempt } from "../../request/context.js";
-import { type Question, sectorOf } from "./question.js";
+import { type Question, sectorOf } from "./query.js";
 import { byYear, isInWits, witsIndicator, witsSector } from "./series.js";
 
 type Tariffs = Attempt<TariffDataPoint[]>;
@@ -103,7 +103,7 @@ function orUnions(question: Question, from: (question: Question) => Tariffs): Ta
   };
 }
 
-/** The providers that can answer the question, best first. Only WITS has tariffs by partner. */
+/** The providers that can answer the query, best first. Only WITS has tariffs by partner. */
 export function tariffSources(question: Question): Tariffs[] {
   const isWorld = question.partner === WORLD;
   return [

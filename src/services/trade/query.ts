@@ -2,7 +2,7 @@ import type { GetTariffTrendsRequest, GetTradeFlowsRequest } from "../../../gen/
 import { invalid, quoted } from "../../base/errors.js";
 import { type Economy, economyByCode, WORLD } from "../../reference/economies.js";
 
-/** What a tariff or trade series is asked about. */
+/** Selects a tariff or trade series. */
 export interface Question {
   reporter: Economy;
   partner: Economy;
