@@ -15,11 +15,11 @@ export interface AlertQuery {
 
 export async function readAirportAlerts(context: RequestContext, query: AlertQuery): Promise<AirportAlert[]> {
   const { box } = query;
-  const isAsked = ({ location, country }: { location?: Point | undefined; country: string }): boolean =>
+  const matches = ({ location, country }: { location?: Point | undefined; country: string }): boolean =>
     inBox(box, location) && (!query.country || country === query.country);
-  const countries = faaAirports().flatMap((airport) => (isAsked(airport) ? airport.country : []));
+  const countries = faaAirports().flatMap((airport) => (matches(airport) ? airport.country : []));
   const hasUs = US_AIRSPACE.includes(query.country ?? "") || countries.some((country) => US_AIRSPACE.includes(country));
-  const hasOthers = hubsOutsideUs().some(isAsked);
+  const hasOthers = hubsOutsideUs().some(matches);
   if (!hasUs && !hasOthers)
     context.note(aviationweather, `No airport in ${box ? "this box" : query.country} is watched`);
 
@@ -29,7 +29,7 @@ export async function readAirportAlerts(context: RequestContext, query: AlertQue
     hasOthers ? context.read(aviationweatherAlerts, null) : undefined,
   ]);
   const all = [...(delays?.value ?? []), ...(weather?.value ?? [])];
-  const alerts = all.filter(isAsked);
+  const alerts = all.filter(matches);
   // The FAA reports on Canadian airports only occasionally, so it does not count as covering them.
   const isCovered = weather?.value || (hasUs && delays?.value);
   if ((hasUs || hasOthers) && !isCovered && alerts.length === 0) throw context.toUnavailableError();
@@ -39,7 +39,7 @@ export async function readAirportAlerts(context: RequestContext, query: AlertQue
     if (codes.size > 0) context.note(faa, `${words} their places are not known: ${[...codes].join(", ")}`);
   };
   noteUnplaced(
-    all.filter((alert) => !isAsked(alert)),
+    all.filter((alert) => !matches(alert)),
     "Left out, as",
   );
   noteUnplaced(

@@ -111,20 +111,22 @@ export function pageArmedEvents(
   deps: Deps,
 ): Promise<Page<ArmedConflictEvent>> {
   const { start, end, country, box } = query;
-  const attempts: Attempt<Page<ArmedConflictEvent>>[] = [{ provider: acled, answer: (via) => fromAcled(via, query) }];
+  const attempts: Attempt<Page<ArmedConflictEvent>>[] = [
+    { provider: acled, answer: (attempt) => fromAcled(attempt, query) },
+  ];
   // GDELT is no fallback for a range older than its archive: its empty answer would hide an ACLED outage.
   const isOld = end !== undefined && end < context.nowMs - KEPT_MS;
   if (!isOld || whyNotConfigured(acledEvents, deps.settings)) {
     attempts.push({
       provider: gdelt,
-      async answer(via) {
+      async answer(attempt) {
         const page = pageReports(
-          via,
-          await needArchive(via, deps),
+          attempt,
+          await needArchive(attempt, deps),
           { list: LIST.armed, start, end, country, box },
           toEvent,
         );
-        via.note(gdelt, "A stand-in for ACLED: each record is one article's report, and deaths are unknown");
+        attempt.note(gdelt, "A stand-in for ACLED: each record is one article's report, and deaths are unknown");
         return page;
       },
     });

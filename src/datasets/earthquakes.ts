@@ -12,12 +12,12 @@ import { pageTimeline } from "../request/timeline.js";
 const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
 
 // Large earthquakes are rare, so a long search for them asks the provider to filter, in longer windows.
-const FLOORS = [
+const MAGNITUDE_TIERS = [
   { minMagnitude: 6, windowMs: 1024 * DAY_MS },
   { minMagnitude: 4.5, windowMs: 32 * DAY_MS },
   { minMagnitude: 2.5, windowMs: 8 * DAY_MS },
 ];
-const NO_FLOOR = { minMagnitude: undefined, windowMs: DAY_MS };
+const ALL_MAGNITUDES = { minMagnitude: undefined, windowMs: DAY_MS };
 // Shorter ranges all read the unfiltered days, whatever their magnitude, and so share every fetch.
 const LONG_RANGE_MS = 3 * DAY_MS;
 
@@ -28,11 +28,12 @@ export interface EarthquakeQuery extends Range {
 
 function fromCatalogue(feed: QuakeFeed, startsAtMs: number, query: EarthquakeQuery): Attempt<Page<Earthquake>> {
   const { provider } = feed;
-  const { minMagnitude: least, box } = query;
+  const { minMagnitude: threshold, box } = query;
   const range = { startMs: Math.max(query.startMs, startsAtMs), endMs: query.endMs };
   const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
   const { minMagnitude, windowMs } =
-    FLOORS.find((floor) => isLong && least !== undefined && least >= floor.minMagnitude) ?? NO_FLOOR;
+    MAGNITUDE_TIERS.find((tier) => isLong && threshold !== undefined && threshold >= tier.minMagnitude) ??
+    ALL_MAGNITUDES;
   return {
     provider,
     answer(context) {
@@ -49,7 +50,7 @@ function fromCatalogue(feed: QuakeFeed, startsAtMs: number, query: EarthquakeQue
         read: ({ startMs, endMs }, options) => context.read(feed, { startMs, endMs, minMagnitude }, options),
         positionOf: quakePosition,
         keep: ({ magnitude, location }) =>
-          (least === undefined || (magnitude !== undefined && magnitude >= least)) && inBox(box, location),
+          (threshold === undefined || (magnitude !== undefined && magnitude >= threshold)) && inBox(box, location),
       });
     },
   };

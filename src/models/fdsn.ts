@@ -16,7 +16,7 @@ export type QuakeFeed = Feed<QuakeWindow, WindowRecords<Earthquake>>;
 
 const ROW_LIMIT = 20_000;
 /** False detections are withdrawn, which can empty a quiet window. When more than this vanish, it is an outage. */
-const MOST_WITHDRAWN = 2;
+const MAX_WITHDRAWN = 2;
 
 /** A revision moves an origin time by seconds. One that vanishes this near a window's start may have crossed it. */
 const EDGE_MS = 10 * MINUTE_MS;
@@ -53,7 +53,7 @@ export function loadedWindow(
   { previous, nowMs }: FeedIo<WindowRecords<Earthquake>>,
   aliases?: ReadonlyMap<string, string>,
 ): Loaded<WindowRecords<Earthquake>> {
-  if ((previous?.records.length ?? 0) > MOST_WITHDRAWN) neverEmpty(records, "earthquakes, where it had some before");
+  if ((previous?.records.length ?? 0) > MAX_WITHDRAWN) neverEmpty(records, "earthquakes, where it had some before");
   const { value, read, dropped } = records;
   // The query's end is inclusive and a window's is not.
   const inside = value.filter(({ occurredAt }) => occurredAt >= window.startMs && occurredAt < window.endMs);

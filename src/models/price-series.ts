@@ -37,7 +37,7 @@ export interface CheckedSeries {
 const FINDINGS = {
   splitApplied: "prices from before a split were adjusted",
   splitUnclear: "prices from before a split were left out, as it is unclear whether they allow for it",
-  unitMended: "a price in the wrong unit was multiplied by 100",
+  unitCorrected: "a price in the wrong unit was multiplied by 100",
   zero: "a close of 0, or next to it, was left out",
   outlier: "a close far out of line with the others was left out",
 };
@@ -50,7 +50,7 @@ const MAJOR_UNITS = new Set(["GBP", "ZAR", "ILS"]);
 const ZERO_FACTOR = 10_000;
 /** A rise by this factor in one step is treated as bad data. A fall by this factor can be real. */
 const JUMP_FACTOR = 50;
-const LONGEST_SPIKE_BARS = 10;
+const MAX_SPIKE_BARS = 10;
 
 const isWithin = (factor: number, a: number, b: number): boolean => a / b <= factor && a / b >= 1 / factor;
 const isHundredthOf = (small: number, large: number): boolean => isWithin(1.5, small * 100, large);
@@ -92,11 +92,11 @@ function withoutBadCloses(bars: readonly Bar[], price: number, currency: string,
     // A crash stays down. After a spike the price is back where it was.
     const isSpike = (): boolean =>
       close >= next * JUMP_FACTOR &&
-      bars.slice(Math.max(index - LONGEST_SPIKE_BARS, 0), index).some((earlier) => isWithin(2, earlier.close, next));
+      bars.slice(Math.max(index - MAX_SPIKE_BARS, 0), index).some((earlier) => isWithin(2, earlier.close, next));
     if (isZeroBeside(close, next)) found.add("zero");
     else if (crossesZero) kept.push(bar);
     else if (MINOR_UNITS.has(currency) && isHundredthOf(close, next)) {
-      found.add("unitMended");
+      found.add("unitCorrected");
       kept.push({ ...bar, close: scaled(close, 100) });
     } else if (close * JUMP_FACTOR <= next || isSpike() || (hasTwoUnits && isHundredthOf(next, close)))
       found.add("outlier");
@@ -111,12 +111,12 @@ function checkedPrice(series: PriceSeries, found: Findings): number | undefined 
   if (splits.some((split) => split.day === day)) return price;
   // The last bar is often a copy of the price, so it is not independent evidence.
   const lastClose = bars.findLast(({ close }) => close !== 0 && !isWithin(1.0001, close, price))?.close;
-  const witnesses = [previousClose, lastClose].filter((close) => close !== undefined);
-  if (witnesses.length > 0 && witnesses.every((close) => isZeroBeside(price, close))) return undefined;
+  const references = [previousClose, lastClose].filter((close) => close !== undefined);
+  if (references.length > 0 && references.every((close) => isZeroBeside(price, close))) return undefined;
   const isInMajorUnit =
-    MINOR_UNITS.has(currency) && witnesses.length === 2 && witnesses.every((close) => isHundredthOf(price, close));
+    MINOR_UNITS.has(currency) && references.length === 2 && references.every((close) => isHundredthOf(price, close));
   if (!isInMajorUnit) return price;
-  found.add("unitMended");
+  found.add("unitCorrected");
   return scaled(price, 100);
 }
 

@@ -53,7 +53,7 @@ export const urlIndicator: z.ZodType<Indicator> = z
   .refine((text) => /^(https?|t?ftp):\/\/\P{Cc}+$/iu.test(text) && URL.canParse(text))
   .transform((text) => ({ text, form: Form.URL }));
 
-export interface Report {
+export interface ThreatReport {
   indicator: Indicator;
   type: CyberThreatType;
   severity: CriticalityLevel;
@@ -64,7 +64,7 @@ export interface Report {
   lastSeenMs?: number | undefined;
 }
 
-export function threatOf(provider: Provider, source: CyberThreatSource, report: Report): CyberThreat {
+export function threatOf(provider: Provider, source: CyberThreatSource, report: ThreatReport): CyberThreat {
   const { indicator, type, severity, malwareFamily, tags = [], firstSeenMs, lastSeenMs } = report;
   return create(CyberThreatSchema, {
     id: createHash("sha256").update(indicator.text).digest("hex").slice(0, 20),

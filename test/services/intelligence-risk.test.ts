@@ -2,7 +2,12 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { StrategicRisk_Level as Level, Trend } from "../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { componentsOf } from "../../src/services/intelligence/risk-components.js";
-import { changeSince, combine, reportsMeasure, weighed } from "../../src/services/intelligence/risk-formula.js";
+import {
+  changeSince,
+  combine,
+  reportsMeasure,
+  withAdjustedWeights,
+} from "../../src/services/intelligence/risk-formula.js";
 import { strategicRisks } from "../../src/services/intelligence/risk-regions.js";
 import { DAY, HOUR, MINUTE, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 import { eventRow, publishEvents } from "../support/event-files.js";
@@ -176,10 +181,10 @@ describe("the formula", () => {
 
   test("an outage alone does not put an island with three articles beside the wars", () => {
     const outages = { score: 100, weight: 0.15 };
-    const island = weighed({ armed_reports: { score: 10, weight: 0.017 }, outages });
+    const island = withAdjustedWeights({ armed_reports: { score: 10, weight: 0.017 }, outages });
     // 0.15 × 0.017 / 0.25, and (0.17 + 1) / 0.027 where the full weight would give 90.8.
     expect([island.outages.weight, combine(Object.values(island))]).toEqual([0.01, 43.3]);
-    expect(weighed({ deaths: { score: 0, weight: 0.25 }, outages }).outages).toEqual(outages);
+    expect(withAdjustedWeights({ deaths: { score: 0, weight: 0.25 }, outages }).outages).toEqual(outages);
   });
 
   test("a component that comes or goes is no change", () => {

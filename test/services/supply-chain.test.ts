@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { json, text } from "../../src/sandbox/sample.js";
-import { trafficOf } from "../../src/services/supply_chain/chokepoints.js";
+import { transitSummaryOf } from "../../src/services/supply_chain/chokepoints.js";
 import { DAY, sourceOf, startApi } from "../support/api.js";
 
 test("an index's changes go by date, and one failing series leaves the others", async () => {
@@ -46,11 +46,11 @@ describe("chokepoints", () => {
   });
 
   test("too few days give no mean", () => {
-    expect(trafficOf([new Map(days(30, () => 10))])).toMatchObject({
+    expect(transitSummaryOf([new Map(days(30, () => 10))])).toMatchObject({
       transitsPerDay: 10,
       baselineTransitsPerDay: undefined,
     });
-    expect(trafficOf([new Map(days(4, () => 10))]).transitsPerDay).toBeUndefined();
+    expect(transitSummaryOf([new Map(days(4, () => 10))]).transitsPerDay).toBeUndefined();
   });
 
   test("an empty later page is a failure, not fewer chokepoints", async () => {

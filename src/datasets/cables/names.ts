@@ -15,7 +15,7 @@ function wordsOf(text: string): string[] {
 }
 
 /** Finds the cables that a text names. Spelling is compared without spaces and hyphens, so SEA-ME-WE 5 is SeaMeWe-5. */
-export function cableNamer(cables: readonly Cable[]): (text: string) => Set<Cable> {
+export function cableFinder(cables: readonly Cable[]): (text: string) => Set<Cable> {
   const byName = new Map<string, Cable>();
   for (const cable of cables) {
     // "Asia Direct Cable (ADC)" and "Havfrue/AEC-2" each have two aliases.

@@ -3,7 +3,7 @@ import { derivedFrom } from "../../feeds/derived.js";
 import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
 import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
 import type { Cable } from "../../providers/submarine-cable-map/index.js";
-import { cableNamer } from "./names.js";
+import { cableFinder } from "./names.js";
 
 /** `route-work` is spread along a route, like cable laying. `spot-work` is in one place, like a repair. */
 export type SignalKind = "fault" | "spot-work" | "route-work";
@@ -44,7 +44,7 @@ export function kindOf({ subject, shapes }: Pick<Notice, "subject" | "shapes">):
 export const signalsOf = derivedFrom(findSignals);
 
 async function findSignals([notices, cables]: [readonly Notice[], readonly Cable[]]): Promise<Signal[]> {
-  const namedIn = cableNamer(cables);
+  const namedIn = cableFinder(cables);
   const slice = new Slice();
   const signals: Signal[] = [];
   for (const notice of withoutRepeats(notices.filter(({ subject }) => subject.includes("CABLE")))) {
@@ -88,16 +88,16 @@ function offRouteKm(positions: readonly Point[], cable: Cable): number {
 
 /** Uses a flat projection around the point, because GeoJSON lines are straight in longitude and latitude. */
 function distanceToLineKm({ latitude, longitude }: Point, line: Float32Array): number {
-  const narrowing = Math.cos((latitude * Math.PI) / 180);
-  let leastSquared = Number.POSITIVE_INFINITY;
+  const longitudeScale = Math.cos((latitude * Math.PI) / 180);
+  let minSquared = Number.POSITIVE_INFINITY;
   for (let at = 0; at + 3 < line.length; at += 2) {
     const span = (line[at + 2] as number) - (line[at] as number);
-    const x = (wrapLongitude((line[at] as number) + span / 2 - longitude) - span / 2) * narrowing;
+    const x = (wrapLongitude((line[at] as number) + span / 2 - longitude) - span / 2) * longitudeScale;
     const y = (line[at + 1] as number) - latitude;
-    const dx = span * narrowing;
+    const dx = span * longitudeScale;
     const dy = (line[at + 3] as number) - (line[at + 1] as number);
     const along = Math.min(Math.max(-(x * dx + y * dy) / (dx * dx + dy * dy || 1), 0), 1);
-    leastSquared = Math.min(leastSquared, (x + along * dx) ** 2 + (y + along * dy) ** 2);
+    minSquared = Math.min(minSquared, (x + along * dx) ** 2 + (y + along * dy) ** 2);
   }
-  return Math.sqrt(leastSquared) * KM_PER_DEGREE;
+  return Math.sqrt(minSquared) * KM_PER_DEGREE;
 }

@@ -5,27 +5,27 @@ import { isoSecond, MINUTE_MS } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
 import { latitudeOf, longitudeOf, satelliteOf, spotText } from "../../providers/nasa-firms/spot.js";
 import { confidenceOf, dayNightOf, type FireTable } from "../../providers/nasa-firms/table.js";
-import type { Found } from "./search.js";
+import type { FireMatch } from "./search.js";
 
-const KEPT_PER_TABLE = 2000;
-const keptByTable = new WeakMap<FireTable, LRUCache<number, FireDetection>>();
+const CACHED_PER_TABLE = 2000;
+const cacheByTable = new WeakMap<FireTable, LRUCache<number, FireDetection>>();
 
 /** Converts a row to a frozen record. Recent records are cached, so their encoded bytes are reused. */
-export function detectionOf(found: Found): FireDetection {
-  let kept = keptByTable.get(found.table);
-  if (!kept) {
-    kept = new LRUCache({ max: KEPT_PER_TABLE });
-    keptByTable.set(found.table, kept);
+export function detectionOf(found: FireMatch): FireDetection {
+  let cache = cacheByTable.get(found.table);
+  if (!cache) {
+    cache = new LRUCache({ max: CACHED_PER_TABLE });
+    cacheByTable.set(found.table, cache);
   }
-  let detection = kept.get(found.row);
+  let detection = cache.get(found.row);
   if (!detection) {
-    detection = materialise(found);
-    kept.set(found.row, detection);
+    detection = toDetection(found);
+    cache.set(found.row, detection);
   }
   return detection;
 }
 
-function materialise({ table, row, minute, spot }: Found): FireDetection {
+function toDetection({ table, row, minute, spot }: FireMatch): FireDetection {
   const location = Object.freeze({
     $typeName: "worldmon.core.v1.GeoCoordinates",
     latitude: latitudeOf(spot),
@@ -37,8 +37,8 @@ function materialise({ table, row, minute, spot }: Found): FireDetection {
     $typeName: "worldmon.wildfire.v1.FireDetection",
     id: `${isoSecond(detectedAtMs).slice(0, 16).replace(/[-:]/g, "")}-${spotText(spot)}`,
     location,
-    brightness: published(table.brightnessK[row]),
-    frp: published(table.frpMw[row]),
+    brightness: twoDecimals(table.brightnessK[row]),
+    frp: twoDecimals(table.frpMw[row]),
     confidence: confidenceOf(flags) || undefined,
     satellite: satelliteOf(spot).name,
     detectedAt: BigInt(detectedAtMs),
@@ -48,6 +48,6 @@ function materialise({ table, row, minute, spot }: Found): FireDetection {
 }
 
 /** Restores the two decimals that FIRMS published from a single-precision value. */
-function published(value: number | undefined): number | undefined {
+function twoDecimals(value: number | undefined): number | undefined {
   return value !== undefined && Number.isFinite(value) ? round(value, 2) : undefined;
 }

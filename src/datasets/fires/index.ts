@@ -8,12 +8,12 @@ import { type Page, pageOf } from "../../request/pages.js";
 import { type Range, type RangeRequest, rangeOf } from "../../request/range.js";
 import { detectionOf } from "./detections.js";
 import { ARCHIVE_STARTS_AT_MS, filesStartAtMs, newestMsOf, oldestMsOf, periodAt, readFiles } from "./periods.js";
-import { compareMarks, type Found, type Mark, searchFires } from "./search.js";
+import { comparePositions, type FireMatch, type FirePosition, searchFires } from "./search.js";
 
 const MAX_LOOKUPS_PER_PAGE = 2;
 
 /** The position just before the first detection in the minute of `timeMs`. */
-const markBefore = (timeMs: number): Mark => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
+const positionBefore = (timeMs: number): FirePosition => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
 
 /** Notes the parts of the range that are not covered. Throws if all of it needs a key and none is set. */
 async function checkCoverage(context: RequestContext, { startMs, endMs }: Range, hasKey: boolean): Promise<void> {
@@ -25,8 +25,8 @@ async function checkCoverage(context: RequestContext, { startMs, endMs }: Range,
   context.note(nasaFirms, `Detections of ${needsKey}`);
   if (endMs >= filesStartMs) return;
   const readings = await readFiles(context, "24h");
-  const isHeld = readings.some(({ value }) => oldestMsOf(value) <= endMs && newestMsOf(value) >= startMs);
-  if (!isHeld) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
+  const isInFiles = readings.some(({ value }) => oldestMsOf(value) <= endMs && newestMsOf(value) >= startMs);
+  if (!isInFiles) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
 }
 
 export interface FireQuery extends RangeRequest {
@@ -46,10 +46,10 @@ export async function pageFires(
   const startMs = Math.max(range.startMs, ARCHIVE_STARTS_AT_MS);
   const filters = { box: query.box, minConfidence: query.minConfidence ?? 0 };
   const resumed = cursor && { minute: -Number(cursor.after[0]), spot: Number(cursor.after[1]) };
-  let after = markBefore(range.endMs);
-  if (resumed && compareMarks(resumed, after) > 0) after = resumed;
-  const found: Found[] = [];
-  const endAt = (next?: Mark): Page<FireDetection> =>
+  let after = positionBefore(range.endMs);
+  if (resumed && comparePositions(resumed, after) > 0) after = resumed;
+  const found: FireMatch[] = [];
+  const endAt = (next?: FirePosition): Page<FireDetection> =>
     pageOf(
       context,
       found.slice(0, size).map(detectionOf),
@@ -69,7 +69,7 @@ export async function pageFires(
     const oldestMinute = Math.ceil(Math.max(startMs, period.startMs) / MINUTE_MS);
     found.push(...searchFires(tables, { ...filters, after, oldestMinute }, size + 1 - found.length));
     if (found.length > size) return endAt(found[size - 1]);
-    after = markBefore(period.startMs - 1);
+    after = positionBefore(period.startMs - 1);
   }
   return endAt();
 }

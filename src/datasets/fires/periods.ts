@@ -63,8 +63,8 @@ export function periodAt(context: RequestContext, atMs: number, rangeStartMs: nu
   // Files that have stopped being updated hold older days than they should, and those are served too.
   if (!hasKey) return { startMs: ARCHIVE_STARTS_AT_MS, isLookup: false, read: () => readFiles(context, "24h") };
   const dayMs = floorTo(atMs, DAY_MS);
-  const flying = SENSORS.filter(({ startsAtMs }) => startsAtMs <= dayMs);
+  const inOrbit = SENSORS.filter(({ startsAtMs }) => startsAtMs <= dayMs);
   const read = (): Promise<Reading<FireTable>[]> =>
-    Promise.all(flying.map(({ id }) => context.read(firesOfDay, { sensor: id, dayMs })));
+    Promise.all(inOrbit.map(({ id }) => context.read(firesOfDay, { sensor: id, dayMs })));
   return { startMs: dayMs, isLookup: true, read };
 }

@@ -5,18 +5,18 @@ import { latitudeOf, longitudeOf } from "../../providers/nasa-firms/spot.js";
 import { confidenceOf, type FireTable } from "../../providers/nasa-firms/table.js";
 
 /** A position in the list's order: newest first, then by spot. */
-export interface Mark {
+export interface FirePosition {
   minute: number;
   spot: number;
 }
 
-export interface Found extends Mark {
+export interface FireMatch extends FirePosition {
   table: FireTable;
   row: number;
 }
 
-export interface FireQuery {
-  after: Mark;
+export interface TableQuery {
+  after: FirePosition;
   /** Inclusive. */
   oldestMinute: number;
   box: Box | undefined;
@@ -24,36 +24,36 @@ export interface FireQuery {
   minConfidence: number;
 }
 
-export const compareMarks = (a: Mark, b: Mark): number => b.minute - a.minute || a.spot - b.spot;
+export const comparePositions = (a: FirePosition, b: FirePosition): number => b.minute - a.minute || a.spot - b.spot;
 
 /** The first `limit` matches across the tables, in the list's order. */
-export function searchFires(tables: readonly FireTable[], query: FireQuery, limit: number): Found[] {
-  const found: Found[] = [];
+export function searchFires(tables: readonly FireTable[], query: TableQuery, limit: number): FireMatch[] {
+  const found: FireMatch[] = [];
   for (const table of tables) {
     for (const row of matchingRows(table, query, limit))
       found.push({ table, row, minute: table.minutes[row] as number, spot: table.spots[row] as number });
   }
   return found
-    .sort(compareMarks)
-    .filter((mark, index) => index === 0 || compareMarks(found[index - 1] as Mark, mark) !== 0)
+    .sort(comparePositions)
+    .filter((position, index) => index === 0 || comparePositions(found[index - 1] as FirePosition, position) !== 0)
     .slice(0, limit);
 }
 
 function matchingRows(
   table: FireTable,
-  { after, oldestMinute, box, minConfidence }: FireQuery,
+  { after, oldestMinute, box, minConfidence }: TableQuery,
   limit: number,
 ): number[] {
   const { minutes, spots, flags, rowsByCell, cellStarts } = table;
-  const isSure = (row: number): boolean => confidenceOf(flags[row] as number) >= minConfidence;
+  const isConfident = (row: number): boolean => confidenceOf(flags[row] as number) >= minConfidence;
   const from = firstIndex(
     minutes.length,
-    (row) => compareMarks({ minute: minutes[row] as number, spot: spots[row] as number }, after) > 0,
+    (row) => comparePositions({ minute: minutes[row] as number, spot: spots[row] as number }, after) > 0,
   );
   const end = firstIndex(minutes.length, (row) => (minutes[row] as number) < oldestMinute);
   const rows: number[] = [];
   if (!box) {
-    for (let row = from; row < end && rows.length < limit; row++) if (isSure(row)) rows.push(row);
+    for (let row = from; row < end && rows.length < limit; row++) if (isConfident(row)) rows.push(row);
     return rows;
   }
   // For each cell with rows left: where its next row is in `rowsByCell`, and where its rows stop.
@@ -73,7 +73,7 @@ function matchingRows(
       for (let taken = 0; taken < limit && cell.at < cell.stop && (rowsByCell[cell.at] as number) < until; cell.at++) {
         const row = rowsByCell[cell.at] as number;
         const spot = spots[row] as number;
-        if (!isSure(row) || !boxHolds(box, latitudeOf(spot), longitudeOf(spot))) continue;
+        if (!isConfident(row) || !boxHolds(box, latitudeOf(spot), longitudeOf(spot))) continue;
         rows.push(row);
         taken++;
       }

@@ -12,7 +12,7 @@ import { mergeProviders } from "./merge.js";
 
 const READ_FROM_MS = Date.UTC(2022, 0, 1);
 // IODA serves one window at a time, and each takes seconds.
-const MAX_WINDOWS_A_PAGE = 3;
+const MAX_WINDOWS_PER_PAGE = 3;
 const NONE: readonly InternetOutage[] = [];
 
 export interface OutageQuery {
@@ -41,7 +41,7 @@ export async function pageOutages(
   const latestStartMs = Math.min(range.endMs, cursor ? -Number(cursor.after[0]) : range.endMs);
   const confirmed = context.read(radarOutages, null).then(({ value }) => value);
   // If earlier pages came from IODA, continuing without it would end the list early.
-  const mayDoWithoutIoda =
+  const canUseRadarAlone =
     (!cursor || cursor.via === cloudflareRadar.id) && range.endMs >= context.nowMs - RADAR_DAYS * DAY_MS;
 
   const found: InternetOutage[] = [];
@@ -50,7 +50,7 @@ export async function pageOutages(
   for (let count = 1; ; count++, beforeMs = windowMs, windowMs -= IODA_WINDOW_MS) {
     const [detected, radar] = await Promise.all([readWindow(context, windowMs, recentFromMs), confirmed]);
     if (!detected && count > 1) return pageOf(context, found, { after: [1 - beforeMs, ""] });
-    if (!detected && !(radar && mayDoWithoutIoda)) throw context.toUnavailableError();
+    if (!detected && !(radar && canUseRadarAlone)) throw context.toUnavailableError();
     if (radar && range.startMs < context.nowMs - RADAR_DAYS * DAY_MS)
       context.note(cloudflareRadar, `It covers the last ${RADAR_DAYS} days`);
 
@@ -65,7 +65,7 @@ export async function pageOutages(
     if (last && !detected) return pageOf(context, page.items, { after: outagePosition(last), via: cloudflareRadar.id });
     if (last || fromMs === Number.NEGATIVE_INFINITY) return page;
     found.splice(0, found.length, ...page.items);
-    if (count === MAX_WINDOWS_A_PAGE) return pageOf(context, found, { after: [1 - windowMs, ""] });
+    if (count === MAX_WINDOWS_PER_PAGE) return pageOf(context, found, { after: [1 - windowMs, ""] });
   }
 }
 

@@ -24,7 +24,7 @@ export interface MilitarySnapshot {
 }
 
 /** After a longer gap an aircraft counts as a new flight. Allows for one missed refresh of the slowest provider. */
-const LONGEST_GAP_MS = 45 * MINUTE_MS;
+const MAX_GAP_MS = 45 * MINUTE_MS;
 
 const EMERGENCY_BY_SQUAWK = new Map([
   ["7500", "unlawful interference"],
@@ -56,7 +56,7 @@ export function militarySnapshot(
   previous: MilitarySnapshot | undefined,
 ): MilitarySnapshot {
   const sightings = new Map(
-    [...(previous?.sightings ?? [])].filter(([, { lastAtMs }]) => takenAtMs - lastAtMs <= LONGEST_GAP_MS),
+    [...(previous?.sightings ?? [])].filter(([, { lastAtMs }]) => takenAtMs - lastAtMs <= MAX_GAP_MS),
   );
   const flights: MilitaryFlight[] = [];
   for (const contact of contacts) {
@@ -109,10 +109,10 @@ function toFlight(contact: Contact, { latitude, longitude, atMs }: Fix, firstSee
 }
 
 function noteOf({ emergency, squawk, onGround, listing }: Contact, type: Type | undefined): string {
-  const trouble = EMERGENCY_BY_SQUAWK.get(squawk) ?? emergency;
+  const emergencyKind = EMERGENCY_BY_SQUAWK.get(squawk) ?? emergency;
   const role = onGround ? undefined : RARE_ROLES.get(type);
   return [
-    trouble && `Signals an emergency (${trouble}).`,
+    emergencyKind && `Signals an emergency (${emergencyKind}).`,
     role && `${role} in the air.`,
     listing?.interesting && "The provider marks this airframe as notable.",
   ]

@@ -33,7 +33,7 @@ export function listFlights(request: ListFlightsRequest, context: RequestContext
       answer: async (attempt) => pageFrom((await attempt.need(openskyStates, null)).traffic, attempt),
     },
   ];
-  const centre = box && circleRound(box);
+  const centre = box && enclosingCircleCentre(box);
   if (centre)
     attempts.push({
       provider: adsbLol,
@@ -43,7 +43,7 @@ export function listFlights(request: ListFlightsRequest, context: RequestContext
 }
 
 /** The centre of a circle that holds the whole box, if one does. Whole degrees let nearby views share a fetch. */
-function circleRound({ south, north, west, east }: Box): Point | undefined {
+function enclosingCircleCentre({ south, north, west, east }: Box): Point | undefined {
   const widthDegrees = east >= west ? east - west : east - west + 360;
   const centre = {
     latitude: Math.round((south + north) / 2),

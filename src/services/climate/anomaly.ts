@@ -12,9 +12,9 @@ import type { ClimateZone } from "../../reference/climate-zones.js";
 
 export const BASELINE_YEARS = 10;
 const DAYS = 30;
-const LEAST_DAYS = 24;
+const MIN_DAYS = 24;
 /** Below this, one shower is hundreds of percent. */
-const LEAST_NORMAL_RAIN_MM = 0.5;
+const MIN_NORMAL_RAIN_MM = 0.5;
 
 const TEMPERATURE = { moderate: 3, extreme: 5, above: Type.WARM, below: Type.COLD };
 const RAIN = { moderate: 40, extreme: 80, above: Type.WET, below: Type.DRY };
@@ -33,7 +33,7 @@ export function anomalyOf(
   const rain = means(years, "rainMm", days);
   const tempDelta = temperature && round(temperature.recent - temperature.normal, 2);
   const precipDelta =
-    rain && rain.normal >= LEAST_NORMAL_RAIN_MM ? roundedChange(rain.normal, rain.recent, 1) : undefined;
+    rain && rain.normal >= MIN_NORMAL_RAIN_MM ? roundedChange(rain.normal, rain.recent, 1) : undefined;
   const [larger, smaller] = [...deviation(tempDelta, TEMPERATURE), ...deviation(precipDelta, RAIN)].sort(
     (a, b) => b.severity - a.severity || b.size - a.size,
   );
@@ -59,7 +59,7 @@ function means(years: Years, measure: keyof Weather, days: number[]): { recent: 
     .filter((values): values is number[] => !values.includes(undefined));
   const recent = mean(whole.flatMap((values) => values.slice(0, 1)));
   const normal = mean(whole.flatMap((values) => values.slice(1)));
-  return whole.length < LEAST_DAYS || recent === undefined || normal === undefined ? undefined : { recent, normal };
+  return whole.length < MIN_DAYS || recent === undefined || normal === undefined ? undefined : { recent, normal };
 }
 
 /** 29 February is the 28th in a year that lacks it. */

@@ -30,12 +30,12 @@ import { pageTimeline } from "../../request/timeline.js";
 import { Failure } from "../../upstream/failure.js";
 
 type Event = GeorefViolenceEvent;
-type Keep = (event: Event) => boolean;
+type Filter = (event: Event) => boolean;
 
 const DEFAULT_SPAN_MS = 30 * DAY_MS;
 const KEYLESS_MONTHS = 18;
 /** The API selects by an event's last day, so it is read this far past the range for events that began inside it. */
-const OVERHANG_MS = 31 * DAY_MS;
+const MAX_EVENT_SPAN_MS = 31 * DAY_MS;
 
 const idsOf = derivedFrom(([events]: [readonly Event[]]) => new Set(events.map(({ id }) => id)));
 
@@ -44,7 +44,7 @@ async function pageMonthly(
   context: RequestContext,
   newest: MonthlyRelease,
   fromMonth: number,
-  keep: Keep,
+  keep: Filter,
 ): Promise<Page<Event>> {
   const months = Array.from({ length: Math.max(newest.month - fromMonth, 0) }, (_, back) => newest.month - 1 - back);
   const releases = [newest.events];
@@ -56,7 +56,7 @@ async function pageMonthly(
       context.report(ucdp, { partial: `Release ${monthlyVersion(months[index] as number)} was not found` });
   }
   const { size, cursor } = context.paging;
-  const leaders = releases.flatMap((events, age) => {
+  const candidates = releases.flatMap((events, age) => {
     const revisions = releases.slice(0, age).map((release) => idsOf([release]));
     const found: Event[] = [];
     const first = cursor ? indexAfter(events, georefPosition, cursor.after) : 0;
@@ -66,15 +66,15 @@ async function pageMonthly(
     }
     return found;
   });
-  const items = sortedBy(leaders, georefPosition).slice(0, size);
+  const items = sortedBy(candidates, georefPosition).slice(0, size);
   return pageOf(
     context,
     items,
-    leaders.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined,
+    candidates.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined,
   );
 }
 
-function pageFinal(context: RequestContext, range: Range, country: string, keep: Keep): Promise<Page<Event>> {
+function pageFinal(context: RequestContext, range: Range, country: string, keep: Filter): Promise<Page<Event>> {
   const { version, endMs } = finalRelease(context.nowMs);
   const states = numbersOf(country);
   context.note(ucdp, `Final release ${version}, which covers ${isoDate(UCDP_STARTS_AT_MS)} to ${isoDate(endMs - 1)}`);
@@ -82,7 +82,7 @@ function pageFinal(context: RequestContext, range: Range, country: string, keep:
     provider: ucdp,
     range: {
       startMs: Math.max(range.startMs, UCDP_STARTS_AT_MS),
-      endMs: Math.min(range.endMs + OVERHANG_MS, endMs - 1),
+      endMs: Math.min(range.endMs + MAX_EVENT_SPAN_MS, endMs - 1),
     },
     windowMs: (states.length > 0 ? 128 : 16) * DAY_MS,
     read: (window, options) => context.read(ucdpFinal, { ...window, version, states }, options),
@@ -105,15 +105,15 @@ export async function pageGeorefEvents(
     : monthStartMs(monthAt(context.nowMs) - KEYLESS_MONTHS);
   const needsToken = `events before ${isoDate(monthlyFromMs)} need ${ucdpToken.name}`;
   const within =
-    (range: Range): Keep =>
+    (range: Range): Filter =>
     (event) =>
       overlaps(range, event.dateStart, endOfDay(event.dateEnd)) &&
       (!country || event.country === country) &&
       inBoxOrCountry(box, event.location, event.precision === Precision.COUNTRY ? event.country : undefined);
 
   const isDefault = start === undefined && end === undefined;
-  const walkedToMs = context.paging.cursor ? -context.paging.cursor.after[0] : Number.POSITIVE_INFINITY;
-  if ((end !== undefined && end < monthlyFromMs) || (hasToken && !isDefault && walkedToMs < monthlyFromMs)) {
+  const cursorMs = context.paging.cursor ? -context.paging.cursor.after[0] : Number.POSITIVE_INFINITY;
+  if ((end !== undefined && end < monthlyFromMs) || (hasToken && !isDefault && cursorMs < monthlyFromMs)) {
     const range = rangeOf(request, context.nowMs, DEFAULT_SPAN_MS);
     if (hasToken) return pageFinal(context, range, country, within(range));
     context.report(ucdp, { failure: new Failure("not_configured", needsToken) });
@@ -141,6 +141,6 @@ export async function pageGeorefEvents(
     (event) => isInRange(event) && (!reachesFinal || event.dateEnd >= monthlyFromMs),
   );
   if (reachesFinal && !hasToken) context.report(ucdp, { partial: needsToken });
-  const goesOn = reachesFinal && hasToken && !page.pagination.hasMore;
-  return goesOn ? pageOf(context, page.items, { after: [-(monthlyFromMs - 1), ""] }) : page;
+  const continuesInFinal = reachesFinal && hasToken && !page.pagination.hasMore;
+  return continuesInFinal ? pageOf(context, page.items, { after: [-(monthlyFromMs - 1), ""] }) : page;
 }

@@ -49,17 +49,17 @@ export async function humanitarianSummary(
 ): Promise<HumanitarianCountrySummary | undefined> {
   const country = countryByCode(alpha2) as Country;
   const from = (
-    read: (via: RequestContext) => Promise<Reading<MonthsByCountry>>,
+    read: (attempt: RequestContext) => Promise<Reading<MonthsByCountry>>,
   ): Attempt<HumanitarianCountrySummary | undefined> => ({
     provider: hdxHapi,
-    async answer(via) {
-      const { value, fetchedAtMs } = await read(via);
-      if (!value || fetchedAtMs === undefined) throw via.toUnavailableError();
+    async answer(attempt) {
+      const { value, fetchedAtMs } = await read(attempt);
+      if (!value || fetchedAtMs === undefined) throw attempt.toUnavailableError();
       return summaryOf(country, value.get(alpha2) ?? [], fetchedAtMs);
     },
   });
-  const api = from((via) => via.read(hapiCountry, country.alpha3));
-  const file = from((via) => via.read(hapiFile, null));
+  const api = from((attempt) => attempt.read(hapiCountry, country.alpha3));
+  const file = from((attempt) => attempt.read(hapiFile, null));
   // Kosovo is in the file, but not in the API.
   const summary = await context.firstOf(alpha2 === "XK" ? [file] : [api, file]);
   const overlap =

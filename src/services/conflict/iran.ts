@@ -37,10 +37,10 @@ export function iranEvents(
   return context.firstOf([
     {
       provider: liveuamap,
-      async answer(via) {
-        const { value, fetchedAtMs } = await via.read(liveuamapIran, null);
-        if (!value || fetchedAtMs === undefined) throw via.toUnavailableError();
-        if (value.length >= MAX_EVENTS) via.note(liveuamap, `Only its latest ${MAX_EVENTS} events are read`);
+      async answer(attempt) {
+        const { value, fetchedAtMs } = await attempt.read(liveuamapIran, null);
+        if (!value || fetchedAtMs === undefined) throw attempt.toUnavailableError();
+        if (value.length >= MAX_EVENTS) attempt.note(liveuamap, `Only its latest ${MAX_EVENTS} events are read`);
         return {
           events: value.filter((event) => inBox(box, event)).slice(0, MAX_EVENTS),
           scrapedAt: BigInt(fetchedAtMs),
@@ -49,15 +49,23 @@ export function iranEvents(
     },
     {
       provider: gdelt,
-      async answer(via) {
-        const archive = await needArchive(via, deps);
-        const { items, pagination } = pageReports(via, archive, { list: LIST.iran, box, size: MAX_EVENTS }, toEvent);
+      async answer(attempt) {
+        const archive = await needArchive(attempt, deps);
+        const { items, pagination } = pageReports(
+          attempt,
+          archive,
+          { list: LIST.iran, box, size: MAX_EVENTS },
+          toEvent,
+        );
         if (pagination.hasMore)
-          via.note(
+          attempt.note(
             gdelt,
             `These are the latest ${MAX_EVENTS} events; list-armed-events pages through the violent ones`,
           );
-        via.note(gdelt, "A stand-in for Liveuamap: titles are put together from event codes, and are not headlines");
+        attempt.note(
+          gdelt,
+          "A stand-in for Liveuamap: titles are put together from event codes, and are not headlines",
+        );
         return { events: items, scrapedAt: BigInt(archive.fetchedAtMs) };
       },
     },

@@ -11,7 +11,7 @@ import { endOfDay, overlaps } from "../../request/range.js";
 import type { Provider } from "../../upstream/provider.js";
 
 /** Filters by range and box. Each provider's note counts the threats left out for having no time or no place. */
-export function inTimeAndPlace(
+export function filterByRangeAndBox(
   threats: readonly CyberThreat[],
   request: ListCyberThreatsRequest,
   context: RequestContext,
@@ -29,13 +29,13 @@ export function inTimeAndPlace(
   };
 
   const range = { startMs: Number(start ?? -Infinity), endMs: Number(end ?? Infinity) };
-  const takesUndated = overlaps(range, context.nowMs - DAY_MS, context.nowMs);
+  const includesUndated = overlaps(range, context.nowMs - DAY_MS, context.nowMs);
   const inTime = threats.filter(({ firstSeenAt, lastSeenAt, dateOnly }) =>
     lastSeenAt === undefined
-      ? takesUndated
+      ? includesUndated
       : overlaps(range, firstSeenAt ?? lastSeenAt, dateOnly ? endOfDay(lastSeenAt) : lastSeenAt),
   );
-  if (!takesUndated) {
+  if (!includesUndated) {
     const undated = threats.filter(({ lastSeenAt }) => lastSeenAt === undefined);
     noteLeftOut(undated, "as they have no time and the range misses the last 24 hours");
   }

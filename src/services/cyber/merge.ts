@@ -19,11 +19,11 @@ import type { IpDatabase } from "./ip-database.js";
  */
 export function mergeThreats(reports: readonly CyberThreat[], database: IpDatabase | undefined): CyberThreat[] {
   const byId = groupBy(reports, ({ id }) => id);
-  const threats = [...byId.values()].map((same) => located(merged(same), database));
+  const threats = [...byId.values()].map((same) => withLocation(mergeReports(same), database));
   return sortedBy(threats, ({ lastSeenAt, id }) => newestFirst(lastSeenAt ?? 0, id));
 }
 
-function merged(reports: CyberThreat[]): CyberThreat {
+function mergeReports(reports: CyberThreat[]): CyberThreat {
   const leading = reports.sort((a, b) => b.severity - a.severity)[0] as CyberThreat;
   if (reports.length === 1) return leading;
   const times = reports
@@ -44,7 +44,7 @@ function merged(reports: CyberThreat[]): CyberThreat {
 }
 
 /** The source's country takes precedence. The database's point is used only if it is in the same country. */
-function located(threat: CyberThreat, database: IpDatabase | undefined): CyberThreat {
+function withLocation(threat: CyberThreat, database: IpDatabase | undefined): CyberThreat {
   const address = database && addressOf(threat);
   const place = address ? database(address) : undefined;
   const country = threat.country || (place?.country ?? "");

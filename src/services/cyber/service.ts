@@ -16,7 +16,7 @@ import { otxIndicators } from "../../providers/otx/index.js";
 import { malwareUrls } from "../../providers/urlhaus/index.js";
 import { type Deps, defineDomain } from "../../request/domain.js";
 import { pageRanked } from "../../request/pages.js";
-import { inTimeAndPlace } from "./filters.js";
+import { filterByRangeAndBox } from "./filters.js";
 import { geoIpFile, type IpDatabase, openIpDatabase } from "./ip-database.js";
 import { mergeThreats } from "./merge.js";
 
@@ -41,13 +41,13 @@ const mergerOf = ({ type, minSeverity }: ListCyberThreatsRequest): ((inputs: Inp
     return mergeThreats(reports, database).filter(({ severity }) => severity >= minSeverity);
   });
 
-async function openDatabase({ settings, log }: Deps): Promise<{ database?: IpDatabase; fault?: string }> {
+async function openDatabase({ settings, log }: Deps): Promise<{ database?: IpDatabase; problem?: string }> {
   const path = settings.get(geoIpFile);
   try {
     return path ? { database: await openIpDatabase(path) } : {};
   } catch (error) {
     log.error({ cause: messageOf(error) }, `${geoIpFile.name} cannot be read`);
-    return { fault: `Places are missing, as ${geoIpFile.name} is not a readable .mmdb file` };
+    return { problem: `Places are missing, as ${geoIpFile.name} is not a readable .mmdb file` };
   }
 }
 
@@ -67,13 +67,13 @@ export const cyber = defineDomain(CyberServiceRoutes, {
         const answered = feeds.filter((_, index) => lists[index]);
         if (feeds.length > 0 && answered.length === 0) throw context.toUnavailableError();
         opened ??= openDatabase(deps);
-        const { database, fault } = await opened;
-        for (const { provider } of fault ? answered : []) context.report(provider, { partial: fault });
+        const { database, problem } = await opened;
+        for (const { provider } of problem ? answered : []) context.report(provider, { partial: problem });
 
         const filters = `${source} ${type} ${minSeverity}`;
         const merger = mergers.get(filters) ?? mergerOf(request);
         mergers.set(filters, merger);
-        const threats = inTimeAndPlace(merger([database, ...lists]), request, context, PROVIDERS);
+        const threats = filterByRangeAndBox(merger([database, ...lists]), request, context, PROVIDERS);
         const { items, pagination } = await pageRanked(context, threats, ({ id }) => id);
         return { threats: items, pagination };
       },

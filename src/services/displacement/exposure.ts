@@ -29,7 +29,7 @@ export function shareInside(disc: number, circle: number, apart: number): number
   return (segment(disc, circle) + segment(circle, disc)) / (Math.PI * disc ** 2);
 }
 
-function surveyed(
+function countSettlements(
   { latitudes, longitudes, populations, countries }: Settlements,
   centre: Point,
   radiusKm: number,
@@ -63,7 +63,12 @@ export function estimateExposure(
   const landByCountry = new Map<string, number>();
   for (const [outline, km2] of landWithin(map.land, centre, radiusKm))
     addTo(landByCountry, map.owners[outline] ?? "", km2);
-  const { peopleByCountry, nearestCountry } = surveyed(map.settlements, centre, radiusKm, landByCountry.size > 0);
+  const { peopleByCountry, nearestCountry } = countSettlements(
+    map.settlements,
+    centre,
+    radiusKm,
+    landByCountry.size > 0,
+  );
   let [settled, scattered] = [0, 0];
   for (const [country, people] of peopleByCountry) {
     // Where places overlap or have shrunk, they add up to more than their country, and are scaled down to it.

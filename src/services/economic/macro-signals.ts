@@ -15,9 +15,9 @@ import { yahooDaily } from "../../providers/yahoo-finance/index.js";
 import type { Reading, RequestContext } from "../../request/context.js";
 import { hashRate, miningCost } from "./mining-signals.js";
 import { flowStructure, liquidity, macroRegime, sparklineOf, technicalTrend } from "./price-signals.js";
-import { banded, isTooOld, judged } from "./signal-status.js";
+import { datedStatus, isTooOld, statusByThresholds } from "./signal-status.js";
 
-const LEAST_KNOWN = 4;
+const MIN_KNOWN_SIGNALS = 4;
 const BUY_FROM_PERCENT = 57;
 const TOO_OLD = "Its latest figure is more than seven days old, and is not counted";
 
@@ -25,7 +25,7 @@ function fearGreed(readings: readonly Sentiment[] | undefined, nowMs: number): I
   const latest = readings?.at(-1);
   const history = readings?.map(({ atMs, value }) => ({ date: isoDate(atMs), value }));
   return {
-    ...judged(banded(latest?.value, 50), nowMs, [latest?.atMs]),
+    ...datedStatus(statusByThresholds(latest?.value, 50), nowMs, [latest?.atMs]),
     value: latest?.value,
     label: latest?.label,
     history,
@@ -33,7 +33,7 @@ function fearGreed(readings: readonly Sentiment[] | undefined, nowMs: number): I
 }
 
 export function verdictOf(bullishCount: number, totalCount: number): Verdict {
-  if (totalCount < LEAST_KNOWN) return Verdict.UNKNOWN;
+  if (totalCount < MIN_KNOWN_SIGNALS) return Verdict.UNKNOWN;
   return bullishCount * 100 >= totalCount * BUY_FROM_PERCENT ? Verdict.BUY : Verdict.CASH;
 }
 

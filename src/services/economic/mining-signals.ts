@@ -4,10 +4,10 @@ import { mean, round, roundedChange } from "../../base/numbers.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
 import type { Mining } from "../../providers/mempool/index.js";
 import type { Chart } from "../../providers/yahoo-finance/chart.js";
-import { banded, judged } from "./signal-status.js";
+import { datedStatus, statusByThresholds } from "./signal-status.js";
 
 const STEADY_WITHIN_PERCENT = 3;
-const LEAST_DAYS_OF_WEEK = 5;
+const MIN_DAYS_PER_WEEK = 5;
 const ASSUMED = { assumedJoulesPerTh: 25, assumedUsdPerKwh: 0.05 };
 const HEALTHY_PRICE_TO_COST = 1.2;
 const BLOCK_MS = 10 * MINUTE_MS;
@@ -19,13 +19,15 @@ const latestMs = (mining: Mining | undefined): number | undefined => mining?.has
 function weekMean(mining: Mining | undefined, daysAgo: number): number | undefined {
   const endMs = (latestMs(mining) ?? 0) - daysAgo * DAY_MS;
   const week = mining?.hashRates.filter(({ atMs }) => atMs <= endMs && atMs > endMs - 7 * DAY_MS) ?? [];
-  return week.length < LEAST_DAYS_OF_WEEK ? undefined : mean(week.map(({ hashesPerSecond }) => hashesPerSecond));
+  return week.length < MIN_DAYS_PER_WEEK ? undefined : mean(week.map(({ hashesPerSecond }) => hashesPerSecond));
 }
 
 export function hashRate(mining: Mining | undefined, nowMs: number): Init<typeof HashRateSignalSchema> {
   const change30d = roundedChange(weekMean(mining, 30), weekMean(mining, 0));
   return {
-    ...judged(banded(change30d, -STEADY_WITHIN_PERCENT, STEADY_WITHIN_PERCENT), nowMs, [latestMs(mining)]),
+    ...datedStatus(statusByThresholds(change30d, -STEADY_WITHIN_PERCENT, STEADY_WITHIN_PERCENT), nowMs, [
+      latestMs(mining),
+    ]),
     change30d,
   };
 }
@@ -46,9 +48,9 @@ export function miningCost(
   const usdPerDay = kilowatts && kilowatts * 24 * ASSUMED.assumedUsdPerKwh;
   const estCostUsd = usdPerDay && blockSubsidyBtc && round(usdPerDay / (blockSubsidyBtc * (DAY_MS / BLOCK_MS)), 2);
   const priceToCost = btc && estCostUsd ? round(btc.price / estCostUsd, 4) : undefined;
-  const status = banded(priceToCost, 1, HEALTHY_PRICE_TO_COST);
+  const status = statusByThresholds(priceToCost, 1, HEALTHY_PRICE_TO_COST);
   return {
-    ...judged(status, nowMs, [btc?.quotedAtMs, latestMs(mining)]),
+    ...datedStatus(status, nowMs, [btc?.quotedAtMs, latestMs(mining)]),
     ...ASSUMED,
     btcPrice: btc?.price,
     hashRateEhs: hashesPerSecond && round(hashesPerSecond / 1e18, 2),

@@ -9,11 +9,11 @@ import {
 import { mean, round, roundedChange, sum } from "../../base/numbers.js";
 import type { Bar } from "../../models/price-series.js";
 import type { Chart } from "../../providers/yahoo-finance/chart.js";
-import { banded, type Judged, judged } from "./signal-status.js";
+import { type DatedStatus, datedStatus, statusByThresholds } from "./signal-status.js";
 
 const YEN_SQUEEZE_PERCENT = -2;
 /** A weekend with a holiday on either side. */
-const LONGEST_GAP_DAYS = 4;
+const MAX_GAP_DAYS = 4;
 
 export function sparklineOf(chart: Chart | undefined): number[] {
   return chart?.bars.slice(-30).map(({ close }) => close) ?? [];
@@ -22,7 +22,7 @@ export function sparklineOf(chart: Chart | undefined): number[] {
 export function liquidity(yen: Chart | undefined, nowMs: number): Init<typeof LiquiditySignalSchema> {
   const last = yen?.bars.at(-1);
   const fromDay = (last?.day ?? 0) - 30;
-  const first = yen?.bars.findLast(({ day }) => day <= fromDay && day >= fromDay - LONGEST_GAP_DAYS);
+  const first = yen?.bars.findLast(({ day }) => day <= fromDay && day >= fromDay - MAX_GAP_DAYS);
   const value = roundedChange(first?.close, last?.close);
   const status =
     value === undefined
@@ -30,7 +30,7 @@ export function liquidity(yen: Chart | undefined, nowMs: number): Init<typeof Li
       : value < YEN_SQUEEZE_PERCENT
         ? SignalStatus.BEARISH
         : SignalStatus.BULLISH;
-  return { ...judged(status, nowMs, [yen?.quotedAtMs]), value, sparkline: sparklineOf(yen) };
+  return { ...datedStatus(status, nowMs, [yen?.quotedAtMs]), value, sparkline: sparklineOf(yen) };
 }
 
 /**
@@ -53,15 +53,15 @@ function changesOver(
   return [changeOf(qqq), changeOf(other)];
 }
 
-function lead(
+function outperformance(
   leader: number | undefined,
   rival: number | undefined,
   nowMs: number,
   charts: (Chart | undefined)[],
-): Judged {
+): DatedStatus {
   const gap = leader === undefined || rival === undefined ? undefined : leader - rival;
-  return judged(
-    banded(gap, 0),
+  return datedStatus(
+    statusByThresholds(gap, 0),
     nowMs,
     charts.map((chart) => chart?.quotedAtMs),
   );
@@ -74,7 +74,7 @@ export function flowStructure(
   nowMs: number,
 ): Init<typeof FlowStructureSignalSchema> {
   const [qqqReturn5, btcReturn5] = changesOver(5, sessions, qqq, btc);
-  return { ...lead(btcReturn5, qqqReturn5, nowMs, [btc, qqq]), btcReturn5, qqqReturn5 };
+  return { ...outperformance(btcReturn5, qqqReturn5, nowMs, [btc, qqq]), btcReturn5, qqqReturn5 };
 }
 
 export function macroRegime(
@@ -84,7 +84,7 @@ export function macroRegime(
   nowMs: number,
 ): Init<typeof MacroRegimeSignalSchema> {
   const [qqqRoc20, xlpRoc20] = changesOver(20, sessions, qqq, xlp);
-  return { ...lead(qqqRoc20, xlpRoc20, nowMs, [qqq, xlp]), qqqRoc20, xlpRoc20 };
+  return { ...outperformance(qqqRoc20, xlpRoc20, nowMs, [qqq, xlp]), qqqRoc20, xlpRoc20 };
 }
 
 /** Bitcoin's last `days` closes. Earlier closes replace up to 10 % of missing days; with more missing, it is empty. */
@@ -109,7 +109,16 @@ export function technicalTrend(btc: Chart | undefined, nowMs: number): Init<type
   if (!btc) return { status: SignalStatus.UNKNOWN };
   const [sma50, sma200, vwap30d] = [movingAverage(btc, 50), movingAverage(btc, 200), volumeWeightedPrice(btc, 30)];
   const status =
-    sma50 && vwap30d ? banded(btc.price, Math.min(sma50, vwap30d), Math.max(sma50, vwap30d)) : SignalStatus.UNKNOWN;
+    sma50 && vwap30d
+      ? statusByThresholds(btc.price, Math.min(sma50, vwap30d), Math.max(sma50, vwap30d))
+      : SignalStatus.UNKNOWN;
   const mayerMultiple = sma200 && round(btc.price / sma200, 4);
-  return { ...judged(status, nowMs, [btc.quotedAtMs]), btcPrice: btc.price, sma50, sma200, vwap30d, mayerMultiple };
+  return {
+    ...datedStatus(status, nowMs, [btc.quotedAtMs]),
+    btcPrice: btc.price,
+    sma50,
+    sma200,
+    vwap30d,
+    mayerMultiple,
+  };
 }

@@ -36,7 +36,7 @@ const TOPIC_OF: Record<ComponentName, Statement["topic"]> = {
 };
 
 /** Equal scores have no order, so a tie is given no rank. */
-function standingOf(score: number, scores: Assessment["scores"]): string {
+function rankText(score: number, scores: Assessment["scores"]): string {
   const higher = scores.filter(({ combinedScore }) => combinedScore > score).length;
   const tied = scores.filter(({ combinedScore }) => combinedScore === score).length - 1;
   return tied === 0
@@ -60,11 +60,11 @@ export function riskFacts({ alpha2 }: Country, { components, scores }: Assessmen
   }));
   const score = scores.find(({ region }) => region === alpha2);
   if (!score) return facts;
-  const text = `Its instability score is ${score.combinedScore} of 100, ${standingOf(score.combinedScore, scores)}, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
+  const text = `Its instability score is ${score.combinedScore} of 100, ${rankText(score.combinedScore, scores)}, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
   return [{ topic: "risk", text, providers: [...new Set(facts.flatMap(({ providers }) => providers))] }, ...facts];
 }
 
-const LEAST_MAGNITUDE = 4.5;
+const MIN_MAGNITUDE = 4.5;
 const MAX_QUAKES = 3;
 
 /** An epicentre at sea belongs to the country that USGS names it after. */
@@ -78,16 +78,16 @@ export async function earthquakeFacts({ alpha2 }: Country, context: RequestConte
   for (let [last] = windows; last && last.startMs > fromMs; last = windows.at(-1))
     windows.push(windowAt(last.startMs - 1, 8 * DAY_MS, context.nowMs));
   const readings = await Promise.all(
-    windows.map((window) => context.read(usgsEarthquakes, { ...window, minMagnitude: LEAST_MAGNITUDE })),
+    windows.map((window) => context.read(usgsEarthquakes, { ...window, minMagnitude: MIN_MAGNITUDE })),
   );
   const quakes = latestVersions(readings)
     .filter(
       (quake) =>
-        quake.occurredAt >= fromMs && (quake.magnitude ?? 0) >= LEAST_MAGNITUDE && countryOfQuake(quake) === alpha2,
+        quake.occurredAt >= fromMs && (quake.magnitude ?? 0) >= MIN_MAGNITUDE && countryOfQuake(quake) === alpha2,
     )
     .sort((a, b) => (b.magnitude ?? 0) - (a.magnitude ?? 0));
   const fact = (text: string, url = ""): Statement => ({ topic: "earthquakes", text, providers: [usgs.id], url });
-  const count = fact(`Earthquakes of magnitude ${LEAST_MAGNITUDE} or more since ${isoDate(fromMs)}: ${quakes.length}.`);
+  const count = fact(`Earthquakes of magnitude ${MIN_MAGNITUDE} or more since ${isoDate(fromMs)}: ${quakes.length}.`);
   return [
     // Omit the count if part of the week is missing, because it would be too low.
     ...(readings.every(({ value }) => value) ? [count] : []),

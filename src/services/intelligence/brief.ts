@@ -79,9 +79,9 @@ export async function countryBrief(
     }),
   );
   if (facts.length === 0) {
-    const refusal = context.toUnavailableError();
+    const error = context.toUnavailableError();
     // The server wrote the search query, so its rejection is not the caller's error.
-    throw refusal.code === "invalid_argument" ? new ApiError("upstream_unavailable", refusal.message) : refusal;
+    throw error.code === "invalid_argument" ? new ApiError("upstream_unavailable", error.message) : error;
   }
   const missingTopics = TOPICS.filter((topic) => !facts.some((fact) => fact.topic === topic));
   const known = { countryCode, countryName: country.name, facts, missingTopics };

@@ -4,7 +4,7 @@ import { DAY_MS, yearOf } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
 import type { RequestContext } from "../../request/context.js";
-import { CLASSES, classifyByKeywords, SEVERITIES, type Verdict } from "./keywords.js";
+import { CLASSES, classifyByKeywords, type EventClassification, SEVERITIES } from "./keywords.js";
 
 const MAX_REASONING = 600;
 
@@ -15,7 +15,7 @@ const name = z.string().transform((text) =>
     .toLowerCase()
     .replace(/[\s-]+/g, "_"),
 );
-const Answer: z.ZodType<Verdict> = z.object({
+const Answer: z.ZodType<EventClassification> = z.object({
   classification: name.pipe(z.enum(CLASSES)),
   severity: name.pipe(z.enum(SEVERITIES)),
   confidence: z.number().min(0).max(1),
@@ -33,7 +33,7 @@ export async function classifyEvent(
   { eventDescription, context: background }: ClassifyEventRequest,
   context: RequestContext,
   models: Models,
-): Promise<Verdict & { model: string }> {
+): Promise<EventClassification & { model: string }> {
   const data = { event_description: eventDescription, context: background || undefined };
   const answer = await models.firstJson(context, { instructions, data, cacheForMs: DAY_MS, maxTokens: 1200 }, Answer);
   if (answer) return { ...answer.value, model: answer.model };

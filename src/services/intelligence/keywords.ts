@@ -29,7 +29,7 @@ const WORDS = {
 export const CLASSES = [...(Object.keys(WORDS) as (keyof typeof WORDS)[]), "other"] as const;
 export const SEVERITIES = ["low", "medium", "high", "critical"] as const;
 
-export interface Verdict {
+export interface EventClassification {
   classification: (typeof CLASSES)[number];
   severity: (typeof SEVERITIES)[number] | "unknown";
   confidence: number;
@@ -45,7 +45,7 @@ const SEVERITY_WORDS: readonly [(typeof SEVERITIES)[number], string][] = [
 const CONTEXT_WEIGHT = 0.5;
 
 /** Lower-case words and numbers, with a full stop wherever a clause ends. */
-function plain(text: string): string {
+function normalise(text: string): string {
   const clauses = text
     .toLowerCase()
     .replace(/(?<=\d),(?=\d{3})/g, "")
@@ -59,7 +59,10 @@ function wordsIn(text: string, words: string): string[] {
   return [...new Set(Array.from(text.matchAll(pattern), ([, word = ""]) => word))];
 }
 
-function severityOf(text: string, classification: string): { severity: Verdict["severity"]; cause: string } {
+function keywordSeverity(
+  text: string,
+  classification: string,
+): { severity: EventClassification["severity"]; cause: string } {
   const deaths = deathTollIn(text);
   const byToll = deaths >= 100 ? 3 : deaths >= 10 ? 2 : deaths >= 1 ? 1 : 0;
   const candidates = [
@@ -69,14 +72,14 @@ function severityOf(text: string, classification: string): { severity: Verdict["
     ),
     { rank: VIOLENT.includes(classification) ? 1 : 0, cause: "its class" },
   ];
-  const { rank, cause } = candidates.reduce((gravest, next) => (next.rank > gravest.rank ? next : gravest));
+  const { rank, cause } = candidates.reduce((worst, next) => (next.rank > worst.rank ? next : worst));
   // No keyword matched. The text may be in another language, so low severity cannot be assumed.
   if (rank === 0 && classification === "other") return { severity: "unknown", cause };
   return { severity: SEVERITIES[rank] ?? "low", cause };
 }
 
 interface Match {
-  classification: Verdict["classification"];
+  classification: EventClassification["classification"];
   found: string[];
   points: number;
 }
@@ -92,7 +95,7 @@ function classWordsIn(text: string, words: string): string[] {
 
 /** The best first. */
 function matchesIn(text: string, background: string): Match[] {
-  return (Object.entries(WORDS) as [Verdict["classification"], string][])
+  return (Object.entries(WORDS) as [EventClassification["classification"], string][])
     .map(([classification, words]) => {
       const direct = classWordsIn(text, words);
       const indirect = classWordsIn(background, words).filter((word) => !direct.includes(word));
@@ -107,17 +110,17 @@ function matchesIn(text: string, background: string): Match[] {
 }
 
 /** Without `thisYear`, no year is taken for history. */
-export function classifyByKeywords(description: string, context: string, thisYear = 0): Verdict {
-  const [whole, background] = [plain(description), plain(context)];
+export function classifyByKeywords(description: string, context: string, thisYear = 0): EventClassification {
+  const [whole, background] = [normalise(description), normalise(context)];
   const news = withoutHistory(whole, thisYear);
   const text = news ?? whole;
   const isHistory =
-    news !== undefined && matchesIn(news, "").length === 0 && severityOf(news, "other").severity === "unknown";
+    news !== undefined && matchesIn(news, "").length === 0 && keywordSeverity(news, "other").severity === "unknown";
   const [best, second] = matchesIn(isHistory ? whole : text, background);
   const classification = best?.classification ?? "other";
   const { severity, cause } = isHistory
     ? { severity: "low" as const, cause: "its being about the past" }
-    : severityOf(text, classification);
+    : keywordSeverity(text, classification);
   const lead = (best?.points ?? 0) - (second?.points ?? 0);
   const matched = best ? `Keywords: ${best.found.join(", ")}.` : "No known English keyword was found.";
   return {

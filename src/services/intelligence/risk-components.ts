@@ -19,8 +19,8 @@ import {
   deathsMeasure,
   displacementMeasure,
   flightsMeasure,
-  LEAST_ARTICLES,
   type Measure,
+  MIN_ARTICLES,
   outageMeasure,
   reportsMeasure,
 } from "./risk-formula.js";
@@ -50,7 +50,7 @@ function* fromReports({ archive }: RiskInputs): Iterable<Finding> {
   ] as const) {
     const worldShare = worldTotal(what) / worldTotal("all");
     for (const [alpha2, { all, [what]: articles }] of tallies) {
-      if (all < LEAST_ARTICLES) continue;
+      if (all < MIN_ARTICLES) continue;
       const evidence = `${grouped(articles)} of ${grouped(all)} articles were machine-coded as ${subject} (worldwide ${round(worldShare * 100, 2)} %), in ${span}`;
       yield [alpha2, { name, ...reportsMeasure(name, articles, all, worldShare), evidence, provider: gdelt.id }];
     }

@@ -23,13 +23,13 @@ export interface Measure {
 export type Measures = Partial<Record<ComponentName, Measure>>;
 
 /** A country with fewer articles gets no news components. */
-export const LEAST_ARTICLES = 3;
+export const MIN_ARTICLES = 3;
 /** Each country starts with this many articles at the world's rate, so that no one article moves its score 10 points. */
 const PRIOR_ARTICLES = 50;
 /** The weight of one complete conflict input. A score with less coverage is marked as thin evidence. */
-export const SOUND_COVERAGE = WEIGHTS.deaths;
+export const MIN_RELIABLE_COVERAGE = WEIGHTS.deaths;
 /** Components that measure stress on a country, and not conflict itself. */
-const CIRCUMSTANCES: readonly string[] = ["displacement", "outages", "military_flights"];
+const INDIRECT_COMPONENTS: readonly string[] = ["displacement", "outages", "military_flights"];
 /** The share of a country's articles that scores 100. */
 const FULL_SHARE = { armed_reports: 0.25, protest_reports: 0.15 };
 const FULL_DEATHS = 1000;
@@ -79,11 +79,14 @@ export function boundsOf(score: number, coverage: number): { scoreLow: number; s
 /**
  * Scales indirect components by the conflict coverage. Otherwise one cable fault could rank a quiet island with wars.
  */
-export function weighed<Known extends Measures>(measures: Known): Known {
-  const trust = Math.min(coverageOf([measures.armed_reports ?? [], measures.deaths ?? []].flat()) / SOUND_COVERAGE, 1);
+export function withAdjustedWeights<Known extends Measures>(measures: Known): Known {
+  const trust = Math.min(
+    coverageOf([measures.armed_reports ?? [], measures.deaths ?? []].flat()) / MIN_RELIABLE_COVERAGE,
+    1,
+  );
   const entries = Object.entries(measures).map(([name, part]) => [
     name,
-    CIRCUMSTANCES.includes(name) ? { ...part, weight: round(part.weight * trust, 3) } : part,
+    INDIRECT_COMPONENTS.includes(name) ? { ...part, weight: round(part.weight * trust, 3) } : part,
   ]);
   return Object.fromEntries(entries);
 }

@@ -38,9 +38,9 @@ async function readRecent<Value>(
 async function readAircraft(context: RequestContext): Promise<RiskInputs["aircraft"]> {
   const attempts = militaryFlightFeeds.map((feed) => ({
     provider: feed.provider,
-    async answer(via: RequestContext) {
-      const snapshot = await readRecent(via, feed, 2 * HOUR_MS);
-      if (!snapshot) throw via.toUnavailableError();
+    async answer(attempt: RequestContext) {
+      const snapshot = await readRecent(attempt, feed, 2 * HOUR_MS);
+      if (!snapshot) throw attempt.toUnavailableError();
       return { provider: feed.provider.id, snapshot };
     },
   }));

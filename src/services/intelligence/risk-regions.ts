@@ -12,7 +12,7 @@ import { round, sum } from "../../base/numbers.js";
 import { sortedBy } from "../../base/order.js";
 import { regionOf } from "../../geo/borders.js";
 import { allCountries, countryByCode } from "../../reference/countries.js";
-import { SOUND_COVERAGE } from "./risk-formula.js";
+import { MIN_RELIABLE_COVERAGE } from "./risk-formula.js";
 
 const LEADERS = 3;
 const TREND_POINTS = 3;
@@ -48,7 +48,7 @@ function factorOf(
   const tie = tied > 0 ? `, tied with ${tied} not listed` : "";
   const main = components.reduce((most, next) => (next.score * next.weight > most.score * most.weight ? next : most));
   const cause = main.score > 0 ? `, led by ${main.name}` : "";
-  return `${countryName}: ${combinedScore}${cause}${coverage < SOUND_COVERAGE ? ", on thin evidence" : ""}${tie}`;
+  return `${countryName}: ${combinedScore}${cause}${coverage < MIN_RELIABLE_COVERAGE ? ", on thin evidence" : ""}${tie}`;
 }
 
 /**
@@ -64,10 +64,10 @@ function levelOf(score: number): Level {
 }
 
 /** A level is given only when the well-covered countries reach the same one by themselves. */
-function soundLevel(score: number, countries: readonly CiiScore[]): Level | undefined {
-  const sound = countries.filter(({ coverage }) => coverage >= SOUND_COVERAGE).slice(0, LEADERS);
-  const level = levelOf(regionScore(sound.map(({ combinedScore }) => combinedScore)));
-  return sound.length > 0 && level === levelOf(score) ? level : undefined;
+function reliableLevel(score: number, countries: readonly CiiScore[]): Level | undefined {
+  const reliable = countries.filter(({ coverage }) => coverage >= MIN_RELIABLE_COVERAGE).slice(0, LEADERS);
+  const level = levelOf(regionScore(reliable.map(({ combinedScore }) => combinedScore)));
+  return reliable.length > 0 && level === levelOf(score) ? level : undefined;
 }
 
 /** `scores` are highest first. */
@@ -85,7 +85,7 @@ export function strategicRisks(
     return create(StrategicRiskSchema, {
       region,
       score,
-      level: soundLevel(score, countries),
+      level: reliableLevel(score, countries),
       factors: leaders.map((leader) => factorOf(leader, countries.slice(LEADERS))),
       trend: trendOf(hasTrend ? score - before : undefined),
     });

@@ -17,7 +17,15 @@ import { countryByCode } from "../../reference/countries.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { type Components, componentsOf } from "./risk-components.js";
-import { boundsOf, changeSince, combine, coverageOf, FORMULA_VERSION, isScorable, weighed } from "./risk-formula.js";
+import {
+  boundsOf,
+  changeSince,
+  combine,
+  coverageOf,
+  FORMULA_VERSION,
+  isScorable,
+  withAdjustedWeights,
+} from "./risk-formula.js";
 import { type Day, RiskHistory } from "./risk-history.js";
 import { type RiskInputs, readRiskInputs } from "./risk-inputs.js";
 import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-regions.js";
@@ -39,7 +47,7 @@ const STORE_FAILED =
 
 export class RiskScores {
   readonly #history: RiskHistory;
-  #latest: { basis: unknown[]; assessment: Promise<Assessment> } | undefined;
+  #latest: { dependencies: unknown[]; assessment: Promise<Assessment> } | undefined;
 
   constructor(private readonly deps: Deps) {
     this.#history = new RiskHistory(deps.store.documents);
@@ -79,7 +87,7 @@ export class RiskScores {
   async assess(context: RequestContext): Promise<Assessment> {
     const inputs = await readRiskInputs(context, this.deps);
     const { archive, release, displacement, populations, outages, aircraft } = inputs;
-    const basis = [
+    const dependencies = [
       floorTo(context.nowMs, RECOMPUTE_MS),
       archive?.untilMs,
       archive?.files.length,
@@ -89,8 +97,8 @@ export class RiskScores {
       outages,
       aircraft?.snapshot,
     ];
-    if (!this.#latest?.basis.every((part, index) => part === basis[index])) {
-      this.#latest = { basis, assessment: this.#compute(inputs, context.nowMs) };
+    if (!this.#latest?.dependencies.every((part, index) => part === dependencies[index])) {
+      this.#latest = { dependencies, assessment: this.#compute(inputs, context.nowMs) };
     }
     return this.#latest.assessment;
   }
@@ -103,7 +111,7 @@ export class RiskScores {
     const scores: CiiScore[] = [];
     for (const [region, found] of components) {
       if (!isScorable(found)) continue;
-      const known = weighed(found);
+      const known = withAdjustedWeights(found);
       const parts = Object.values(known);
       const [combinedScore, coverage] = [combine(parts), coverageOf(parts)];
       today[region] = {

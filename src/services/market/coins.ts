@@ -29,7 +29,7 @@ function withoutDormantChanges(coins: Coin[]): Coin[] {
 }
 
 /** The coins that have a price. The others, and those with an old or corrected price, are named in `sources`. */
-function picked(
+function selectCoins(
   context: RequestContext,
   provider: Provider,
   coins: ReadonlyMap<string, Coin>,
@@ -52,7 +52,7 @@ function readTracked(context: RequestContext, ids: readonly string[]): Promise<C
       provider: feed.provider,
       async answer(context) {
         const coins = await context.need(feed, null);
-        if (ids.some((id) => coins.has(id))) return picked(context, feed.provider, coins, ids);
+        if (ids.some((id) => coins.has(id))) return selectCoins(context, feed.provider, coins, ids);
         // These coins are known to exist, so the next provider is asked.
         context.report(feed.provider, { failure: new Failure("unreadable", `had no price for ${ids.join(", ")}`) });
         throw context.toUnavailableError();
@@ -62,7 +62,7 @@ function readTracked(context: RequestContext, ids: readonly string[]): Promise<C
 }
 
 async function readOthers(context: RequestContext, ids: readonly string[]): Promise<Coin[]> {
-  return picked(context, coingecko, await context.need(coingeckoLookup, ids.toSorted(compareText)), ids);
+  return selectCoins(context, coingecko, await context.need(coingeckoLookup, ids.toSorted(compareText)), ids);
 }
 
 /** In the order asked, each once. Only the tracked coins have a fallback. */

@@ -27,13 +27,13 @@ function disagreeOnChange(a: MarketQuote, b: MarketQuote): boolean {
 function bestOf(
   context: RequestContext,
   yahoo: QuoteReading,
-  licensed: QuoteReading | undefined,
+  fromFinnhub: QuoteReading | undefined,
 ): MarketQuote | undefined {
-  if (!yahoo.value || !licensed?.value) return yahoo.value ?? licensed?.value ?? undefined;
-  if (licensed.failure && (!yahoo.failure || yahoo.value.quotedAt > licensed.value.quotedAt)) return yahoo.value;
+  if (!yahoo.value || !fromFinnhub?.value) return yahoo.value ?? fromFinnhub?.value ?? undefined;
+  if (fromFinnhub.failure && (!yahoo.failure || yahoo.value.quotedAt > fromFinnhub.value.quotedAt)) return yahoo.value;
   // A stale sparkline beside a fresh price would show another day's session.
-  const sparkline = yahoo.failure && !licensed.failure ? [] : yahoo.value.sparkline;
-  const quote = { ...licensed.value, name: yahoo.value.name, sparkline };
+  const sparkline = yahoo.failure && !fromFinnhub.failure ? [] : yahoo.value.sparkline;
+  const quote = { ...fromFinnhub.value, name: yahoo.value.name, sparkline };
   if (yahoo.failure || !disagreeOnChange(quote, yahoo.value)) return quote;
   context.note(
     finnhub,
@@ -46,11 +46,11 @@ async function readQuote(
   context: RequestContext,
   symbol: string,
 ): Promise<{ quote: MarketQuote | undefined; readings: QuoteReading[] }> {
-  const [yahoo, licensed] = await Promise.all([
+  const [yahoo, fromFinnhub] = await Promise.all([
     context.read(yahooFeedOf(symbol), symbol),
     finnhubCovers(symbol) ? context.read(finnhubQuote, symbol) : undefined,
   ]);
-  return { quote: bestOf(context, yahoo, licensed), readings: licensed ? [yahoo, licensed] : [yahoo] };
+  return { quote: bestOf(context, yahoo, fromFinnhub), readings: fromFinnhub ? [yahoo, fromFinnhub] : [yahoo] };
 }
 
 /** Reads each symbol once, and names in `sources` those that have no quote. */
@@ -75,7 +75,7 @@ export async function readQuotes(context: RequestContext, asked: readonly string
 }
 
 /** For built-in symbols, which are known to exist, so a missing quote is a provider failure. */
-export async function readOwnQuotes(context: RequestContext, symbols: readonly string[]): Promise<Quotes> {
+export async function readBuiltInQuotes(context: RequestContext, symbols: readonly string[]): Promise<Quotes> {
   const result = await readQuotes(context, symbols);
   const missing = symbols.length - result.quotes.length;
   if (missing < symbols.length) {
@@ -87,8 +87,8 @@ export async function readOwnQuotes(context: RequestContext, symbols: readonly s
   return { ...result, failed: true };
 }
 
-export async function needOwnQuotes(context: RequestContext, symbols: readonly string[]): Promise<MarketQuote[]> {
-  const { quotes, failed } = await readOwnQuotes(context, symbols);
+export async function needBuiltInQuotes(context: RequestContext, symbols: readonly string[]): Promise<MarketQuote[]> {
+  const { quotes, failed } = await readBuiltInQuotes(context, symbols);
   if (failed) throw context.toUnavailableError();
   return quotes;
 }

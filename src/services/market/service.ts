@@ -13,7 +13,7 @@ import { defineDomain } from "../../request/domain.js";
 import { needCoins, toStablecoin } from "./coins.js";
 import { estimateFlow, lacksPreviousSession } from "./etf-flows.js";
 import { identifiers } from "./identifiers.js";
-import { needOwnQuotes, readOwnQuotes, readQuotes } from "./quotes.js";
+import { needBuiltInQuotes, readBuiltInQuotes, readQuotes } from "./quotes.js";
 
 /** Those with no size come last. */
 function largestFirst<Item>(records: Item[], sizeOf: (record: Item) => number | undefined): Item[] {
@@ -37,7 +37,7 @@ export const market = defineDomain(MarketServiceRoutes, {
       const defaults = DEFAULT_INSTRUMENTS.map(({ symbol }) => symbol);
       const { quotes, rateLimited, failed } = await (symbols.length > 0
         ? readQuotes(context, symbols)
-        : readOwnQuotes(context, defaults));
+        : readBuiltInQuotes(context, defaults));
       if (failed && !rateLimited) throw context.toUnavailableError();
       const skipped = whyNotConfigured(finnhubQuote, settings);
       return {
@@ -55,11 +55,11 @@ export const market = defineDomain(MarketServiceRoutes, {
 
     async listCommodityQuotes(_, context) {
       const symbols = COMMODITIES.map(({ symbol }) => symbol);
-      return { quotes: await needOwnQuotes(context, symbols) };
+      return { quotes: await needBuiltInQuotes(context, symbols) };
     },
 
     async getSectorSummary(_, context) {
-      const quotes = await needOwnQuotes(context, [...SECTORS.keys()]);
+      const quotes = await needBuiltInQuotes(context, [...SECTORS.keys()]);
       const sectors = quotes.map(({ symbol, change, quotedAt }) => ({
         symbol,
         name: SECTORS.get(symbol),

@@ -13,10 +13,10 @@ import type { RequestContext } from "../../request/context.js";
 
 export const REGISTRIES = [wingbitsAircraft, adsbdbAircraft, hexdbAircraft];
 
-const KEY_CHECK_LIFE_MS = 10 * MINUTE_MS;
+const KEY_CHECK_MAX_AGE_MS = 10 * MINUTE_MS;
 
 /** Each registry is asked for what those before it did not give. It is a 503 when none answers at all. */
-export async function lookUp(
+export async function lookUpAircraft(
   context: RequestContext,
   addresses: readonly string[],
   waitMs: number,
@@ -40,7 +40,7 @@ export async function lookUp(
 }
 
 /** Adds the airframe's cached registry details, without fetching. */
-export async function enriched(context: RequestContext, flight: MilitaryFlight): Promise<MilitaryFlight> {
+export async function withRegistryDetails(context: RequestContext, flight: MilitaryFlight): Promise<MilitaryFlight> {
   for (const registry of REGISTRIES) {
     // Bypasses the source report, because a cache miss here is not a failure.
     const { snapshot } = await context.parts.feeds.read(registry, flight.hexCode, { cacheOnly: true });
@@ -62,14 +62,14 @@ export async function enriched(context: RequestContext, flight: MilitaryFlight):
 
 export async function enrichmentStatus(context: RequestContext): Promise<{ configured: boolean; status: string }> {
   const { failure, fetchedAtMs } = await context.read(wingbitsAircraft, KNOWN_AIRFRAME, {
-    maxAgeMs: KEY_CHECK_LIFE_MS,
+    maxAgeMs: KEY_CHECK_MAX_AGE_MS,
   });
   if (!failure)
     return { configured: true, status: `Wingbits accepted the key at ${isoSecond(fetchedAtMs as number)}.` };
-  const standIn = "Aircraft details come from the keyless registries.";
+  const fallback = "Aircraft details come from the keyless registries.";
   if (failure.kind === "not_configured")
-    return { configured: false, status: `Wingbits: ${failure.message}. ${standIn}` };
+    return { configured: false, status: `Wingbits: ${failure.message}. ${fallback}` };
   if (failure.details.status === 401 || failure.details.status === 403)
-    return { configured: false, status: `Wingbits refused the key: it ${failure.message}. ${standIn}` };
+    return { configured: false, status: `Wingbits refused the key: it ${failure.message}. ${fallback}` };
   return { configured: true, status: `A key is set, but could not be checked. Wingbits: ${failure.message}.` };
 }

@@ -15,7 +15,7 @@ import { pageSorted } from "../../request/pages.js";
 import { matchingBases, viewOf } from "./bases.js";
 import { clustersOf } from "./clusters.js";
 import { identifiers } from "./identifiers.js";
-import { enriched, enrichmentStatus, lookUp, REGISTRIES } from "./registries.js";
+import { enrichmentStatus, lookUpAircraft, REGISTRIES, withRegistryDetails } from "./registries.js";
 
 const REFRESH_COOL_DOWN_MS = 10 * MINUTE_MS;
 
@@ -51,18 +51,22 @@ export const military = defineDomain(MilitaryServiceRoutes, {
           return { ...pageSorted(attempt, flights, flightPosition, keep), clusters: clustersOf(flights, keep) };
         },
       );
-      return { flights: await Promise.all(items.map((flight) => enriched(context, flight))), clusters, pagination };
+      return {
+        flights: await Promise.all(items.map((flight) => withRegistryDetails(context, flight))),
+        clusters,
+        pagination,
+      };
     },
 
     getTheaterPosture: async ({ theater }, context) => ({ theaters: await readPostures(context, theater) }),
 
     async getAircraftDetails({ icao24 }, context) {
-      const found = await lookUp(context, [icao24], timing.coldWaitMs);
+      const found = await lookUpAircraft(context, [icao24], timing.coldWaitMs);
       return { details: found.get(icao24), configured: !whyNotConfigured(wingbitsAircraft, settings) };
     },
 
     async getAircraftDetailsBatch({ icao24s }, context) {
-      const found = await lookUp(context, icao24s, timing.coldWaitMs);
+      const found = await lookUpAircraft(context, icao24s, timing.coldWaitMs);
       return { details: Object.fromEntries(found), configured: !whyNotConfigured(wingbitsAircraft, settings) };
     },
 

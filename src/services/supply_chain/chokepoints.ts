@@ -7,12 +7,12 @@ import type { DailyTransits } from "../../providers/imf-portwatch/index.js";
 import { type Notice, noticesNear } from "../../providers/nga-msi/index.js";
 import { type Chokepoint, chokepoints } from "../../reference/chokepoints.js";
 
-const RECENT = { days: 7, leastCounted: 5 };
+const RECENT = { days: 7, minDays: 5 };
 /** Whole weeks, so that every weekday weighs the same. */
-const BASELINE = { days: 364, leastCounted: 56 };
-const LEAST_SHIPS_FOR_STATUS = 5;
+const BASELINE = { days: 364, minDays: 56 };
+const MIN_SHIPS_FOR_STATUS = 5;
 
-export interface Traffic {
+export interface TransitSummary {
   date: string;
   transitsPerDay: number | undefined;
   baselineTransitsPerDay: number | undefined;
@@ -27,13 +27,13 @@ function statusOf(changePercent: number): Status {
 }
 
 /** Counts back from the newest day in the data, which is several days before today. */
-function measure(transits: DailyTransits): Traffic {
+function measure(transits: DailyTransits): TransitSummary {
   const newestMs = Math.max(...transits.keys());
-  const meanTo = (lastMs: number, { days, leastCounted }: typeof RECENT): number | undefined => {
+  const meanTo = (lastMs: number, { days, minDays }: typeof RECENT): number | undefined => {
     const counts = [...transits].flatMap(([dayMs, ships]) =>
       dayMs <= lastMs && dayMs > lastMs - days * DAY_MS ? ships : [],
     );
-    return counts.length >= leastCounted ? mean(counts) : undefined;
+    return counts.length >= minDays ? mean(counts) : undefined;
   };
   const recent = meanTo(newestMs, RECENT);
   const baseline = meanTo(newestMs - RECENT.days * DAY_MS, BASELINE);
@@ -44,11 +44,11 @@ function measure(transits: DailyTransits): Traffic {
     baselineTransitsPerDay: baseline && round(baseline, 1),
     changePercent,
     status:
-      changePercent !== undefined && (baseline ?? 0) >= LEAST_SHIPS_FOR_STATUS ? statusOf(changePercent) : undefined,
+      changePercent !== undefined && (baseline ?? 0) >= MIN_SHIPS_FOR_STATUS ? statusOf(changePercent) : undefined,
   };
 }
 
-export const trafficOf = derivedFrom(([transits]: [DailyTransits]) => measure(transits));
+export const transitSummaryOf = derivedFrom(([transits]: [DailyTransits]) => measure(transits));
 
 type NoticesByChokepoint = ReadonlyMap<Chokepoint, readonly Notice[]>;
 

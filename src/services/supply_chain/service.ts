@@ -7,9 +7,9 @@ import { EDITION, usgsMinerals } from "../../providers/usgs-minerals/index.js";
 import { chokepoints } from "../../reference/chokepoints.js";
 import { useBundled } from "../../request/bundled.js";
 import { defineDomain } from "../../request/domain.js";
-import { noticesByChokepoint, trafficOf } from "./chokepoints.js";
+import { noticesByChokepoint, transitSummaryOf } from "./chokepoints.js";
 import { criticalMinerals } from "./minerals.js";
-import { FREIGHT_INDICES, indexOf } from "./shipping.js";
+import { FREIGHT_INDICES, toShippingIndex } from "./shipping.js";
 
 export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
   providers: {
@@ -25,7 +25,7 @@ export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
       );
       return {
         indices: FREIGHT_INDICES.flatMap(
-          (facts, at) => (all[at] && indexOf(facts, all[at], months, context.nowMs)) ?? [],
+          (facts, at) => (all[at] && toShippingIndex(facts, all[at], months, context.nowMs)) ?? [],
         ),
         truncated: all.some((series) => series && countBetween(series, -Infinity, context.nowMs) > months),
       };
@@ -47,7 +47,7 @@ export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
           const { id, name, region, location, portwatchId } = chokepoint;
           const days = transits.get(portwatchId);
           const activeWarnings = nearby?.get(chokepoint)?.filter((notice) => isInForce(notice, context.nowMs)).length;
-          return { id, name, region, location, ...(days && trafficOf([days])), activeWarnings };
+          return { id, name, region, location, ...(days && transitSummaryOf([days])), activeWarnings };
         }),
       };
     },

@@ -27,7 +27,7 @@ export const FREIGHT_INDICES = [
 ] as const;
 
 /** Undefined when the series has no value up to now. */
-export function indexOf(
+export function toShippingIndex(
   facts: (typeof FREIGHT_INDICES)[number],
   series: FredSeries,
   months: number,

@@ -3,7 +3,7 @@ import { invalid, quoted } from "../../base/errors.js";
 import { type Economy, economyByCode, WORLD } from "../../reference/economies.js";
 
 /** Selects a tariff or trade series. */
-export interface Question {
+export interface SeriesQuery {
   reporter: Economy;
   partner: Economy;
   /** Two digits, or empty for all products. */
@@ -23,7 +23,7 @@ export function memberOf(field: string, text: string): Economy {
   return economy;
 }
 
-export function questionOf(request: GetTariffTrendsRequest | GetTradeFlowsRequest): Question {
+export function seriesQueryOf(request: GetTariffTrendsRequest | GetTradeFlowsRequest): SeriesQuery {
   const reporter = memberOf("reporting_country", request.reportingCountry);
   const partner = economyOf("partner_country", request.partnerCountry);
   if (partner.code === reporter.code)

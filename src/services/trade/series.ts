@@ -2,7 +2,7 @@ import type { YearValue } from "../../models/annual-series.js";
 import { type WitsKey, type WitsValue, wits } from "../../providers/wits/index.js";
 import { type Attempt, isUnavailable, type RequestContext } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
-import { type Question, sectorOf } from "./query.js";
+import { type SeriesQuery, sectorOf } from "./query.js";
 
 export interface SeriesSource<Point> extends Attempt<Point[]> {
   /** For a provider that is read a year at a time: the first year asked for, before which it may have more. */
@@ -60,13 +60,13 @@ export function witsIndicator(values: readonly WitsValue[] | undefined, wanted: 
 }
 
 /** The sector that WITS's figures cover, with a note when it is wider than the chapter asked for. */
-export function witsSector(context: RequestContext, { chapter }: Question, { product }: WitsKey): string {
+export function witsSector(context: RequestContext, { chapter }: SeriesQuery, { product }: WitsKey): string {
   const sector = sectorOf(product);
   if (sector !== sectorOf(chapter)) context.note(wits, `It has no single chapters, so the figures are for ${sector}`);
   return sector;
 }
 
 /** Neither reports to WITS under its ISO code. */
-export function isInWits({ reporter }: Question): boolean {
+export function isInWits({ reporter }: SeriesQuery): boolean {
   return !["TW", "XK"].includes(reporter.alpha2);
 }

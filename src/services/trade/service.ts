@@ -10,7 +10,7 @@ import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { flowSources } from "./flows.js";
 import { identifiers } from "./identifiers.js";
-import { memberOf, questionOf } from "./query.js";
+import { memberOf, seriesQueryOf } from "./query.js";
 import { firstSeries, oldestFetchMs } from "./series.js";
 import { tariffSources } from "./tariffs.js";
 
@@ -63,14 +63,14 @@ export const trade = defineDomain(TradeServiceRoutes, {
     },
 
     async getTariffTrends(request, context) {
-      const question = questionOf(request);
-      const { points, truncated } = await firstSeries(context, tariffSources(question), question.years);
+      const query = seriesQueryOf(request);
+      const { points, truncated } = await firstSeries(context, tariffSources(query), query.years);
       return { datapoints: points, truncated, ...envelopeOf(context) };
     },
 
     async getTradeFlows(request, context) {
-      const question = questionOf(request);
-      const { points, truncated } = await firstSeries(context, flowSources(question), question.years);
+      const query = seriesQueryOf(request);
+      const { points, truncated } = await firstSeries(context, flowSources(query), query.years);
       return { flows: points, truncated, ...envelopeOf(context) };
     },
 

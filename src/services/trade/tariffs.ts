@@ -7,7 +7,7 @@ import { worldBank, worldBankHistory } from "../../providers/world-bank/index.js
 import { wto, wtoBoundRate, wtoSeries } from "../../providers/wto/index.js";
 import { EUROPEAN_UNION, hasWtoCode, isEuState, WORLD } from "../../reference/economies.js";
 import type { Attempt } from "../../request/context.js";
-import { type Question, sectorOf } from "./query.js";
+import { type SeriesQuery, sectorOf } from "./query.js";
 import { byYear, isInWits, witsIndicator, witsSector } from "./series.js";
 
 type Tariffs = Attempt<TariffDataPoint[]>;
@@ -20,7 +20,7 @@ interface Rates {
   effective?: ReadonlyMap<number, number>;
 }
 
-function pointsOf({ reporter, partner }: Question, rates: Rates): TariffDataPoint[] {
+function pointsOf({ reporter, partner }: SeriesQuery, rates: Rates): TariffDataPoint[] {
   const rounded = (rate: number | undefined): number | undefined => rate && round(rate, 2);
   return rates.applied.map(({ year, value }) =>
     create(TariffDataPointSchema, {
@@ -36,10 +36,10 @@ function pointsOf({ reporter, partner }: Question, rates: Rates): TariffDataPoin
   );
 }
 
-const fromWto = (question: Question): Tariffs => ({
+const fromWto = (query: SeriesQuery): Tariffs => ({
   provider: wto,
   async answer(context) {
-    const { reporter, chapter } = question;
+    const { reporter, chapter } = query;
     const indicator = chapter ? "HS_A_0010" : "TP_A_0010";
     const [applied, bound] = await Promise.all([
       context.need(wtoSeries, { indicator, reporter: reporter.code, chapter: chapter || undefined }),
@@ -47,22 +47,22 @@ const fromWto = (question: Question): Tariffs => ({
     ]);
     if (bound?.value !== undefined) context.note(wto, "The bound rate is today's, repeated for every year");
     const names = { indicatorCode: indicator, productSector: sectorOf(chapter) };
-    return pointsOf(question, { ...names, applied, boundIn: () => bound?.value });
+    return pointsOf(query, { ...names, applied, boundIn: () => bound?.value });
   },
 });
 
-const fromWits = (question: Question): Tariffs => ({
+const fromWits = (query: SeriesQuery): Tariffs => ({
   provider: wits,
   async answer(context) {
-    const key = witsKey("tariffs", question.reporter, question.partner, question.chapter);
+    const key = witsKey("tariffs", query.reporter, query.partner, query.chapter);
     const [rates, bound] = await Promise.all([
       context.need(witsSeries, key),
       context.read(witsSeries, { ...key, topic: "bound rates" }),
     ]);
     const boundRates = byYear(witsIndicator(bound.value, "BND-SMPL-AVRG"));
-    return pointsOf(question, {
+    return pointsOf(query, {
       indicatorCode: "MFN-SMPL-AVRG",
-      productSector: witsSector(context, question, key),
+      productSector: witsSector(context, query, key),
       applied: witsIndicator(rates, "MFN-SMPL-AVRG"),
       effective: byYear(witsIndicator(rates, "AHS-SMPL-AVRG")),
       boundIn: (year) => boundRates.get(year),
@@ -70,10 +70,10 @@ const fromWits = (question: Question): Tariffs => ({
   },
 });
 
-const fromWorldBank = (question: Question): Tariffs => ({
+const fromWorldBank = (query: SeriesQuery): Tariffs => ({
   provider: worldBank,
   async answer(context) {
-    const country = question.reporter.alpha2;
+    const country = query.reporter.alpha2;
     const indicator = "TM.TAX.MRCH.SM.FN.ZS";
     const [applied, bound] = await Promise.all([
       context.need(worldBankHistory, { indicator, country }),
@@ -81,34 +81,31 @@ const fromWorldBank = (question: Question): Tariffs => ({
     ]);
     const boundRates = byYear(bound.value);
     const names = { indicatorCode: indicator, productSector: sectorOf("") };
-    return pointsOf(question, { ...names, applied: applied ?? [], boundIn: (year) => boundRates.get(year) });
+    return pointsOf(query, { ...names, applied: applied ?? [], boundIn: (year) => boundRates.get(year) });
   },
 });
 
 /** A member state of the European Union may have no series of its own, as the Union sets its tariff. */
-function orUnions(question: Question, from: (question: Question) => Tariffs): Tariffs {
-  const own = from(question);
-  if (!isEuState(question.reporter) || question.partner === EUROPEAN_UNION || isEuState(question.partner)) return own;
+function withEuFallback(query: SeriesQuery, from: (query: SeriesQuery) => Tariffs): Tariffs {
+  const own = from(query);
+  if (!isEuState(query.reporter) || query.partner === EUROPEAN_UNION || isEuState(query.partner)) return own;
   return {
     provider: own.provider,
     async answer(context) {
       const points = await own.answer(context);
       if (points.length > 0) return points;
-      context.note(
-        own.provider,
-        `These are the tariffs of the European Union, which ${question.reporter.name} applies`,
-      );
-      return from({ ...question, reporter: EUROPEAN_UNION }).answer(context);
+      context.note(own.provider, `These are the tariffs of the European Union, which ${query.reporter.name} applies`);
+      return from({ ...query, reporter: EUROPEAN_UNION }).answer(context);
     },
   };
 }
 
 /** The providers that can answer the query, best first. Only WITS has tariffs by partner. */
-export function tariffSources(question: Question): Tariffs[] {
-  const isWorld = question.partner === WORLD;
+export function tariffSources(query: SeriesQuery): Tariffs[] {
+  const isWorld = query.partner === WORLD;
   return [
-    ...(isWorld && hasWtoCode(question.reporter) ? [orUnions(question, fromWto)] : []),
-    ...(isInWits(question) ? [orUnions(question, fromWits)] : []),
-    ...(isWorld && !question.chapter ? [fromWorldBank(question)] : []),
+    ...(isWorld && hasWtoCode(query.reporter) ? [withEuFallback(query, fromWto)] : []),
+    ...(isInWits(query) ? [withEuFallback(query, fromWits)] : []),
+    ...(isWorld && !query.chapter ? [fromWorldBank(query)] : []),
   ];
 }
