@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Setting, Settings } from "../base/settings.js";
 import type { QuotaOwner } from "../upstream/quota.js";
 import type { ReadReply, UpstreamRequest } from "../upstream/request.js";
+import type { EmptyRule } from "./empty-rule.js";
 import type { Plausible } from "./plausible.js";
 
 /** All that an adapter may touch. */
@@ -57,6 +58,8 @@ export interface Feed<Key, Value> extends QuotaOwner {
    * included. Past it the source is STALE, and the feed FROZEN. Undefined for a key that may be any age, such as a past period.
    */
   maxContentAgeMs?(key: Key, fetchedAtMs: number, value: Value): number | undefined;
+  /** Set it where an empty reply can only mean an outage. */
+  readonly outageIfEmpty?: EmptyRule<Key, Value>;
   /** Names the key in a note, when a reply reads several and one fails. */
   label?(key: Key): string;
   /** The doctor reports a reply to the probe that is outside this. */

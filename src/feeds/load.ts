@@ -45,6 +45,9 @@ export async function loadFeed<Key, Value>(
     const loaded = await feed.load(key, io);
     const { read, dropped = 0, note, partial } = loaded;
     if (dropped > read) throw new Failure("unreadable", `${dropped} of ${read + dropped} records were unreadable`);
+    const rule = feed.outageIfEmpty;
+    if (rule && (rule.isEmpty?.(loaded.value) ?? read === 0) && (rule.applies?.(previous, key, io.nowMs) ?? true))
+      throw new Failure("unreadable", `answered with no ${rule.items}`);
     return {
       ...loaded,
       dataAtMs: notInFuture(loaded.dataAtMs, clock.now()),

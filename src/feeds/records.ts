@@ -11,8 +11,8 @@ export interface Records<Item> {
 }
 
 /**
- * Maps rows one by one, so that a bad row costs only itself. A row that fails the schema, or makes `map` throw, is
- * dropped and counted. One for which `map` gives undefined is left out on purpose.
+ * Maps rows one by one. A row that fails the schema, or makes `map` throw, is dropped and counted; one for which `map`
+ * returns undefined is filtered out. A TypeError or ReferenceError is a bug in the adapter, and fails the whole load.
  */
 export async function readRecords<Row, Item>(
   rows: Iterable<unknown> | AsyncIterable<unknown>,
@@ -26,20 +26,13 @@ export async function readRecords<Row, Item>(
       const record = map(schema.parse(row));
       if (record !== undefined) records.value.push(record);
       records.read++;
-    } catch {
+    } catch (error) {
+      if (error instanceof TypeError || error instanceof ReferenceError)
+        throw new Failure("unreadable", `could not be read because of a bug in Worldmon (${error.message})`);
       records.dropped++;
     }
     if (slice.spent()) await slice.next();
   }
-  return records;
-}
-
-/** For a list that cannot truly be empty, so that an outage which answers with one does not replace the last good copy. */
-export function neverEmpty<Counted extends { read: number; dropped?: number }>(
-  records: Counted,
-  what: string,
-): Counted {
-  if (records.read === 0 && !records.dropped) throw new Failure("unreadable", `answered with no ${what}`);
   return records;
 }
 

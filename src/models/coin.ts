@@ -1,7 +1,6 @@
 import type { CryptoQuote } from "../../gen/worldmon/market/v1/market_pb.js";
 import type { Loaded } from "../feeds/feed.js";
 import { newest, type Records } from "../feeds/records.js";
-import { Failure } from "../upstream/failure.js";
 import { checkedChange, checkSeries } from "./price-series.js";
 
 /** A coin's market data from either provider, in US dollars and percent. */
@@ -32,10 +31,4 @@ function checked(coin: Coin): Coin {
 export function loadedCoins(records: Records<Coin>): Loaded<Coins> {
   const value = new Map(records.value.map((coin) => [coin.quote.id, checked(coin)]));
   return { ...records, value, dataAtMs: newest(records.value, ({ quote }) => quote.quotedAt) };
-}
-
-/** The tracked coins cannot all be gone, so an answer without them is an outage. */
-export function withTrackedCoins(loaded: Loaded<Coins>): Loaded<Coins> {
-  if (loaded.value.size === 0) throw new Failure("unreadable", "answered without any of the main coins");
-  return loaded;
 }

@@ -4,7 +4,7 @@ import type { Earthquake } from "../../gen/worldmon/seismology/v1/seismology_pb.
 import { newestFirst, type Position, sortedBy } from "../base/order.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Feed, FeedIo, Loaded } from "../feeds/feed.js";
-import { maybeNumber, neverEmpty, newest, type Records } from "../feeds/records.js";
+import { maybeNumber, newest, type Records } from "../feeds/records.js";
 import type { TimeWindow, WindowRecords } from "./time-windows.js";
 
 export interface QuakeWindow extends TimeWindow {
@@ -53,7 +53,6 @@ export function loadedWindow(
   { previous, nowMs }: FeedIo<WindowRecords<Earthquake>>,
   aliases?: ReadonlyMap<string, string>,
 ): Loaded<WindowRecords<Earthquake>> {
-  if ((previous?.records.length ?? 0) > MAX_WITHDRAWN) neverEmpty(records, "earthquakes, where it had some before");
   const { value, read, dropped } = records;
   // The query's end is inclusive and a window's is not.
   const inside = value.filter(({ occurredAt }) => occurredAt >= window.startMs && occurredAt < window.endMs);
@@ -73,7 +72,10 @@ export function loadedWindow(
   };
 }
 
-export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "maxContentAgeMs" | "label" | "plausible" | "probe"> = {
+export const quakeWindows: Pick<
+  QuakeFeed,
+  "freshForMs" | "maxContentAgeMs" | "outageIfEmpty" | "label" | "plausible" | "probe"
+> = {
   // Events are added and revised for days, and seldom after a month.
   freshForMs({ endMs }, fetchedAtMs) {
     const ageMs = fetchedAtMs - endMs;
@@ -82,6 +84,7 @@ export const quakeWindows: Pick<QuakeFeed, "freshForMs" | "maxContentAgeMs" | "l
     return ageMs < 30 * DAY_MS ? HOUR_MS : DAY_MS;
   },
   maxContentAgeMs: ({ endMs }, fetchedAtMs) => (endMs > fetchedAtMs ? 7 * DAY_MS : undefined),
+  outageIfEmpty: { items: "earthquakes", applies: (previous) => (previous?.records.length ?? 0) > MAX_WITHDRAWN },
   label: ({ startMs, endMs }) =>
     endMs - startMs > DAY_MS ? `${isoDate(startMs)} to ${isoDate(endMs - 1)}` : isoDate(startMs),
   plausible: { read: [3, 10_000] },

@@ -5,7 +5,7 @@ import { sortedBy } from "../base/order.js";
 import { Slice } from "../base/slices.js";
 import { DAY_MS, MINUTE_MS } from "../base/time.js";
 import type { Feed, Loaded } from "../feeds/feed.js";
-import { neverEmpty, type Records } from "../feeds/records.js";
+import type { Records } from "../feeds/records.js";
 import { countryAt } from "../geo/borders.js";
 import type { Point } from "../geo/geometry.js";
 import type { BaseKind, BaseType } from "../reference/base-kinds.js";
@@ -29,6 +29,7 @@ export const worldOfBases = {
   keepForMs: 180 * DAY_MS,
   retryAfterMs: 10 * MINUTE_MS,
   freshForMs: (): number => 7 * DAY_MS,
+  outageIfEmpty: { items: "bases in the whole world" },
   probe: (): null => null,
   plausible: { read: [500, 200_000] as const },
 };
@@ -48,7 +49,6 @@ const TYPE_BY_WORDS: readonly [BaseType, RegExp][] = [
 ];
 
 export async function loadedBases(sites: Records<Site>): Promise<Loaded<MilitaryBaseEntry[]>> {
-  neverEmpty(sites, "bases in the whole world");
   const bases: MilitaryBaseEntry[] = [];
   const slice = new Slice();
   for (const rows of groupBy(sites.value, ({ id }) => id).values()) {

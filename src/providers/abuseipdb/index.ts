@@ -8,7 +8,7 @@ import {
 import { credential } from "../../base/settings.js";
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { maybeText, neverEmpty, readRecords, utcTime } from "../../feeds/records.js";
+import { maybeText, readRecords, utcTime } from "../../feeds/records.js";
 import { ipIndicator, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -67,11 +67,12 @@ export const abusiveAddresses: ThreatFeed = defineFeed({
   maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [100, 500] },
   probe: () => null,
+  outageIfEmpty: { items: "addresses" },
   async load(_, io) {
     const headers = { key: io.settings.get(apiKey), accept: "application/json" };
     const { data } = await io.json({ endpoint: blacklist, query: { limit: LIMIT }, headers }, List);
     const note = `At most ${LIMIT} addresses, reported for abuse of any kind and filed here as malware hosts`;
-    return loadedThreats(neverEmpty(await readRecords(data, Row, toThreat), "addresses"), note);
+    return loadedThreats(await readRecords(data, Row, toThreat), note);
   },
 });
 

@@ -2,15 +2,7 @@ import { z } from "zod";
 import { credential } from "../../base/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
-import {
-  latitude,
-  longitude,
-  maybeNumber,
-  maybeText,
-  neverEmpty,
-  type Records,
-  readRecords,
-} from "../../feeds/records.js";
+import { latitude, longitude, maybeNumber, maybeText, type Records, readRecords } from "../../feeds/records.js";
 import { type Point, reportedPoint } from "../../geo/geometry.js";
 import { address, type Contact, callsign, recentFix, unlocatedNote } from "../../models/aircraft/contact.js";
 import { type MilitarySnapshot, militarySnapshot } from "../../models/aircraft/military.js";
@@ -114,8 +106,9 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
   maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [20, 2000] },
   probe: () => null,
+  outageIfEmpty: { items: "aircraft in the whole world" },
   async load(_key, io) {
-    const contacts = neverEmpty(await fetchContacts("/mil", io), "aircraft in the whole world");
+    const contacts = await fetchContacts("/mil", io);
     const value = militarySnapshot(contacts.value, contacts.dataAtMs, io.previous);
     return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },

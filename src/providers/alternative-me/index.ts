@@ -3,7 +3,6 @@ import { sortedBy } from "../../base/order.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords } from "../../feeds/records.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -43,6 +42,7 @@ export const fearAndGreed = defineFeed<null, Sentiment[]>({
   maxContentAgeMs: () => 4 * DAY_MS,
   plausible: { read: [25, 30], figure: { name: "the index", within: [1, 100], of: (days) => days.at(-1)?.value } },
   probe: () => null,
+  outageIfEmpty: { items: "readings" },
   async load(_, io) {
     const { data } = await io.json({ endpoint: index, query: { limit: 30, format: "json" } }, Envelope);
     const records = await readRecords(data, Reading, (row) => ({
@@ -51,7 +51,6 @@ export const fearAndGreed = defineFeed<null, Sentiment[]>({
       label: row.value_classification,
     }));
     const value = sortedBy(records.value, ({ atMs }) => [atMs, ""]);
-    if (value.length === 0) throw new Failure("unreadable", "answered without any reading");
     return { ...records, value, dataAtMs: value.at(-1)?.atMs };
   },
 });

@@ -1,6 +1,7 @@
 import type { ArxivPaper } from "../../../gen/worldmon/research/v1/research_pb.js";
 import { newestFirst, type Position, sortedBy } from "../../base/order.js";
 import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
@@ -61,6 +62,7 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
     untilMs === undefined && /^cat:\S+$/.test(search) ? 365 * DAY_MS : undefined,
   plausible: { read: [100, 200] },
   probe: () => ({ search: "cat:cs.AI", untilMs: undefined }),
+  outageIfEmpty: { items: "papers", applies: (previous) => !isEmptyList(previous?.papers) },
   async load(key, io) {
     const order = { sortBy: "submittedDate", sortOrder: "descending", start: 0, max_results: BATCH_SIZE };
     const request = { endpoint: query, query: { search_query: searchQuery(key), ...order }, accept: THROTTLED };
@@ -71,7 +73,7 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
     });
     const received = records.read + records.dropped;
     // A later batch always holds the paper that the one before it ended on.
-    if (received === 0 && (matches > 0 || key.untilMs !== undefined || io.previous?.papers.length))
+    if (received === 0 && (matches > 0 || key.untilMs !== undefined))
       throw new Failure("unreadable", "answered with an empty page");
     const sorted = sortedBy(records.value, paperPosition);
     const oldestMs = Number(sorted.at(-1)?.publishedAt ?? 0);

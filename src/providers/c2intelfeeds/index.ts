@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CriticalityLevel, CyberThreatSource, CyberThreatType } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { HOUR_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { neverEmpty, readRecords } from "../../feeds/records.js";
+import { readRecords } from "../../feeds/records.js";
 import { ipIndicator, linesOf, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -30,6 +30,7 @@ export const c2Servers: ThreatFeed = defineFeed({
   freshForMs: () => HOUR_MS,
   plausible: { read: [20, 10_000] },
   probe: () => null,
+  outageIfEmpty: { items: "addresses" },
   async load(_, io) {
     const lines = linesOf(await io.fetch({ endpoint: addresses }, (reply) => reply.text()));
     const rows = lines.map((line) => line.split(","));
@@ -41,10 +42,7 @@ export const c2Servers: ThreatFeed = defineFeed({
         malwareFamily: /^Possible (.+) C2 IP$/.exec(label)?.[1],
       }),
     );
-    return loadedThreats(
-      neverEmpty(records, "addresses"),
-      "Possible servers, seen in the last 30 days; it gives no times",
-    );
+    return loadedThreats(records, "Possible servers, seen in the last 30 days; it gives no times");
   },
 });
 

@@ -9,6 +9,7 @@ import { quoted } from "../../base/errors.js";
 import { sortedBy } from "../../base/order.js";
 import { credential } from "../../base/settings.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
+import { afterItems } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeLink, maybeText, newest, readRecords, utcTime } from "../../feeds/records.js";
 import { representativePoint } from "../../geo/borders.js";
@@ -114,6 +115,7 @@ export const radarOutages = defineFeed<null, InternetOutage[]>({
   maxContentAgeMs: () => 90 * DAY_MS,
   plausible: { read: [1, 2000] },
   probe: () => null,
+  outageIfEmpty: afterItems("outages"),
   async load(_, io) {
     const headers = { authorization: `Bearer ${io.settings.get(token)}` };
     const rows: unknown[] = [];
@@ -126,7 +128,6 @@ export const radarOutages = defineFeed<null, InternetOutage[]>({
       rows.push(...result.annotations);
       isFull = result.annotations.length >= PAGE_ROWS;
     }
-    if (rows.length === 0 && io.previous?.length) throw new Failure("unreadable", "has lost a year's outages");
     const { value, read, dropped } = await readRecords(rows, Annotation, toOutages);
     const outages = sortedBy(value.flat(), outagePosition);
     const partial = isFull ? `Only ${rows.length} outages were read` : undefined;

@@ -3,11 +3,11 @@ import { z } from "zod";
 import { CryptoQuoteSchema } from "../../../gen/worldmon/market/v1/market_pb.js";
 import { credential, type Settings } from "../../base/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../base/time.js";
+import { afterItems, always } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords, utcTime } from "../../feeds/records.js";
-import { type Coin, type Coins, loadedCoins, withTrackedCoins } from "../../models/coin.js";
+import { type Coin, type Coins, loadedCoins } from "../../models/coin.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint, type Quota } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -120,7 +120,8 @@ export const coingeckoTracked = defineFeed<null, Coins>({
     figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },
   },
   probe: () => null,
-  load: async (_, io) => withTrackedCoins(await loadCoins([...TRACKED_COINS.keys()], io)),
+  outageIfEmpty: always("tracked coins"),
+  load: (_, io) => loadCoins([...TRACKED_COINS.keys()], io),
 });
 
 /** Other coins, by at least one id, sorted. They are asked together, as the quota allows only a few calls a minute. */
@@ -137,12 +138,8 @@ export const coingeckoLookup = defineFeed<readonly string[], Coins>({
     figure: { name: "litecoin in USD", within: [1, 10_000], of: (coins) => coins.get("litecoin")?.quote.price },
   },
   probe: () => ["litecoin", "monero", "stellar"],
-  async load(ids, io) {
-    const loaded = await loadCoins(ids, io);
-    if (loaded.value.size === 0 && io.previous?.size)
-      throw new Failure("unreadable", "answered without the coins that it had before");
-    return loaded;
-  },
+  outageIfEmpty: afterItems("coins"),
+  load: loadCoins,
 });
 
 export default {

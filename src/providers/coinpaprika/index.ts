@@ -2,9 +2,10 @@ import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import { CryptoQuoteSchema } from "../../../gen/worldmon/market/v1/market_pb.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { always } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords, utcTime } from "../../feeds/records.js";
-import { type Coin, type Coins, loadedCoins, withTrackedCoins } from "../../models/coin.js";
+import { type Coin, type Coins, loadedCoins } from "../../models/coin.js";
 import { TRACKED_COINS } from "../../reference/coins.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
@@ -75,12 +76,13 @@ export const coinpaprikaTracked = defineFeed<null, Coins>({
     figure: { name: "bitcoin in USD", within: [1e3, 1e7], of: (coins) => coins.get("bitcoin")?.quote.price },
   },
   probe: () => null,
+  outageIfEmpty: always("tracked coins"),
   async load(_, io) {
     const rows = await io.fetch({ endpoint: tickers, query: { quotes: "USD" }, accept: [402] }, async (reply) => {
       if (reply.status !== 402) return reply.json(z.array(z.unknown()));
       throw new Failure("rate_limited", "answered 402: the free allowance is spent", { retryAfterMs: HOUR_MS });
     });
-    return { ...withTrackedCoins(loadedCoins(await readRecords(rows, Ticker, toCoin))), note: "It has no sparklines" };
+    return { ...loadedCoins(await readRecords(rows, Ticker, toCoin)), note: "It has no sparklines" };
   },
 });
 

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { sortedBy } from "../../base/order.js";
 import { credential } from "../../base/settings.js";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../base/time.js";
+import { always } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords, utcTime } from "../../feeds/records.js";
 import { ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
 import type { Observation } from "../fred/index.js";
@@ -66,6 +66,7 @@ export const eiaPrices = defineFeed<EnergyCommodity["eia"], Observation[]>({
     figure: { name: "WTI in USD a barrel", within: [5, 500], of: (prices) => prices.at(-1)?.value },
   },
   probe: () => ({ route: "petroleum/pri/spt", series: "RWTC" }),
+  outageIfEmpty: always("prices"),
   async load({ route, series }, io) {
     const rows = await newestRows(io, route, {
       frequency: "daily",
@@ -77,7 +78,6 @@ export const eiaPrices = defineFeed<EnergyCommodity["eia"], Observation[]>({
       row.series === series && value !== undefined && period <= io.nowMs ? { atMs: period, value } : undefined,
     );
     const value = sortedBy(records.value, ({ atMs }) => [atMs, ""]);
-    if (value.length === 0) throw new Failure("unreadable", "answered without any price");
     return { ...records, value, dataAtMs: value.at(-1)?.atMs };
   },
 });
@@ -102,6 +102,7 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
   maxContentAgeMs: () => 4 * 365 * DAY_MS,
   plausible: { read: [20, 5000] },
   probe: () => null,
+  outageIfEmpty: always("US totals"),
   async load(_, io) {
     const sources = new Map([...ENERGY_SOURCES.keys()].map((source) => [eiaCodeOf(source), source]));
     const rows = await newestRows(io, "electricity/state-electricity-profiles/capability", {
@@ -121,7 +122,6 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
         : undefined;
     });
     const value = sortedBy(records.value, ({ year, source }) => [year, source]);
-    if (value.length === 0) throw new Failure("unreadable", "answered without any US total");
     return {
       ...records,
       value,

@@ -1,5 +1,5 @@
-import { promisify } from "node:util";
-import { deflateRawSync, inflateRaw, inflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { Unzip, UnzipInflate } from "fflate";
 import { LRUCache } from "lru-cache";
 import { Slice } from "../../base/slices.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
@@ -34,7 +34,7 @@ const STRIDE = 4;
 const COUNTRY_ONLY = 1 << 16;
 const MICRODEGREES = 1e6;
 const MAX_UNZIPPED_BYTES = 32 * 2 ** 20;
-const ZIP = { signature: 0x04034b50, headerBytes: 30, nameLengthAt: 26, extraLengthAt: 28 };
+const ZIP_CHUNK_BYTES = 16 * 2 ** 10;
 
 const codeOf = (alpha2: string): number => (alpha2 ? (alpha2.charCodeAt(0) << 8) | alpha2.charCodeAt(1) : 0);
 const alpha2Of = (code: number): string => String.fromCharCode(code >> 8, code & 0xff);
@@ -44,7 +44,7 @@ export async function readEventFile(stampMs: number, zip: Buffer): Promise<Event
   const counts = new Tallies();
   let [read, dropped] = [0, 0];
   const slice = new Slice();
-  for (const line of linesOf(await firstMember(zip))) {
+  for (const line of linesOf(await unzipped(zip))) {
     const row = readRow(line);
     if (row) {
       read++;
@@ -87,13 +87,29 @@ function* linesOf(bytes: Buffer): Iterable<string> {
   }
 }
 
-/** The archive has one deflated member. zlib inflates it off the main thread. */
-function firstMember(zip: Buffer): Promise<Buffer> {
-  if (zip.length < ZIP.headerBytes || zip.readUInt32LE(0) !== ZIP.signature) {
-    throw new Failure("unreadable", "answered with something other than a zip file");
+/** The archive holds one file. It is inflated in chunks, to let other requests run and to stop at the size limit. */
+async function unzipped(zip: Buffer): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let [bytes, isComplete] = [0, false];
+  const reader = new Unzip((file) => {
+    file.ondata = (error, chunk, isLast) => {
+      if (error) throw error;
+      bytes += chunk.length;
+      chunks.push(chunk);
+      isComplete = isLast;
+    };
+    file.start();
+  });
+  reader.register(UnzipInflate);
+  const slice = new Slice();
+  for (let at = 0; at < zip.length; at += ZIP_CHUNK_BYTES) {
+    reader.push(zip.subarray(at, at + ZIP_CHUNK_BYTES), at + ZIP_CHUNK_BYTES >= zip.length);
+    if (bytes > MAX_UNZIPPED_BYTES)
+      throw new Failure("unreadable", "answered with a zip file that unpacks to over 32 MiB");
+    if (slice.spent()) await slice.next();
   }
-  const start = ZIP.headerBytes + zip.readUInt16LE(ZIP.nameLengthAt) + zip.readUInt16LE(ZIP.extraLengthAt);
-  return promisify(inflateRaw)(zip.subarray(start), { maxOutputLength: MAX_UNZIPPED_BYTES });
+  if (!isComplete) throw new Failure("unreadable", "answered with something other than a zip file");
+  return Buffer.concat(chunks);
 }
 
 const unpacked = new LRUCache<EventFile, readonly Report[]>({

@@ -70,9 +70,12 @@ const LANGUAGE_NAMES = new Map(Object.entries({
 
 const hyphenated = (language: string): string => language.toLowerCase().replaceAll(" ", "-");
 
-/** The body is not passed on, as it holds this server's address. */
-function limitFailure({ status, headers }: Reply, nowMs: number): Failure {
+/** A 403 is a rate limit only if its headers or body say so. The body holds this server's address, so it is not quoted. */
+async function toFailure(reply: Reply, nowMs: number): Promise<Failure> {
+  const { status, headers } = reply;
   const isSpent = headers["x-ratelimit-remaining"] === "0";
+  const isRateLimit = status === 429 || isSpent || headers["retry-after"] || /rate limit/i.test(await reply.text());
+  if (!isRateLimit) return new Failure("refused", `answered ${status}`, { status });
   const resetMs = isSpent ? Number(headers["x-ratelimit-reset"]) * SECOND_MS - nowMs : 0;
   const waitMs = Number(headers["retry-after"]) * SECOND_MS || resetMs;
   const retryAfterMs = waitMs > 0 ? Math.min(waitMs, DAY_MS) : MINUTE_MS;
@@ -101,7 +104,7 @@ export const githubNewRepositories = defineFeed<{ language: string; days: number
     };
     const found = await io.fetch(request, async (reply) => {
       if (reply.status === 422) throw new Failure("bad_query", `does not accept the language "${language}"`);
-      if (reply.status >= 400) throw limitFailure(reply, io.nowMs);
+      if (reply.status >= 400) throw await toFailure(reply, io.nowMs);
       return reply.json(Found);
     });
     if (found.items.length === 0 && (!language || found.incomplete_results))

@@ -30,9 +30,9 @@ export const hackerNewsRanking = defineFeed<string, number[]>({
   freshForMs: () => 5 * MINUTE_MS,
   plausible: { read: [100, 500] },
   probe: () => "top",
+  outageIfEmpty: { items: "items" },
   async load(name, io) {
     const ids = await io.json({ endpoint: lists, path: `/${name}stories.json` }, z.array(z.unknown()));
-    if (ids.length === 0) throw new Failure("unreadable", "answered with an empty list");
     return readRecords(ids, z.int().positive(), (id) => id);
   },
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../base/time.js";
+import { always } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeText, newest, readRecords } from "../../feeds/records.js";
 import { Failure } from "../../upstream/failure.js";
@@ -69,6 +70,7 @@ export const portwatchTransits = defineFeed<null, Map<string, DailyTransits>>({
   maxContentAgeMs: () => 30 * DAY_MS,
   plausible: { read: [500, 30_000] },
   probe: () => null,
+  outageIfEmpty: always("counts"),
   async load(_, io) {
     const rows: unknown[] = [];
     for (let pages = 0, hasMore = true; hasMore; pages++) {
@@ -80,7 +82,6 @@ export const portwatchTransits = defineFeed<null, Map<string, DailyTransits>>({
     const records = await readRecords(rows, Row, ({ attributes: { portid, year, month, day, n_total: ships } }) =>
       ships === null ? undefined : { portid, dayMs: Date.UTC(year, month - 1, day), ships },
     );
-    if (records.value.length === 0) throw new Failure("unreadable", "answered without any count");
     const value = new Map<string, DailyTransits>();
     for (const { portid, dayMs, ships } of records.value)
       value.set(portid, (value.get(portid) ?? new Map<number, number>()).set(dayMs, ships));

@@ -3,6 +3,7 @@ import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/inf
 import { quoted } from "../../base/errors.js";
 import { sortedBy } from "../../base/order.js";
 import { DAY_MS, floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { newest, readRecords } from "../../feeds/records.js";
 import { outagePosition } from "../../models/outages.js";
@@ -79,9 +80,6 @@ async function loadOutages(
     rows.push(...data);
     isFull = data.length >= PAGE_ROWS;
   }
-  // The past does not change, so a reply that has lost every outage of the last copy is itself an outage.
-  if (rows.length === 0 && io.previous?.some(({ detectedAt }) => detectedAt >= fromMs))
-    throw new Failure("unreadable", "answered with nothing for a period in which it had listed outages");
   const { value: detections, read, dropped } = await readRecords(rows, Event, toDetection);
   const { outages, unconfirmed } = mergeDetections(detections, horizon);
   return {
@@ -102,11 +100,10 @@ export const iodaOutages = defineFeed<null, InternetOutage[]>({
   maxContentAgeMs: () => 14 * DAY_MS,
   plausible: { read: [1, 10_000] },
   probe: () => null,
+  outageIfEmpty: { items: "detections", applies: (previous) => !isEmptyList(previous) },
   async load(_, io) {
     const untilMs = floorTo(io.nowMs, SECOND_MS);
-    const loaded = await loadOutages(untilMs - IODA_WINDOW_MS - FOLLOW_MS, { untilMs, isNow: true }, io);
-    if (loaded.read === 0 && io.previous?.length) throw new Failure("unreadable", "has lost a month's detections");
-    return loaded;
+    return loadOutages(untilMs - IODA_WINDOW_MS - FOLLOW_MS, { untilMs, isNow: true }, io);
   },
 });
 
@@ -119,6 +116,10 @@ export const iodaPastOutages = defineFeed<number, InternetOutage[]>({
   label: (startMs) => `the 16 days from ${isoDate(startMs)}`,
   plausible: { read: [1, 10_000] },
   probe: (nowMs) => iodaRecentFromMs(nowMs) - IODA_WINDOW_MS,
+  outageIfEmpty: {
+    items: "detections",
+    applies: (previous, startMs) => previous?.some(({ detectedAt }) => detectedAt >= startMs) ?? false,
+  },
   load: (startMs, io) => loadOutages(startMs, { untilMs: startMs + IODA_WINDOW_MS + FOLLOW_MS, isNow: false }, io),
 });
 

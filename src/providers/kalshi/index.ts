@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { always } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, utcTime } from "../../feeds/records.js";
 import { type Listing, listingOf, readListings } from "../../models/prediction-listing.js";
-import { asFailure, Failure } from "../../upstream/failure.js";
+import { asFailure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -82,6 +83,7 @@ export const kalshiMarkets = defineFeed<string | null, Listing[]>({
   label: (series) => series ?? "first page",
   plausible: { read: [20, 50_000] },
   probe: () => null,
+  outageIfEmpty: { ...always("open markets"), applies: (_previous, series) => series === null },
   async load(series, io) {
     const query = { status: "open", with_nested_markets: true, limit: PAGE_EVENTS, series_ticker: series ?? undefined };
     const page = await io.json({ endpoint: newHost, query }, Page).catch((error: unknown) => {
@@ -90,8 +92,6 @@ export const kalshiMarkets = defineFeed<string | null, Listing[]>({
       return io.json({ endpoint: oldHost, query }, Page);
     });
     const loaded = await readListings(page.events, Event, Market, toListing);
-    if (series === null && loaded.value.length === 0)
-      throw new Failure("unreadable", "answered without any open market");
     return { ...loaded, note: COVERAGE };
   },
 });

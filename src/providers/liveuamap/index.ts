@@ -75,12 +75,12 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
   maxContentAgeMs: () => 14 * DAY_MS,
   plausible: { read: [5, 500] },
   probe: () => null,
+  outageIfEmpty: { items: "events" },
   async load(_, io) {
     const time = Math.floor(io.nowMs / SECOND_MS);
     const query = { a: "mpts", resid: io.settings.get(region), time, count: 100, key: io.settings.get(apiKey) };
     const reply = await io.json({ endpoint: api, query }, Reply);
     if (!("venues" in reply)) throw new Failure("refused", `refused the request (${reply.message})`);
-    if (reply.venues.length === 0) throw new Failure("unreadable", "answered with an empty map");
     const plainText = await plainTextReader();
     // The text has entities but no markup, so a "<" in it is itself.
     const decoded = (text: string): string => plainText(text.replaceAll("<", "&lt;"));

@@ -3,7 +3,6 @@ import { sortedBy } from "../../base/order.js";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { readRecords } from "../../feeds/records.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -44,6 +43,7 @@ export const mempoolMining = defineFeed<null, Mining>({
     figure: { name: "hashes a second", within: [1e20, 1e23], of: ({ hashRates }) => hashRates.at(-1)?.hashesPerSecond },
   },
   probe: () => null,
+  outageIfEmpty: { items: "hash rates", isEmpty: ({ hashRates }) => hashRates.length === 0 },
   async load(_, io) {
     const { hashrates, difficulty } = await io.json({ endpoint: mining }, Envelope);
     // A rate of 0 means that the server's node was down.
@@ -55,7 +55,6 @@ export const mempoolMining = defineFeed<null, Mining>({
       height: row.height,
     }));
     const hashRates = sortedBy(days.value, ({ atMs }) => [atMs, ""]);
-    if (hashRates.length === 0) throw new Failure("unreadable", "answered without any hash rate");
     return {
       value: { hashRates, retarget: sortedBy(retargets.value, ({ height }) => [height, ""]).at(-1) },
       read: days.read + retargets.read,

@@ -1,8 +1,6 @@
 import { credential } from "../../base/settings.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type Feed } from "../../feeds/feed.js";
-import { neverEmpty } from "../../feeds/records.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 import { readFires } from "./rows.js";
@@ -81,11 +79,8 @@ function fileFeed({ id, name, file }: Sensor): Feed<FileSpan, FireTable> {
     label: (span) => `${name} ${span} file`,
     plausible: { read: [1000, 1_000_000] },
     probe: (): FileSpan => "24h",
-    async load(span, io) {
-      const loaded = await io.fetch({ endpoint, path: `_Global_${span}.csv`, cost: 0 }, readFires);
-      // Something is always burning somewhere.
-      return neverEmpty(loaded, "detections");
-    },
+    outageIfEmpty: { items: "detections" },
+    load: (span, io) => io.fetch({ endpoint, path: `_Global_${span}.csv`, cost: 0 }, readFires),
   });
 }
 
@@ -123,6 +118,7 @@ export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
   label: dayLabel,
   plausible: { read: [1000, 200_000] },
   probe: (nowMs) => ({ sensor: MODIS.id, dayMs: floorTo(nowMs, DAY_MS) - 10 * DAY_MS }),
+  outageIfEmpty: { items: "detections", applies: (previous) => Boolean(previous?.minutes.length) },
   async load(key, io) {
     const mapKey = encodeURIComponent(io.settings.get(firmsKey) ?? "");
     const { products } = sensorOf(key);
@@ -131,7 +127,6 @@ export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
       const loaded = await io.fetch({ endpoint: area, path, cost: WORLD_DAY_COST }, readFires);
       if (loaded.read > 0 || loaded.dropped) return loaded;
       if (index < products.length - 1) continue;
-      if (io.previous?.minutes.length) throw new Failure("unreadable", "answered with no detections");
       // Sensors have been off for days at a time. A failure would stop every walk at such a day for good.
       return { ...loaded, partial: `It has no detections from ${dayLabel(key)}` };
     }

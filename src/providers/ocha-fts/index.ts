@@ -4,6 +4,7 @@ import { type FundingShare, FundingShareSchema } from "../../../gen/worldmon/giv
 import { round } from "../../base/numbers.js";
 import { sortedBy } from "../../base/order.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, yearOf } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { readRecords } from "../../feeds/records.js";
 import { countryByName } from "../../reference/countries.js";
@@ -35,11 +36,6 @@ const MOST_RANKED = 101;
 const freshFor = (year: number, fetchedAtMs: number): number => (year < yearOf(fetchedAtMs) ? DAY_MS : 6 * HOUR_MS);
 const dollars = z.number().transform((amount) => BigInt(Math.round(amount)));
 
-/** Only the running year can be without funding. */
-function refuseEmptyYear(year: number, nowMs: number, hadFunding: boolean): void {
-  if (hadFunding || year < yearOf(nowMs)) throw new Failure("unreadable", `answered with no funding for ${year}`);
-}
-
 const Totals = z.object({
   status: z.literal("ok"),
   data: z.object({ incoming: z.object({ fundingTotal: dollars, pledgeTotal: dollars.nullish() }) }),
@@ -56,10 +52,15 @@ export const ftsTotals = defineFeed<number, { fundingUsd: bigint; pledgedUsd: bi
     figure: { name: "last year's funding in USD", within: [5e9, 2e11], of: ({ fundingUsd }) => fundingUsd },
   },
   probe: (nowMs) => yearOf(nowMs) - 1,
+  outageIfEmpty: {
+    items: "funding",
+    isEmpty: ({ fundingUsd }) => fundingUsd <= 0n,
+    // Only the current year can be without funding.
+    applies: (previous, year, nowMs) => year < yearOf(nowMs) || Boolean(previous?.fundingUsd),
+  },
   async load(year, io) {
     // The totals cover every page, so one flow is enough.
     const { incoming } = (await io.json({ endpoint: flows, query: { year, limit: 1 } }, Totals)).data;
-    if (incoming.fundingTotal <= 0n) refuseEmptyYear(year, io.nowMs, Boolean(io.previous?.fundingUsd));
     return { value: { fundingUsd: incoming.fundingTotal, pledgedUsd: incoming.pledgeTotal ?? undefined }, read: 1 };
   },
 });
@@ -87,12 +88,16 @@ export const ftsRanking = defineFeed<{ year: number; of: keyof typeof RANKINGS }
   label: ({ of }) => of,
   plausible: { read: [5, 5000] },
   probe: (nowMs) => ({ year: yearOf(nowMs) - 1, of: "recipients" }),
+  outageIfEmpty: {
+    items: "funding",
+    applies: (previous, { year }, nowMs) => year < yearOf(nowMs) || !isEmptyList(previous),
+  },
   async load({ year, of }, io) {
     const { groupby, report, direction } = RANKINGS[of];
     const { data } = await io.json({ endpoint: flows, query: { year, groupby } }, Grouped);
     const { total, objects } = Report.parse(data[report]).fundingTotals;
     const entries = objects.flatMap((group) => (group.direction === direction ? group.singleFundingObjects : []));
-    if (entries.length === 0) refuseEmptyYear(year, io.nowMs, total > 0 || Boolean(io.previous?.length));
+    if (entries.length === 0 && total > 0) throw new Failure("unreadable", `answered with a total but no ${of}`);
     const records = await readRecords(entries, Entry, ({ id, name, totalFunding }) => {
       // The entry without an id is "Not specified".
       if (id === undefined || id === null || totalFunding <= 0n || total <= 0) return undefined;

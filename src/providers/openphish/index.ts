@@ -1,7 +1,7 @@
 import { CriticalityLevel, CyberThreatSource, CyberThreatType } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { HOUR_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { neverEmpty, readRecords } from "../../feeds/records.js";
+import { readRecords } from "../../feeds/records.js";
 import { linesOf, loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -27,6 +27,7 @@ export const phishingUrls: ThreatFeed = defineFeed({
   freshForMs: () => 6 * HOUR_MS,
   plausible: { read: [50, 5000] },
   probe: () => null,
+  outageIfEmpty: { items: "URLs" },
   async load(_, io) {
     const lines = linesOf(await io.fetch({ endpoint: feed }, (reply) => reply.text()));
     const records = await readRecords(lines, urlIndicator, (indicator) =>
@@ -36,7 +37,7 @@ export const phishingUrls: ThreatFeed = defineFeed({
         severity: CriticalityLevel.MEDIUM,
       }),
     );
-    return loadedThreats(neverEmpty(records, "URLs"), "Its latest few hundred URLs; it gives no times");
+    return loadedThreats(records, "Its latest few hundred URLs; it gives no times");
   },
 });
 

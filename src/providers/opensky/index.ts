@@ -8,7 +8,6 @@ import { reportedPoint } from "../../geo/geometry.js";
 import { address, type Contact, callsign, recentFix, unlocatedNote } from "../../models/aircraft/contact.js";
 import { confidenceOf, type MilitarySnapshot, militarySnapshot } from "../../models/aircraft/military.js";
 import { packTraffic, type Traffic } from "../../models/aircraft/traffic.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
 import type { ProviderModule } from "../module.js";
@@ -115,6 +114,7 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
   maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [2000, 40_000] },
   probe: () => null,
+  outageIfEmpty: { items: "aircraft in the whole world" },
   async load(_key, io) {
     const request = {
       endpoint: states,
@@ -123,9 +123,8 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
       bearer: tokenRequest(io.settings),
     };
     const { time, states: rows } = await io.json(request, Envelope);
-    if (!rows?.length) throw new Failure("unreadable", "listed no aircraft in the whole world");
     const military: Contact[] = [];
-    const contacts = await readRecords(rows, State, (state) => {
+    const contacts = await readRecords(rows ?? [], State, (state) => {
       const contact = toContact(state, time);
       if (contact && confidenceOf(contact)) military.push(contact);
       return contact;

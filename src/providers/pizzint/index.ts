@@ -11,11 +11,11 @@ import {
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { parseNumber, roundedChange } from "../../base/numbers.js";
 import { compactTime, DAY_MS, HOUR_MS, MINUTE_MS } from "../../base/time.js";
+import { always } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, newest, readRecords, utcTime } from "../../feeds/records.js";
 import { reportedPoint } from "../../geo/geometry.js";
 import { countryByCode } from "../../reference/countries.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -79,10 +79,10 @@ export const pizzintIndex = defineFeed<null, IndexStatus>({
   label: () => "the index",
   plausible: { read: [3, 100], figure: { name: "the level", within: [1, 5], of: ({ defconLevel }) => defconLevel } },
   probe: () => null,
+  // In an outage it reports success, no venues, and the calmest level.
+  outageIfEmpty: { items: "venues" },
   async load(_, io) {
     const reply = await io.json({ endpoint: dashboard, headers }, Dashboard);
-    // In an outage it reports success, no venues, and the calmest level.
-    if (reply.data.length === 0) throw new Failure("unreadable", "answered with no venues");
     const { value: locations, read, dropped } = await readRecords(reply.data, Venue, toLocation);
     const value = create(IndexStatusSchema, {
       defconLevel: reply.defcon_level,
@@ -138,6 +138,7 @@ export const pizzintTension = defineFeed<null, TensionPair[]>({
   label: () => "the tension pairs",
   plausible: { read: [1, 50] },
   probe: () => null,
+  outageIfEmpty: always("values"),
   async load(_, io) {
     const ids = Object.keys(PAIRS);
     const day = (ms: number): string => compactTime(ms).slice(0, 8);
@@ -148,7 +149,6 @@ export const pizzintTension = defineFeed<null, TensionPair[]>({
       Series,
       toPair,
     );
-    if (records.value.length === 0) throw new Failure("unreadable", "answered with no values");
     const missing = ids.filter((id) => !records.value.some((pair) => pair.id === id));
     return { ...records, note: missing.length > 0 ? `It has no values for ${missing.join(", ")}` : undefined };
   },

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../../base/time.js";
+import { afterItems, isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, utcTime } from "../../feeds/records.js";
 import { type Listing, listingOf, readListings } from "../../models/prediction-listing.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -100,8 +100,6 @@ async function loadBusiest(tag: string | null, io: FeedIo<Listing[]>): Promise<L
     cursor = page.next_cursor;
   }
   const loaded = await readListings(found, Event, Market, toListing);
-  if (loaded.value.length === 0 && (tag === null || io.previous?.length))
-    throw new Failure("unreadable", "answered without any open market");
   return {
     ...loaded,
     note: cursor ? `The list covers the ${PAGES * PAGE_EVENTS} events most traded in the last 24 hours` : undefined,
@@ -115,6 +113,11 @@ export const polymarketBusiest = defineFeed<string | null, Listing[]>({
   maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [50, 20_000] },
   probe: () => null,
+  outageIfEmpty: {
+    items: "open markets",
+    isEmpty: isEmptyList,
+    applies: (previous, tag) => tag === null || !isEmptyList(previous),
+  },
   load: loadBusiest,
 });
 
@@ -127,6 +130,7 @@ export const polymarketTagged = defineFeed<string, Listing[]>({
   maxContentAgeMs: () => 30 * DAY_MS,
   plausible: { read: [1, 20_000] },
   probe: () => "fed",
+  outageIfEmpty: afterItems("open markets"),
   load: loadBusiest,
 });
 

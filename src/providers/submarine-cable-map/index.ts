@@ -2,7 +2,6 @@ import { z } from "zod";
 import { DAY_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { readRecords } from "../../feeds/records.js";
-import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -46,9 +45,9 @@ export const cableRoutes = defineFeed<null, Cable[]>({
   keepForMs: 365 * DAY_MS,
   plausible: { read: [300, 3000] },
   probe: () => null,
+  outageIfEmpty: { items: "cables" },
   async load(_, io) {
     const { features } = await io.json({ endpoint: routes }, Collection);
-    if (features.length === 0) throw new Failure("unreadable", "listed no cables");
     const { value: parts, read, dropped } = await readRecords(features, Feature, toCable);
     const byId = new Map<string, Cable>();
     for (const part of parts)

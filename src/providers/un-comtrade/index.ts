@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DAY_MS, SECOND_MS, yearOf } from "../../base/time.js";
+import { afterItems } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeText, readRecords } from "../../feeds/records.js";
 import { loadedYears, type YearValue } from "../../models/annual-series.js";
@@ -71,6 +72,7 @@ export const comtradeYear = defineFeed<
     },
   },
   probe: (nowMs) => ({ reporter: 842, partner: 0, product: "TOTAL", year: yearOf(nowMs) - 2 }),
+  outageIfEmpty: afterItems("figures"),
   async load({ reporter, partner, product, year }, io) {
     const query = {
       ...{ reporterCode: reporter, partnerCode: partner, period: year, flowCode: "X,M", cmdCode: product },
@@ -90,7 +92,7 @@ export const comtradeYear = defineFeed<
     });
     if (new Set(records.value.map(({ flow }) => flow)).size < records.value.length)
       throw new Failure("unreadable", "answered with several figures for one flow");
-    return loadedYears(records, io.previous);
+    return loadedYears(records);
   },
 });
 

@@ -8,8 +8,9 @@ import {
 import { quoted } from "../../base/errors.js";
 import { credential } from "../../base/settings.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
-import { maybeText, neverEmpty, readRecords, utcTime } from "../../feeds/records.js";
+import { maybeText, readRecords, utcTime } from "../../feeds/records.js";
 import { loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
@@ -70,14 +71,13 @@ export const malwareUrls: ThreatFeed = defineFeed({
   maxContentAgeMs: () => 7 * DAY_MS,
   plausible: { read: [20, 1000] },
   probe: () => null,
+  outageIfEmpty: { items: "URLs", applies: (previous) => !isEmptyList(previous) },
   async load(_, io) {
     const headers = { "auth-key": io.settings.get(abuseChKey) };
     const { query_status, urls } = await io.json({ endpoint: recent, headers }, Recent);
     if (query_status !== "no_results" && (query_status !== "ok" || !urls))
       throw new Failure("unreadable", `answered with no list, and the status ${quoted(query_status)}`);
     const records = await readRecords(urls ?? [], Row, toThreat);
-    // It gains hundreds of URLs a day, so a list that had any does not run dry.
-    if (io.previous?.length) neverEmpty(records, "URLs");
     return loadedThreats(records, "At most 1,000 URLs, from the last 3 days");
   },
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DAY_MS, SECOND_MS } from "../../base/time.js";
+import { afterItems } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { type Records, readRecords } from "../../feeds/records.js";
 import { loadedYears, type YearValue } from "../../models/annual-series.js";
@@ -109,6 +110,7 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
   label: ({ topic }) => topic,
   plausible: { read: [5, 2000] },
   probe: () => ({ topic: "trade", reporter: "usa", partner: "wld", product: "Total" }),
+  outageIfEmpty: afterItems("figures"),
   async load(key, io) {
     const { topic, reporter, partner, product } = key;
     const { dataset, indicators } = TOPICS[topic];
@@ -121,7 +123,7 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
       if (reply.status >= 400) throw new Failure("refused", `answered ${reply.status}`, { status: reply.status });
       return Sdmx.parse(parseJson(body));
     });
-    return loadedYears(sdmx ? await readSdmx(sdmx, key) : { value: [], read: 0, dropped: 0 }, io.previous);
+    return loadedYears(sdmx ? await readSdmx(sdmx, key) : { value: [], read: 0, dropped: 0 });
   },
 });
 

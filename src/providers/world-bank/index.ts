@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Position, sortedBy } from "../../base/order.js";
 import { DAY_MS, SECOND_MS, yearOf } from "../../base/time.js";
+import { afterItems, always } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { maybeText, newest, readRecords } from "../../feeds/records.js";
 import { unknownKey } from "../../feeds/unknown-key.js";
@@ -92,9 +93,6 @@ async function loadValues(
       value,
     };
   });
-  if (records.value.length === 0 && Array.isArray(io.previous) && io.previous.length > 0) {
-    throw new Failure("unreadable", "answered without the values that it had before");
-  }
   const partial = head.pages > 1 ? "Only the first 20,000 rows were read" : undefined;
   return { ...records, note, partial };
 }
@@ -146,11 +144,8 @@ export const worldBankLatest = defineFeed<string, IndicatorValue[]>({
     },
   },
   probe: () => "SP.POP.TOTL",
-  async load(indicator, io) {
-    const loaded = await loadEconomies(io, indicator);
-    if (!loaded?.value.length) throw new Failure("unreadable", "answered without any value");
-    return loaded;
-  },
+  outageIfEmpty: always("values"),
+  load: async (indicator, io) => (await loadEconomies(io, indicator)) ?? { value: [], read: 0 },
 });
 
 /** Each economy's value in one year, or its latest, of an indicator that a caller names. Null for an unknown one. */
@@ -167,6 +162,7 @@ export const worldBankLookup = defineFeed<{ indicator: string; year?: number }, 
     },
   },
   probe: () => ({ indicator: "NY.GDP.MKTP.CD" }),
+  outageIfEmpty: afterItems("values"),
   load: async ({ indicator, year }, io) => (await loadEconomies(io, indicator, year)) ?? unknownKey(io),
 });
 
@@ -188,6 +184,7 @@ export const worldBankHistory = defineFeed<{ indicator: string; country: string 
     },
   },
   probe: () => ({ indicator: "SP.POP.TOTL", country: "US" }),
+  outageIfEmpty: afterItems("values"),
   async load({ indicator, country }, io) {
     const loaded = await loadValues(io, country, indicator, {});
     return loaded

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type TradeBarrier, TradeBarrierSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
 import { newestFirst, type Position, sortedBy } from "../../base/order.js";
 import { HOUR_MS, SECOND_MS } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeTitle, plainTextReader } from "../../feeds/markup.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
@@ -67,6 +68,7 @@ export const wtoNotices = defineFeed<{ member: string; area: string }, TradeBarr
   label: ({ member }) => member,
   plausible: { read: [10, 1000] },
   probe: () => ({ member: "", area: "" }),
+  outageIfEmpty: { items: "notices", applies: (previous, { member }) => !member || !isEmptyList(previous) },
   async load({ member, area }, io) {
     const query = {
       ...{ language: 1, page: 1, pageSize: MOST_KEPT, sortBy: "distributionDate", sortDirection: "desc" },
@@ -78,8 +80,6 @@ export const wtoNotices = defineFeed<{ member: string; area: string }, TradeBarr
       { endpoint: eping, query, headers: { accept: "application/json" }, cost: 0 },
       Found,
     );
-    if (items.length === 0 && (!member || io.previous?.length))
-      throw new Failure("unreadable", "answered without any notice");
     const plainText = await plainTextReader();
     const records = await readRecords(items, Notice, (notice) =>
       (!member || notice.notifyingMemberCode === member) && (!area || notice.area === area)

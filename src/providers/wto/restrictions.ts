@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type TradeRestriction, TradeRestrictionSchema } from "../../../gen/worldmon/trade/v1/trade_pb.js";
 import { compareText, newestFirst, type Position, sortedBy } from "../../base/order.js";
 import { DAY_MS, isoDate, parseUtc, SECOND_MS } from "../../base/time.js";
+import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.js";
 import { economyByCode } from "../../reference/economies.js";
@@ -92,10 +93,9 @@ export const wtoRestrictions = defineFeed<string, TradeRestriction[]>({
   label: (member) => member,
   plausible: { read: [1, 3000] },
   probe: () => "840",
+  outageIfEmpty: { items: "restrictions", applies: (previous, member) => !member || !isEmptyList(previous) },
   async load(member, io) {
     const { data: rows, meta } = await readPage(member, 1, io);
-    if (rows.length === 0 && (!member || io.previous?.length))
-      throw new Failure("unreadable", "answered without any restriction");
     const pages = meta?.last_page ?? 1;
     for (let page = 2; page <= Math.min(pages, MAX_PAGES); page++) {
       const { data } = await readPage(member, page, io);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DAY_MS, SECOND_MS, yearOf } from "../../base/time.js";
+import { afterItems } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeNumber, type Records, readRecords } from "../../feeds/records.js";
 import { loadedYears, type YearValue } from "../../models/annual-series.js";
@@ -67,6 +68,7 @@ export const wtoSeries = defineFeed<
     figure: { name: "the US mean tariff in percent", within: [1, 60], of: (years) => years[0]?.value },
   },
   probe: () => ({ indicator: "TP_A_0010", reporter: "840" }),
+  outageIfEmpty: afterItems("figures"),
   async load({ indicator, reporter, chapter }, io) {
     const { unit, query } = INDICATORS[indicator];
     const ps = `${yearOf(io.nowMs) - YEARS_READ}-${yearOf(io.nowMs)}`;
@@ -80,7 +82,7 @@ export const wtoSeries = defineFeed<
     const value = points.value.flatMap(({ year, value }) => (year === undefined ? [] : { year, value }));
     if (new Set(value.map(({ year }) => year)).size < value.length)
       throw new Failure("unreadable", "answered with several figures for one year");
-    return loadedYears({ ...points, value }, io.previous);
+    return loadedYears({ ...points, value });
   },
 });
 
@@ -94,10 +96,13 @@ export const wtoBoundRate = defineFeed<string, number | undefined>({
     figure: { name: "the US mean bound tariff in percent", within: [1, 60], of: (rate) => rate },
   },
   probe: () => "840",
+  outageIfEmpty: {
+    items: "rate",
+    isEmpty: (rate) => rate === undefined,
+    applies: (previous) => previous !== undefined,
+  },
   async load(reporter, io) {
     const points = await readPoints(io, { i: "TP_B_0090", r: reporter }, TARIFF.unit);
-    if (points.value.length === 0 && io.previous !== undefined)
-      throw new Failure("unreadable", "answered without the rate that it had before");
     return { ...points, value: points.value[0]?.value };
   },
 });
