@@ -38,13 +38,9 @@ export async function readAirportAlerts(context: RequestContext, query: AlertQue
     const codes = new Set(among.flatMap(({ location, airportCode }) => (location ? [] : airportCode)));
     if (codes.size > 0) context.note(faa, `${words} their places are not known: ${[...codes].join(", ")}`);
   };
-  noteUnplaced(
-    all.filter((alert) => !matches(alert)),
-    "Left out, as",
-  );
-  noteUnplaced(
-    alerts.filter(({ country }) => country),
-    "Taken to be in the US, though",
-  );
+  const leftOut = all.filter((alert) => !matches(alert));
+  const withCountry = alerts.filter(({ country }) => country);
+  noteUnplaced(leftOut, "Left out, as");
+  noteUnplaced(withCountry, "Taken to be in the US, though");
   return sortedBy(alerts, ({ severity = 0, id }) => [-severity, id]);
 }

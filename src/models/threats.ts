@@ -83,7 +83,7 @@ export function threatOf(provider: Provider, source: CyberThreatSource, report: 
   });
 }
 
-function hostOf({ indicator, indicatorType }: CyberThreat): string {
+export function hostOf({ indicator, indicatorType }: CyberThreat): string {
   return indicatorType === Form.URL ? new URL(indicator).hostname.toLowerCase() : indicator;
 }
 

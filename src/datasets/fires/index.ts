@@ -49,12 +49,10 @@ export async function pageFires(
   let after = positionBefore(range.endMs);
   if (resumed && comparePositions(resumed, after) > 0) after = resumed;
   const found: FireMatch[] = [];
-  const endAt = (next?: FirePosition): Page<FireDetection> =>
-    pageOf(
-      context,
-      found.slice(0, size).map(detectionOf),
-      next && { after: [-next.minute, String(next.spot)], state: range.startMs },
-    );
+  const endAt = (next?: FirePosition): Page<FireDetection> => {
+    const nextCursor = next && { after: [-next.minute, String(next.spot)] as const, state: range.startMs };
+    return pageOf(context, found.slice(0, size).map(detectionOf), nextCursor);
+  };
 
   for (let periods = 0, lookups = 0; periods === 0 || after.minute * MINUTE_MS >= startMs; periods++) {
     const period = periodAt(context, after.minute * MINUTE_MS, startMs, hasKey);

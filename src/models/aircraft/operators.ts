@@ -20,14 +20,8 @@ function force(
   operator = Operator.OTHER,
   designators = "",
 ): Force {
-  return {
-    operator,
-    name,
-    branch,
-    country,
-    prefixes: prefixes.split(" "),
-    designators: designators.match(/\w+/g) ?? [],
-  };
+  const types = designators.match(/\w+/g) ?? [];
+  return { operator, name, branch, country, prefixes: prefixes.split(" "), designators: types };
 }
 
 const USAF_TYPES = "A10 B1 B2 B52 B762 C5 C5M C17 C135 E3TF F15 F22 K35E K35R KC46 R135 U2";

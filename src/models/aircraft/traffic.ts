@@ -24,10 +24,7 @@ export function packTraffic(contacts: readonly Contact[], takenAtMs: number): Tr
   rows.forEach(({ fix, onGround, altitudeFt, headingDegrees, speedKt, climbFtPerMinute }, row) => {
     const place = [fix?.latitude, fix?.longitude, fix?.atMs, Number(onGround)];
     const values = [...place, altitudeFt, headingDegrees, speedKt, climbFtPerMinute];
-    measures.set(
-      values.map((value) => value ?? Number.NaN),
-      row * MEASURES,
-    );
+    for (const [column, value] of values.entries()) measures[row * MEASURES + column] = value ?? Number.NaN;
   });
   return {
     takenAtMs,

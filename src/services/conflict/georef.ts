@@ -48,9 +48,8 @@ async function pageMonthly(
 ): Promise<Page<Event>> {
   const months = Array.from({ length: Math.max(newest.month - fromMonth, 0) }, (_, back) => newest.month - 1 - back);
   const releases = [newest.events];
-  for (const [index, { value }] of (
-    await Promise.all(months.map((month) => context.read(ucdpMonthly, month)))
-  ).entries()) {
+  const readings = await Promise.all(months.map((month) => context.read(ucdpMonthly, month)));
+  for (const [index, { value }] of readings.entries()) {
     if (value) releases.push(value);
     if (value === null)
       context.report(ucdp, { partial: `Release ${monthlyVersion(months[index] as number)} was not found` });
@@ -67,11 +66,8 @@ async function pageMonthly(
     return found;
   });
   const items = sortedBy(candidates, georefPosition).slice(0, size);
-  return pageOf(
-    context,
-    items,
-    candidates.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined,
-  );
+  const next = candidates.length > size ? { after: georefPosition(items[size - 1] as Event) } : undefined;
+  return pageOf(context, items, next);
 }
 
 function pageFinal(context: RequestContext, range: Range, country: string, keep: Filter): Promise<Page<Event>> {

@@ -3,13 +3,12 @@ import { create } from "@bufbuild/protobuf";
 import { GeoCoordinatesSchema } from "../../../gen/worldmon/core/v1/types_pb.js";
 import {
   type CyberThreat,
-  CyberThreatIndicatorType as Form,
   CyberThreat_LocationPrecision as Precision,
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { groupBy } from "../../base/maps.js";
 import { newestFirst, sortedBy } from "../../base/order.js";
 import { representativePoint } from "../../geo/borders.js";
-import { MAX_TAGS } from "../../models/threats.js";
+import { hostOf, MAX_TAGS } from "../../models/threats.js";
 import { endOfDay } from "../../request/range.js";
 import type { IpDatabase } from "./ip-database.js";
 
@@ -56,7 +55,7 @@ function withLocation(threat: CyberThreat, database: IpDatabase | undefined): Cy
 }
 
 /** A name is never resolved: the query would reach its owner's name server. */
-function addressOf({ indicator, indicatorType }: CyberThreat): string | undefined {
-  const host = indicatorType === Form.URL ? new URL(indicator).hostname.replace(/^\[|\]$/g, "") : indicator;
+function addressOf(threat: CyberThreat): string | undefined {
+  const host = hostOf(threat).replace(/^\[|\]$/g, "");
   return isIP(host) ? host : undefined;
 }

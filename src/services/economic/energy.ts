@@ -52,26 +52,18 @@ export function energyPrices(context: RequestContext, ids: readonly string[]): P
   return context.firstOf([
     {
       provider: eia,
-      answer: async (context) =>
-        pricesOf(
-          commodities,
-          await context.needSome(
-            eiaPrices,
-            commodities.map((commodity) => commodity.eia),
-          ),
-        ),
+      async answer(context) {
+        const seriesIds = commodities.map((commodity) => commodity.eia);
+        return pricesOf(commodities, await context.needSome(eiaPrices, seriesIds));
+      },
     },
     {
       provider: fred,
       async answer(context) {
-        const all = await context.needSome(
-          fredSeries,
-          commodities.map((commodity) => commodity.fredSeries),
-        );
-        return pricesOf(
-          commodities,
-          all.map((series) => series && observationsOf(series, 2, -Infinity, context.nowMs)),
-        );
+        const seriesIds = commodities.map((commodity) => commodity.fredSeries);
+        const all = await context.needSome(fredSeries, seriesIds);
+        const histories = all.map((series) => series && observationsOf(series, 2, -Infinity, context.nowMs));
+        return pricesOf(commodities, histories);
       },
     },
     { provider: yahooFinance, answer: (context) => futuresPrices(context, commodities) },

@@ -24,12 +24,8 @@ export function liquidity(yen: Chart | undefined, nowMs: number): Init<typeof Li
   const fromDay = (last?.day ?? 0) - 30;
   const first = yen?.bars.findLast(({ day }) => day <= fromDay && day >= fromDay - MAX_GAP_DAYS);
   const value = roundedChange(first?.close, last?.close);
-  const status =
-    value === undefined
-      ? SignalStatus.UNKNOWN
-      : value < YEN_SQUEEZE_PERCENT
-        ? SignalStatus.BEARISH
-        : SignalStatus.BULLISH;
+  const knownStatus = (value ?? 0) < YEN_SQUEEZE_PERCENT ? SignalStatus.BEARISH : SignalStatus.BULLISH;
+  const status = value === undefined ? SignalStatus.UNKNOWN : knownStatus;
   return { ...datedStatus(status, nowMs, [yen?.quotedAtMs]), value, sparkline: sparklineOf(yen) };
 }
 
@@ -60,11 +56,8 @@ function outperformance(
   charts: (Chart | undefined)[],
 ): DatedStatus {
   const gap = leader === undefined || rival === undefined ? undefined : leader - rival;
-  return datedStatus(
-    statusByThresholds(gap, 0),
-    nowMs,
-    charts.map((chart) => chart?.quotedAtMs),
-  );
+  const quotedAtMs = charts.map((chart) => chart?.quotedAtMs);
+  return datedStatus(statusByThresholds(gap, 0), nowMs, quotedAtMs);
 }
 
 export function flowStructure(

@@ -72,12 +72,8 @@ export async function countryBrief(
     marketFacts(country, context),
     headlineFacts(country, context),
   ]);
-  const facts = TOPICS.flatMap((topic) => gathered.flat().filter((fact) => fact.topic === topic)).map(
-    (fact, index) => ({
-      ...fact,
-      number: index + 1,
-    }),
-  );
+  const byTopic = TOPICS.flatMap((topic) => gathered.flat().filter((fact) => fact.topic === topic));
+  const facts = byTopic.map((fact, index) => ({ ...fact, number: index + 1 }));
   if (facts.length === 0) {
     const error = context.toUnavailableError();
     // The server wrote the search query, so its rejection is not the caller's error.

@@ -3,7 +3,7 @@ import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/inf
 import { ApiError } from "../../base/errors.js";
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
 import { type Archive, readArchive } from "../../datasets/gdelt-archive.js";
-import { militaryFlightFeeds } from "../../datasets/military-aircraft.js";
+import { militaryFlightFeeds } from "../../datasets/military-flights.js";
 import { type MonthlyRelease, readNewestRelease } from "../../datasets/ucdp-releases.js";
 import type { Feed } from "../../feeds/feed.js";
 import type { MilitarySnapshot } from "../../models/aircraft/military.js";

@@ -76,10 +76,8 @@ export const market = defineDomain(MarketServiceRoutes, {
 
     async listEtfFlows(_, context) {
       const funds = [...BITCOIN_FUNDS];
-      const charts = await context.needSome(
-        yahooDaily,
-        funds.map(([symbol]) => ({ symbol, range: "1mo" as const })),
-      );
+      const keys = funds.map(([symbol]) => ({ symbol, range: "1mo" as const }));
+      const charts = await context.needSome(yahooDaily, keys);
       context.note(
         yahooFinance,
         "Flows are estimates from price and volume, not the funds' reported creations and redemptions",

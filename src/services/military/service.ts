@@ -1,8 +1,8 @@
 import type { MilitaryFlight } from "../../../gen/worldmon/military/v1/aircraft_pb.js";
 import { MilitaryServiceRoutes } from "../../../gen/worldmon/military/v1/military_routes.js";
 import { isoSecond, MINUTE_MS } from "../../base/time.js";
-import { militaryFlightFeeds } from "../../datasets/military-aircraft.js";
-import { fromSnapshot, readPostures } from "../../datasets/military-flights.js";
+
+import { fromSnapshot, militaryFlightFeeds, readPostures } from "../../datasets/military-flights.js";
 import { whyNotConfigured } from "../../feeds/load.js";
 import { boxOf, inBox } from "../../geo/box.js";
 import { flightPosition } from "../../models/aircraft/military.js";

@@ -19,10 +19,8 @@ export const supplyChain = defineDomain(SupplyChainServiceRoutes, {
   },
   create: ({ settings }) => ({
     async getShippingRates({ months }, context) {
-      const all = await context.needSome(
-        fredSeries,
-        FREIGHT_INDICES.map(({ id }) => id),
-      );
+      const ids = FREIGHT_INDICES.map(({ id }) => id);
+      const all = await context.needSome(fredSeries, ids);
       return {
         indices: FREIGHT_INDICES.flatMap(
           (facts, at) => (all[at] && toShippingIndex(facts, all[at], months, context.nowMs)) ?? [],
