@@ -16,7 +16,7 @@ import { Authenticator } from "./server/access/authenticator.js";
 import { accessSettings, apiKeys } from "./server/access/settings.js";
 import { type Listening, listen } from "./server/listen.js";
 import type { ServerParts } from "./server/parts.js";
-import { Traffic } from "./server/request-metrics.js";
+import { Traffic } from "./server/http/request-metrics.js";
 import { Router } from "./server/router.js";
 import * as services from "./services/index.js";
 import { cacheSize, openStore, redisUrl } from "./store/open.js";

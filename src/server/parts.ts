@@ -5,7 +5,7 @@ import type { Pipeline } from "../api/pipeline.js";
 import type { Deps } from "../request/domain.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { Authenticator } from "./access/authenticator.js";
-import type { Traffic } from "./request-metrics.js";
+import type { Traffic } from "./http/request-metrics.js";
 
 export interface ServerParts extends Deps {
   readonly operations: readonly Operation[];

@@ -10,10 +10,14 @@ import { JsonOperations } from "./http/operations.js";
 import { requestIdFor } from "./http/request-id.js";
 import { applyHeaders, sendError } from "./http/respond.js";
 import type { Exchange, Resource, Serve, ServerParts } from "./parts.js";
-import * as registered from "./resources/index.js";
+import { health, readiness } from "./http/probes.js";
+import { metrics } from "./http/metrics.js";
+import { mcp } from "./mcp/resource.js";
+import { map } from "./pages/map.js";
+import { docs, openApi } from "./pages/reference.js";
 import type { ServeRpc } from "./rpc/connect.js";
 
-const resources: readonly Resource[] = Object.values(registered);
+const resources: readonly Resource[] = [health, readiness, metrics, mcp, map, docs, openApi];
 const READS = ["GET", "HEAD"];
 // What nginx logs for a client that left before any answer.
 const CLIENT_LEFT = 499;

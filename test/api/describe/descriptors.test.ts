@@ -33,8 +33,8 @@ test("starting the server loads neither the comments nor the MCP SDK", async () 
     for (const { path: imported, kind } of metafile.inputs[path]?.imports ?? [])
       if (kind === "import-statement") loaded.add(imported);
   }
-  expect(loaded).toContain("src/server/resources/mcp.ts");
+  expect(loaded).toContain("src/server/mcp/resource.ts");
   expect(
-    [...loaded].filter((path) => /gen\/comments|modelcontextprotocol|server\/(describe|mcp)\//.test(path)),
+    [...loaded].filter((path) => /gen\/comments|modelcontextprotocol|api\/describe\/|server\/mcp\/(?!resource)/.test(path)),
   ).toEqual([]);
 });

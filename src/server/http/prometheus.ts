@@ -1,9 +1,9 @@
 import { AggregatorRegistry, collectDefaultMetrics, Registry } from "prom-client";
-import type { Tally } from "../base/tally.js";
-import { SECOND_MS } from "../base/time.js";
-import { VERSION } from "../base/version.js";
-import { quotasLeft } from "../upstream/quota.js";
-import type { ServerParts } from "./parts.js";
+import type { Tally } from "../../base/tally.js";
+import { SECOND_MS } from "../../base/time.js";
+import { VERSION } from "../../base/version.js";
+import { quotasLeft } from "../../upstream/quota.js";
+import type { ServerParts } from "../parts.js";
 import { DURATION_BOUNDS_SECONDS, type Traffic } from "./request-metrics.js";
 
 interface Sample {

@@ -1,6 +1,6 @@
 import { ApiError } from "../../base/errors.js";
 import { isReady } from "../../store/readiness.js";
-import { sendJson } from "../http/respond.js";
+import { sendJson } from "./respond.js";
 import type { Resource } from "../parts.js";
 
 export const health: Resource = {

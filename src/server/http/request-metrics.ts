@@ -1,4 +1,4 @@
-import { Tally } from "../base/tally.js";
+import { Tally } from "../../base/tally.js";
 
 export const DURATION_BOUNDS_SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, Number.POSITIVE_INFINITY];
 

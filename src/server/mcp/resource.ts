@@ -4,5 +4,5 @@ export const mcp: Resource = {
   paths: ["/mcp"],
   // With no sessions there is no stream to open and nothing to delete, and the protocol then asks for a 405.
   methods: ["POST"],
-  create: async (parts) => (await import("../mcp/http.js")).mcpOverHttp(parts),
+  create: async (parts) => (await import("./http.js")).mcpOverHttp(parts),
 };

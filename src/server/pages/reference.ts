@@ -17,7 +17,7 @@ export const docs: Resource = {
   paths: ["/docs"],
   open: true,
   async create({ operations, settings }) {
-    const { referencePage, CONTENT_SECURITY_POLICY } = await import("../pages/reference/page.js");
+    const { referencePage, CONTENT_SECURITY_POLICY } = await import("./reference/page.js");
     const reply = new Representation(Buffer.from(referencePage(operations, settings.sandbox)), {
       "content-type": "text/html; charset=utf-8",
       "content-security-policy": CONTENT_SECURITY_POLICY,
