@@ -617,7 +617,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.infrastructure.v1.InfrastructureService.ListServiceStatuses": "Lists what online services say on their own status pages, ordered by id.",
   "worldmon.infrastructure.v1.InfrastructureService.GetCableHealth": "Infers the health of submarine cables from the navigational warnings in force.",
   "worldmon.infrastructure.v1.InfrastructureService.GetTemporalBaseline": "Gives a baseline, and compares a count with it. Nothing is recorded.",
-  "worldmon.infrastructure.v1.InfrastructureService.RecordBaselineSnapshot": "Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that is sent again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys.",
+  "worldmon.infrastructure.v1.InfrastructureService.RecordBaselineSnapshot": "Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys.",
   "worldmon.infrastructure.v1.ListInternetOutagesRequest": "Selects outages. Keep the filters unchanged while following a cursor.",
   "worldmon.infrastructure.v1.ListInternetOutagesRequest.start": "Start of the range, inclusive, in Unix epoch milliseconds. Outages are read back to 2022.",
   "worldmon.infrastructure.v1.ListInternetOutagesRequest.end": "End of the range, inclusive, in Unix epoch milliseconds. Not before `start`.",

@@ -1,6 +1,6 @@
 // The one place where the parts are joined.
 
-import { operationsOf } from "./api/operation.js";
+import { type Operation, operationsOf } from "./api/operation.js";
 import { Pipeline } from "./api/pipeline.js";
 import { type Clock, systemClock } from "./base/clock.js";
 import { UsageError } from "./base/errors.js";
@@ -14,12 +14,12 @@ import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
 import { Authenticator } from "./server/access/authenticator.js";
 import { accessSettings, apiKeys } from "./server/access/settings.js";
+import { RequestMetrics } from "./server/http/request-metrics.js";
 import { type Listening, listen } from "./server/listen.js";
-import type { ServerParts } from "./server/parts.js";
-import { Traffic } from "./server/http/request-metrics.js";
 import { Router } from "./server/router.js";
 import * as services from "./services/index.js";
 import { cacheSize, openStore, redisUrl } from "./store/open.js";
+import type { Store } from "./store/store.js";
 import { networkTransport, upstreamUrl } from "./upstream/network.js";
 import { commercial, disabledProviders, enabledProviders } from "./upstream/provider.js";
 import { Secrets } from "./upstream/secrets.js";
@@ -64,7 +64,20 @@ export interface AppOptions {
   wrapTransport?(transport: Transport): Transport;
 }
 
-export interface App extends ServerParts {
+/** What the commands use. */
+export interface App {
+  readonly clock: Clock;
+  readonly settings: Settings;
+  readonly secrets: Secrets;
+  readonly timing: Timing;
+  readonly log: Log;
+  readonly store: Store;
+  readonly upstream: Upstream;
+  readonly feeds: Feeds;
+  readonly openSocket: Deps["openSocket"];
+  readonly operations: readonly Operation[];
+  readonly pipeline: Pipeline;
+  readonly authenticator: Authenticator;
   listen(host: string, port: number): Promise<string>;
   close(): Promise<void>;
 }
@@ -104,33 +117,23 @@ export async function createApp(options: AppOptions): Promise<App> {
     : networkSockets(settings, clock, timing);
   const stops: (() => void | Promise<void>)[] = [];
   const { domains = allDomains } = options;
-  const deps: Deps = {
-    clock,
-    settings,
-    secrets,
-    store,
-    feeds,
-    timing,
-    log,
-    domains,
-    openSocket,
-    onClose: (stop) => stops.push(stop),
-  };
-  const parts: ServerParts = {
-    ...deps,
-    operations: domains.flatMap((domain) => operationsOf(domain, deps)),
-    pipeline: new Pipeline(deps, await Cursors.open(store.documents)),
-    upstream,
-    traffic: new Traffic(),
-    authenticator: await Authenticator.open(deps, options.allowAnonymous ?? false),
-  };
+  const onClose: Deps["onClose"] = (stop) => stops.push(stop);
+  const common = { clock, settings, timing, log, store };
+  const deps: Deps = { ...common, secrets, feeds, domains, openSocket, onClose };
+  const operations = domains.flatMap((domain) => operationsOf(domain, deps));
+  const pipeline = new Pipeline({ ...common, secrets, feeds, cursors: await Cursors.open(store.documents) });
+  const authenticator = await Authenticator.open({ ...common, secrets }, options.allowAnonymous ?? false);
+  const parts = { ...common, upstream, feeds, operations, pipeline, authenticator };
   let listening: Listening | undefined;
 
   return {
     ...parts,
+    secrets,
+    openSocket,
     async listen(host, port) {
-      parts.authenticator.checkListening(host);
-      listening = await listen(new Router(parts).handle, host, port, timing.slowClientMs);
+      authenticator.checkListening(host);
+      const router = new Router({ ...parts, requestMetrics: new RequestMetrics(), onClose });
+      listening = await listen(router.handle, host, port, timing.slowClientMs);
       return listening.url;
     },
     async close() {

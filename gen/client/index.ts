@@ -73,7 +73,7 @@ export interface Client {
     readonly getCableHealth: GetOperation<types.infrastructure.GetCableHealthRequest, types.infrastructure.GetCableHealthResponse>;
     /** Gives a baseline, and compares a count with it. Nothing is recorded. */
     readonly getTemporalBaseline: GetOperation<types.infrastructure.GetTemporalBaselineRequest, types.infrastructure.GetTemporalBaselineResponse>;
-    /** Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that is sent again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys. */
+    /** Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys. */
     readonly recordBaselineSnapshot: Operation<types.infrastructure.RecordBaselineSnapshotRequest, types.infrastructure.RecordBaselineSnapshotResponse>;
   };
   /** Risk scores, news search, and text that a language model writes from stated facts. */

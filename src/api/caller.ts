@@ -1,7 +1,9 @@
+import { type Identity, LOCAL } from "../request/identity.js";
 import type { Operation } from "./operation.js";
 
-/** Someone who has been let in. */
+/** An authenticated client, on any protocol. */
 export interface Caller {
+  readonly identity: Identity;
   /** The id of their key, when they sent one. */
   readonly keyId?: string | undefined;
   /** A request header, by its lower-case name. */
@@ -16,6 +18,7 @@ export interface Caller {
 
 /** Whoever runs the command on this machine. */
 export const localCaller: Caller = {
+  identity: LOCAL,
   header: () => undefined,
   authorize: () => undefined,
   isStillAdmitted: async () => true,

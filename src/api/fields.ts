@@ -1,11 +1,40 @@
 import { type DescField, type DescMessage, getOption, ScalarType } from "@bufbuild/protobuf";
 import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
-import { type Rule, rule } from "../../gen/worldmon/core/v1/options_pb.js";
+import { type Role, type Rule, role, rule, TimeKind, time } from "../../gen/worldmon/core/v1/options_pb.js";
 
 /** A message, or the plain object that stands for one, by its fields' local names. */
 export type Fields = Record<string, unknown>;
 
 export const ruleOf: (field: DescField) => Rule = perDescriptor((field: DescField) => getOption(field, rule));
+
+export const timeKindOf: (field: DescField) => TimeKind = perDescriptor((field: DescField) => getOption(field, time));
+
+/** True for the fields that hold Unix epoch milliseconds. */
+export function isTime(field: DescField): boolean {
+  return timeKindOf(field) !== TimeKind.UNSPECIFIED;
+}
+
+export const roleOf: (field: DescField) => Role = perDescriptor((field: DescField) => getOption(field, role));
+
+const fieldsByRole = perDescriptor(
+  (message: DescMessage) => new Map(message.fields.map((field) => [roleOf(field), field])),
+);
+
+export function fieldInRole(message: DescMessage, role: Role): DescField | undefined {
+  return fieldsByRole(message).get(role);
+}
+
+export function valueInRole(message: DescMessage, request: Fields, role: Role): unknown {
+  const field = fieldInRole(message, role);
+  return field && request[field.localName];
+}
+
+/** False for empty text, an empty list, and a zero that the field cannot tell from unset. */
+export function isSet(field: DescField, value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  const isZero = value === 0 || value === 0n || value === false;
+  return isZero ? isOptional(field) && !field.enum : value !== undefined && value !== "";
+}
 
 /** By proto name and by camelCase name. */
 export const fieldsByName: (message: DescMessage) => ReadonlyMap<string, DescField> = perDescriptor(

@@ -1,6 +1,8 @@
-import type { DescMethod } from "@bufbuild/protobuf";
+import { type DescMessage, type DescMethod, getOption } from "@bufbuild/protobuf";
+import { per_caller } from "../../gen/worldmon/core/v1/options_pb.js";
 import { type Deps, type Domain, type Handler, operationName, type Route } from "../request/domain.js";
 import type { Provider } from "../upstream/provider.js";
+import { type Fields, isSet, perDescriptor } from "./fields.js";
 
 /** One method of one service, with all that any protocol needs to serve it. */
 export interface Operation {
@@ -27,3 +29,12 @@ export function operationsOf(domain: Domain, deps: Deps): Operation[] {
     };
   });
 }
+
+/** Whether the answer depends on the caller, and so must not be shared. The request has passed its rules. */
+export function isPerCaller({ route, method }: Operation, request: Fields): boolean {
+  return route.perCaller || perCallerFields(method.input).some((field) => isSet(field, request[field.localName]));
+}
+
+const perCallerFields = perDescriptor(({ fields }: DescMessage) =>
+  fields.filter((field) => getOption(field, per_caller)),
+);

@@ -1,12 +1,20 @@
-import type { DescMessage, Message } from "@bufbuild/protobuf";
+import type { Message } from "@bufbuild/protobuf";
+import { Role } from "../../gen/worldmon/core/v1/options_pb.js";
+import type { Clock } from "../base/clock.js";
 import { ApiError } from "../base/errors.js";
-import { isUnavailable, type Paging, RequestContext } from "../request/context.js";
+import type { Log } from "../base/log.js";
+import type { Settings } from "../base/settings.js";
+import type { Timing } from "../base/timing.js";
+import type { Feeds } from "../feeds/feeds.js";
+import { isUnavailable, RequestContext } from "../request/context.js";
 import type { Cursors } from "../request/cursor.js";
-import type { Deps } from "../request/domain.js";
 import { FetchAllowance } from "../request/fetch-allowance.js";
+import type { Store } from "../store/store.js";
+import type { Secrets } from "../upstream/secrets.js";
 import type { Caller } from "./caller.js";
-import type { Fields } from "./fields.js";
-import type { Operation } from "./operation.js";
+import { type Fields, valueInRole } from "./fields.js";
+import { isPerCaller, type Operation } from "./operation.js";
+import { pagingOf } from "./paging.js";
 import { applyRules } from "./rules.js";
 
 export interface Answer {
@@ -14,34 +22,41 @@ export interface Answer {
   readonly reply: Fields;
   /** `degraded`: some data is old or missing. `empty`: there is none, and the reply's own flag says so. */
   readonly health: "whole" | "degraded" | "empty";
-  /** The caller was refused a fetch, so another could get a better answer. */
-  readonly isThrottled?: boolean;
-  /** The request set `force_refresh`, which a kept reply would defeat the next time. */
-  readonly isForced?: boolean;
+  /** False when it is per caller, the caller was refused a fetch or forced one, or there is no data. */
+  readonly isCacheable: boolean;
 }
 
-// A walk may change these as it goes. `end` is often "now".
-const NOT_FILTERS = ["cursor", "pageSize", "end"];
+interface PipelineDeps {
+  readonly clock: Clock;
+  readonly cursors: Cursors;
+  readonly feeds: Feeds;
+  readonly log: Log;
+  readonly secrets: Secrets;
+  readonly settings: Pick<Settings, "sandbox">;
+  readonly store: Store;
+  readonly timing: Pick<Timing, "coldWaitMs">;
+}
 
 /** What every protocol does between reading a request and writing a reply. */
 export class Pipeline {
-  constructor(
-    private readonly deps: Deps,
-    private readonly cursors: Cursors,
-  ) {}
+  constructor(private readonly deps: PipelineDeps) {}
 
   /** `bind` builds the request. It runs in here, as its errors may belong in the body. The caller is authorized already. */
   async answer(operation: Operation, bind: () => Fields, caller: Caller): Promise<Answer> {
-    const { feeds, store, clock, timing, settings } = this.deps;
+    const { feeds, store, clock, timing, settings, cursors } = this.deps;
     try {
       const request = bind();
-      applyRules(operation.method.input, request);
+      const { input } = operation.method;
+      const itemErrors = applyRules(input, request);
+      const identity = isPerCaller(operation, request) ? caller.identity : undefined;
       const allowance = new FetchAllowance(() => caller.authorizeFetch?.());
       const parts = {
         feeds,
         store,
         nowMs: clock.now(),
-        paging: this.#paging(operation, request),
+        paging: pagingOf(cursors, operation, request, identity),
+        caller: identity,
+        itemErrors,
         header: caller.header,
         allowance,
         hasFallback: false,
@@ -57,17 +72,21 @@ export class Pipeline {
         // On Node 20, adding a field after a spread makes a new hidden class each time.
         reply: Object.assign({}, reply, { sources: sourceReport.sources(settings.sandbox, operation.providers) }),
         health: sourceReport.empty ? "empty" : sourceReport.degraded ? "degraded" : "whole",
-        isThrottled: allowance.refusal !== undefined,
-        isForced: request.forceRefresh === true,
+        isCacheable: !(
+          identity ||
+          allowance.refusal ||
+          sourceReport.empty ||
+          valueInRole(input, request, Role.FORCE_REFRESH)
+        ),
       };
     } catch (error) {
       const inBody = operation.route.errorsInBody && error instanceof ApiError && error.code === "invalid_argument";
       if (!inBody) throw error;
-      return { reply: { error: error.message }, health: "empty" };
+      return { reply: { error: error.message }, health: "empty", isCacheable: false };
     }
   }
 
-  /** What a caller may see of an error. A fault of ours is logged, and they get none of its detail. */
+  /** What a caller may see of an error. An unexpected one is logged, and its detail is hidden. */
   toPublicError(error: unknown, requestId?: string): ApiError {
     if (error instanceof ApiError) return error;
     const { log, secrets } = this.deps;
@@ -77,24 +96,4 @@ export class Pipeline {
     );
     return new ApiError("internal", "The server failed to answer. Its log has the cause.");
   }
-
-  #paging({ route, method }: Operation, request: Fields): Paging {
-    const query = (): string => route.path + filtersOf(method.input, request);
-    return {
-      size: Number(request.pageSize ?? 0),
-      cursor: request.cursor ? this.cursors.read(String(request.cursor), query()) : undefined,
-      write: (cursor) => this.cursors.write(cursor, query()),
-    };
-  }
-}
-
-/** Only fields that are set count, so that a cursor outlives a release that adds one. */
-function filtersOf(message: DescMessage, request: Fields): string {
-  let text = "";
-  for (const { localName, number } of message.fields) {
-    if (request[localName] === undefined || NOT_FILTERS.includes(localName)) continue;
-    const value = String(request[localName]);
-    if (value) text += ` ${number}:${value.length}:${value}`;
-  }
-  return text;
 }

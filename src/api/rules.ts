@@ -1,62 +1,83 @@
-import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { Format } from "../../gen/worldmon/core/v1/options_pb.js";
+import { create, type DescField, type DescMessage } from "@bufbuild/protobuf";
+import { Format, Role } from "../../gen/worldmon/core/v1/options_pb.js";
 import { ApiError, invalid, quoted } from "../base/errors.js";
 import { boxOf } from "../geo/box.js";
 import { countryByCode } from "../reference/countries.js";
-import { markFaulty } from "../request/item-faults.js";
-import { isTime } from "./exports/columns.js";
-import { type Fields, fieldsByName, isOptional, perDescriptor, ruleOf } from "./fields.js";
+import {
+  type Fields,
+  fieldInRole,
+  isOptional,
+  isSet,
+  isTime,
+  perDescriptor,
+  roleOf,
+  ruleOf,
+  valueInRole,
+} from "./fields.js";
 import { refuseOtherTimeUnits } from "./time-units.js";
 import { enumNames, valueFromText } from "./values.js";
 
 export const DEFAULT_MAX_LENGTH = 256;
 export const DEFAULT_MAX_ITEMS = 100;
 
+/** Why items of `lenient_items` lists are invalid, by path, such as `updates[2]`. */
+type ItemErrors = Map<string, string>;
+
 /** Normalises a request in place, fills its defaults and enforces the rules in its proto. Every protocol goes through it. */
-export function applyRules(message: DescMessage, request: Fields, prefix = ""): void {
+export function applyRules(
+  message: DescMessage,
+  request: Fields,
+  prefix = "",
+  errors: ItemErrors = new Map(),
+): ItemErrors {
   for (const field of message.fields) {
-    const path = prefix + field.name;
+    const check = field.fieldKind === "list" ? checkedList : checkedSingle;
     const given = request[field.localName];
-    const value =
-      field.fieldKind === "list" ? checkedList(field, given as unknown[], path) : checkedSingle(field, given, path);
+    const value = check(field, given, prefix + field.name, errors);
     if (value !== given) request[field.localName] = value;
   }
-  const { start, end } = request;
-  if (typeof start === "bigint" && typeof end === "bigint" && start > end)
-    throw invalid("start must not be after end.");
-  if (fieldsByName(message).has("ne_lat")) boxOf(request);
+  const start = valueInRole(message, request, Role.RANGE_START);
+  const end = valueInRole(message, request, Role.RANGE_END);
+  if (typeof start === "bigint" && typeof end === "bigint" && start > end) {
+    const [from, to] = [Role.RANGE_START, Role.RANGE_END].map((role) => fieldInRole(message, role)?.name);
+    throw invalid(`${from} must not be after ${to}.`);
+  }
+  if (fieldInRole(message, Role.BOX)) boxOf(request);
+  return errors;
 }
 
-function checkedSingle(field: DescField, given: unknown, path: string): unknown {
+function checkedSingle(field: DescField, given: unknown, path: string, errors: ItemErrors): unknown {
   const rule = ruleOf(field);
   const value = typeof given === "string" ? given.trim() : given;
-  const isZero = value === 0 || value === 0n || value === false;
-  const isUnset = value === undefined || value === "" || (isZero && (!isOptional(field) || field.enum !== undefined));
-  if (!isUnset) return checked(field, value, path);
+  if (isSet(field, value)) return checked(field, value, path, errors);
   if (rule.required) throw invalid(`${path} is required.`);
   if (rule.default) return defaultOf(field);
   return isOptional(field) ? undefined : value;
 }
 
-function checkedList(field: DescField, given: unknown[], path: string): unknown[] {
+function checkedList(field: DescField, given: unknown, path: string, errors: ItemErrors): unknown[] {
   const { required, maxItems, lenientItems } = ruleOf(field);
-  const items = given.map((item) => (typeof item === "string" ? item.trim() : item)).filter((item) => item !== "");
+  const items = (given as unknown[])
+    .map((item) => (typeof item === "string" ? item.trim() : item))
+    .filter((item) => item !== "");
   const most = maxItems || DEFAULT_MAX_ITEMS;
   if (items.length > most) throw invalid(`${path} takes at most ${most} items, not ${items.length}.`);
   if (required && items.length === 0) throw invalid(`${path} is required, with at least one item.`);
   return items.map((item, index) => {
     try {
-      return checked(field, item, `${path}[${index}]`);
+      // Binding leaves its error in place of a lenient item that it could not read.
+      if (item instanceof ApiError) throw item;
+      return checked(field, item, `${path}[${index}]`, errors);
     } catch (error) {
-      if (!lenientItems || !(error instanceof ApiError)) throw error;
-      markFaulty(item as object, error.message);
-      return item;
+      if (!lenientItems || !field.message || !(error instanceof ApiError)) throw error;
+      errors.set(`${path}[${index}]`, error.message);
+      return create(field.message);
     }
   });
 }
 
-function checked(field: DescField, value: unknown, path: string): unknown {
-  if (field.message) applyRules(field.message, value as Fields, `${path}.`);
+function checked(field: DescField, value: unknown, path: string, errors: ItemErrors): unknown {
+  if (field.message) applyRules(field.message, value as Fields, `${path}.`, errors);
   else if (field.enum) {
     if (!field.enum.value[value as number])
       throw invalid(`${path} must be one of ${enumNames(field.enum).join(", ")}.`);
@@ -70,7 +91,7 @@ function checkedNumber(field: DescField, value: number | bigint, path: string): 
   if (typeof value === "number" && !Number.isFinite(value)) throw invalid(`${path} must be a finite number.`);
   if (typeof value === "bigint" && !Number.isSafeInteger(Number(value)))
     throw invalid(`${path} must be a whole number within ±2^53.`);
-  if (isTime(field)) refuseOtherTimeUnits(Number(value), path);
+  if (isTime(field)) refuseOtherTimeUnits(Number(value), path, roleOf(field) === Role.RANGE_END);
   if (min !== undefined && value < min) throw invalid(`${path} must be at least ${min}, not ${value}.`);
   if (max === undefined || value <= max) return value;
   if (!clamp) throw invalid(`${path} must be at most ${max}, not ${value}.`);
@@ -95,5 +116,7 @@ function checkedText(field: DescField, given: string, path: string): string {
   return !pattern || patternOf(field).test(text) ? text : refuse(`match ${pattern}`);
 }
 
-const defaultOf = perDescriptor((field: DescField) => valueFromText(field, ruleOf(field).default, field.name));
+export const defaultOf: (field: DescField) => unknown = perDescriptor((field: DescField) =>
+  valueFromText(field, ruleOf(field).default, field.name),
+);
 const patternOf = perDescriptor((field: DescField) => new RegExp(`^(?:${ruleOf(field).pattern})$`, "u"));

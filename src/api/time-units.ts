@@ -7,7 +7,7 @@ const SECONDS = { from: 1e8, to: 1e10 };
 const MICROSECONDS = { from: 1e15, to: 4e15 };
 
 /** A time in another unit would ask about 1970 or the far future, and get an empty answer that looks true. */
-export function refuseOtherTimeUnits(time: number, path: string): void {
+export function refuseOtherTimeUnits(time: number, path: string, isRangeEnd: boolean): void {
   // Whoever means early 1970 gives a whole hour, or the last second or millisecond of one.
   const isDeliberate = [0, 1, SECOND_MS].some((shortByMs) => (time + shortByMs) % HOUR_MS === 0);
   if (time >= SECONDS.from && time < SECONDS.to && !isDeliberate) {
@@ -16,6 +16,6 @@ export function refuseOtherTimeUnits(time: number, path: string): void {
         `${isoSecond(time * SECOND_MS)}. For a time early in 1970, give a whole hour.`,
     );
   }
-  if (time >= MICROSECONDS.from && time < MICROSECONDS.to && path !== "end")
+  if (time >= MICROSECONDS.from && time < MICROSECONDS.to && !isRangeEnd)
     throw invalid(`${path} must be in milliseconds, and ${time} looks like microseconds.`);
 }

@@ -8,6 +8,7 @@ import type { Failure } from "../upstream/failure.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Cursor } from "./cursor.js";
 import type { FetchAllowance } from "./fetch-allowance.js";
+import type { Identity } from "./identity.js";
 import { type Contribution, SourceReport } from "./source-report.js";
 
 export interface Paging {
@@ -23,6 +24,10 @@ export interface RequestContextParts {
   readonly nowMs: number;
   readonly paging: Paging;
   header(name: string): string | undefined;
+  /** Set only when the answer is declared to depend on the caller. */
+  readonly caller?: Identity | undefined;
+  /** Why items of a `lenient_items` list are invalid, by path, such as `updates[2]`. Such an item arrives empty. */
+  readonly itemErrors: ReadonlyMap<string, string>;
   readonly allowance?: FetchAllowance;
   /** An earlier attempt gave a stale or partial answer, which this one can only improve on. */
   readonly hasFallback?: boolean;
@@ -64,6 +69,12 @@ export class RequestContext {
   ) {
     this.nowMs = parts.nowMs;
     this.paging = parts.paging;
+  }
+
+  /** Throws unless the proto says `per_caller`, because the answer would otherwise be shared with other callers. */
+  get caller(): Identity {
+    if (!this.parts.caller) throw new Error("context.caller needs per_caller on the route, or on a field that is set");
+    return this.parts.caller;
   }
 
   /** A request header, by its lower-case name. */

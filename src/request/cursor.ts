@@ -1,4 +1,4 @@
-import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { invalid } from "../base/errors.js";
 import type { Position } from "../base/order.js";
 import type { Documents } from "../store/store.js";
@@ -34,10 +34,15 @@ export class Cursors {
     return payload + this.#sign(payload, query);
   }
 
-  read(text: string, query: string): Cursor {
+  /** `legacyQueries` gives the texts that the first release may have signed for this request, with a prefixed SHA-3 hash. */
+  read(text: string, query: string, legacyQueries: () => string[] = () => []): Cursor {
     const payload = text.slice(0, -SIGNATURE_LENGTH);
     const given = Buffer.from(text.slice(-SIGNATURE_LENGTH));
-    if (given.length !== SIGNATURE_LENGTH || !timingSafeEqual(given, Buffer.from(this.#sign(payload, query)))) {
+    const matches = (digest: string): boolean =>
+      given.length === SIGNATURE_LENGTH && timingSafeEqual(given, Buffer.from(digest.slice(0, SIGNATURE_LENGTH)));
+    const matchesLegacy = (old: string): boolean =>
+      matches(hash("sha3-256", `${this.secret} ${payload} ${old}`, "base64url"));
+    if (!matches(this.#sign(payload, query)) && !legacyQueries().some(matchesLegacy)) {
       throw invalid(
         "cursor was not issued for this operation and these filters. Keep the filters unchanged, or start again without it.",
       );
@@ -47,8 +52,10 @@ export class Cursors {
     return { after, via: via ?? undefined, state: state ?? undefined };
   }
 
-  /** SHA-3 has no length extension, so a secret prefix makes it a MAC, at a fraction of the cost of setting up an HMAC. */
   #sign(payload: string, query: string): string {
-    return hash("sha3-256", `${this.secret} ${payload} ${query}`, "base64url").slice(0, SIGNATURE_LENGTH);
+    return createHmac("sha256", this.secret)
+      .update(`${payload} ${query}`)
+      .digest("base64url")
+      .slice(0, SIGNATURE_LENGTH);
   }
 }

@@ -11,14 +11,16 @@ import type { Provider } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { OpenSocket } from "../upstream/socket.js";
 import type { RequestContext } from "./context.js";
+import type { Scope } from "./identity.js";
 
 export interface Route {
   readonly verb: "GET" | "POST" | "PUT" | "DELETE" | "PATCH";
   readonly path: string;
   readonly aliases: readonly string[];
   readonly cacheTier: "fast" | "medium" | "slow" | "static" | "no-store";
-  readonly scope: "read" | "write" | "ai";
+  readonly scope: Scope;
   readonly errorsInBody: boolean;
+  readonly perCaller: boolean;
 }
 
 /** What the plugin writes for each service. */
@@ -45,7 +47,7 @@ export interface Deps {
   onClose(stop: () => void | Promise<void>): void;
 }
 
-/** The request has passed its rules and has its defaults. `sources` is filled in afterwards, from the call. */
+/** The request has passed its rules and has its defaults. `sources` is filled in afterwards, from the context. */
 export type Handler<Input extends DescMessage = DescMessage, Output extends DescMessage = DescMessage> = (
   request: MessageShape<Input>,
   context: RequestContext,

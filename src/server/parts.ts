@@ -2,20 +2,33 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Caller } from "../api/caller.js";
 import type { Operation } from "../api/operation.js";
 import type { Pipeline } from "../api/pipeline.js";
-import type { Deps } from "../request/domain.js";
+import type { Clock } from "../base/clock.js";
+import type { Log } from "../base/log.js";
+import type { Settings } from "../base/settings.js";
+import type { Timing } from "../base/timing.js";
+import type { Feeds } from "../feeds/feeds.js";
+import type { Store } from "../store/store.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { Authenticator } from "./access/authenticator.js";
-import type { Traffic } from "./http/request-metrics.js";
+import type { RequestMetrics } from "./http/request-metrics.js";
 
-export interface ServerParts extends Deps {
+/** What the router is given. Each protocol and resource picks the parts that it uses. */
+export interface ServerParts {
+  readonly clock: Clock;
+  readonly settings: Settings;
+  readonly timing: Timing;
+  readonly log: Log;
+  readonly store: Store;
+  readonly feeds: Feeds;
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
-  readonly upstream: Upstream;
-  readonly traffic: Traffic;
+  readonly upstream: Pick<Upstream, "calls">;
+  readonly requestMetrics: RequestMetrics;
+  onClose(stop: () => void): void;
 }
 
-/** One request and its response. Under HTTP/2 they are Node's look-alikes of these types. */
+/** One request and its response. Under HTTP/2 they are Node's compatibility types. */
 export interface Exchange {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
@@ -23,7 +36,7 @@ export interface Exchange {
   /** Without the question mark. */
   readonly query: string;
   readonly requestId: string;
-  /** Names and values, in turn, that the gate has for the reply. They are set on it before any handler runs. */
+  /** Response headers collected so far, as alternating names and values. */
   readonly headers: string[];
 }
 

@@ -6,15 +6,15 @@ import { nearest } from "../base/nearest.js";
 import { SECOND_MS } from "../base/time.js";
 import { andThen, type Eventually } from "../base/waiting.js";
 import { answerPreflight, isPreflight } from "./access/cors.js";
+import { metrics } from "./http/metrics.js";
 import { JsonOperations } from "./http/operations.js";
+import { health, readiness } from "./http/probes.js";
 import { requestIdFor } from "./http/request-id.js";
 import { applyHeaders, sendError } from "./http/respond.js";
-import type { Exchange, Resource, Serve, ServerParts } from "./parts.js";
-import { health, readiness } from "./http/probes.js";
-import { metrics } from "./http/metrics.js";
 import { mcp } from "./mcp/resource.js";
 import { map } from "./pages/map.js";
 import { docs, openApi } from "./pages/reference.js";
+import type { Exchange, Resource, Serve, ServerParts } from "./parts.js";
 import type { ServeRpc } from "./rpc/connect.js";
 
 const resources: readonly Resource[] = [health, readiness, metrics, mcp, map, docs, openApi];
@@ -70,13 +70,13 @@ export class Router {
     try {
       serving = this.#route(record);
     } catch (error) {
-      this.#refuse(record, error);
+      this.#sendError(record, error);
     }
     if (!serving) this.#finish(record);
-    else void serving.catch((error: unknown) => this.#refuse(record, error)).then(() => this.#finish(record));
+    else void serving.catch((error: unknown) => this.#sendError(record, error)).then(() => this.#finish(record));
   }
 
-  #refuse(record: RequestRecord, error: unknown): void {
+  #sendError(record: RequestRecord, error: unknown): void {
     sendError(record, this.parts.pipeline.toPublicError(error, record.requestId));
   }
 
@@ -140,7 +140,7 @@ export class Router {
   #record({ request, response, path, route, requestId, startedAt, caller }: RequestRecord): void {
     const ms = performance.now() - startedAt;
     const status = response.headersSent || response.writableEnded ? response.statusCode : CLIENT_LEFT;
-    this.parts.traffic.record(route, status, ms / SECOND_MS);
+    this.parts.requestMetrics.record(route, status, ms / SECOND_MS);
     if (!this.#logsRequests) return;
     const facts = { request_id: requestId, method: request.method, path, status, key: caller?.keyId };
     this.parts.log.debug({ ...facts, ms: Math.round(ms) }, "request");

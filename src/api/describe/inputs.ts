@@ -1,7 +1,6 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { Format } from "../../../gen/worldmon/core/v1/options_pb.js";
-import { isTime } from "../exports/columns.js";
-import { type Fields, ruleOf, scalarKindOf } from "../fields.js";
+import { Format, Role } from "../../../gen/worldmon/core/v1/options_pb.js";
+import { type Fields, isTime, roleOf, ruleOf, scalarKindOf } from "../fields.js";
 import { enumNames, valueFromText } from "../values.js";
 
 /** The only values that a field takes, if it has fixed choices. */
@@ -63,6 +62,6 @@ function exampleValue(field: DescField): unknown {
   const { example, format } = ruleOf(field);
   if (field.message) return exampleOf(field.message);
   if (example) return jsonFromText(field, example);
-  if (isTime(field)) return field.name === "start" ? "now-24h" : "now";
+  if (isTime(field)) return roleOf(field) === Role.RANGE_START ? "now-24h" : "now";
   return format === Format.COUNTRY ? "DE" : choicesOf(field)[0];
 }

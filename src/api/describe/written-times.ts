@@ -1,8 +1,7 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { invalid, quoted } from "../../base/errors.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, parseUtc } from "../../base/time.js";
-import { isTime } from "../exports/columns.js";
-import { type Fields, fieldsByName } from "../fields.js";
+import { type Fields, fieldsByName, isTime } from "../fields.js";
 
 export const TIME_FORMS =
   "Unix epoch milliseconds, an ISO 8601 date or time (UTC unless it has a zone), `now`, or `now-24h` (also `m`, `d` and `+`)";

@@ -1,5 +1,6 @@
-import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { type Fields, perDescriptor } from "../fields.js";
+import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
+import { TimeKind, zero_is_none } from "../../../gen/worldmon/core/v1/options_pb.js";
+import { type Fields, isTime, perDescriptor, timeKindOf } from "../fields.js";
 import { fieldEncoder } from "../json/wire.js";
 import { type RecordList, type Row, valueAt } from "./lists.js";
 
@@ -8,27 +9,23 @@ export type Cell = string | number | boolean | undefined;
 
 export interface Column<From> {
   readonly name: string;
+  /** Unset for the key of a map. */
+  readonly field?: DescField;
   cell(from: From): Cell;
 }
 
-const TIME_NAME = /_at$|^(ts|timestamp|as_of|date_start|date_end|last_updated|start|end)$/;
-const ZERO_MEANS_NONE = ["ended_at", "expires_at", "closes_at", "checked_at"];
-
-/** True for the fields that hold Unix epoch milliseconds. */
-export function isTime(field: DescField): boolean {
-  return field.fieldKind === "scalar" && field.scalar === ScalarType.INT64 && TIME_NAME.test(field.name);
-}
-
-const DAY_NAME = /^(date_start|date_end|price_at|as_of)$/;
-
 /** For people and models: an ISO time that only marks a day becomes that date. `dateOnly` is its record's own flag. */
-export function withoutUnknownHour(name: string, isoTime: string, dateOnly: unknown): string {
-  return dateOnly || DAY_NAME.test(name) ? isoTime.replace(/^([\d-]{10})T00:00:00\.000Z$/, "$1") : isoTime;
+export function withoutUnknownHour(field: DescField, isoTime: string, dateOnly: unknown): string {
+  return dateOnly || timeKindOf(field) === TimeKind.DAY
+    ? isoTime.replace(/^([\d-]{10})T00:00:00\.000Z$/, "$1")
+    : isoTime;
 }
 
 /** A record's fields in proto order. Inner messages are spread as `location.latitude`; lists become JSON text. */
 export function columnsOf({ record, isMap }: RecordList): Column<Row>[] {
-  const columns = flatColumns(record).map(({ name, cell }): Column<Row> => ({ name, cell: (row) => cell(row.record) }));
+  const columns = flatColumns(record).map(
+    ({ name, field, cell }): Column<Row> => ({ name, field, cell: (row) => cell(row.record) }),
+  );
   return isMap ? [{ name: "key", cell: (row) => row.key }, ...columns] : columns;
 }
 
@@ -57,6 +54,7 @@ function columnAt(path: DescField[]): Column<Fields> {
   const cellOf = cellMaker(field);
   return {
     name: path.map(({ name }) => name).join("."),
+    field,
     cell(message) {
       const parent = valueAt(message, above) as Fields | undefined;
       return parent && cellOf(parent[field.localName]);
@@ -82,5 +80,5 @@ function cellMaker(field: DescField): (value: unknown) => Cell {
 
 /** Undefined where 0 stands for "none". */
 export function isoTimeOf(field: DescField, ms: number): string | undefined {
-  return ms === 0 && ZERO_MEANS_NONE.includes(field.name) ? undefined : new Date(ms).toISOString();
+  return ms === 0 && getOption(field, zero_is_none) ? undefined : new Date(ms).toISOString();
 }

@@ -1,7 +1,6 @@
 import { create, type DescField, type DescMessage } from "@bufbuild/protobuf";
 import { ApiError, invalid, quoted } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";
-import { markFaulty } from "../../request/item-faults.js";
 import { type Fields, fieldsByName, ruleOf, scalarKindOf } from "../fields.js";
 import { valueFromText } from "../values.js";
 
@@ -71,9 +70,8 @@ function listFromJson(field: DescField, json: unknown, path: string): unknown[] 
       return valueFromJson(field, item, `${path}[${index}]`) ?? [];
     } catch (error) {
       if (!field.message || !ruleOf(field).lenientItems || !(error instanceof ApiError)) throw error;
-      const placeholder = create(field.message);
-      markFaulty(placeholder, error.message);
-      return placeholder;
+      // `applyRules` reports it.
+      return error;
     }
   });
 }

@@ -1,4 +1,4 @@
-import { type DescMessage, fromJson, type JsonObject } from "@bufbuild/protobuf";
+import { type DescField, type DescMessage, fromJson, type JsonObject } from "@bufbuild/protobuf";
 import type { Source } from "../../../gen/wire/worldmon/core/v1/types.js";
 import type { Described } from "../../api/describe/catalog.js";
 import { type Cell, columnsOf, withoutUnknownHour } from "../../api/exports/columns.js";
@@ -16,15 +16,15 @@ export function tableOf(message: DescMessage, json: Fields, width = Number.POSIT
   const lists = listsOf(message);
   const elsewhere = ["sources", "pagination.cursor", "pagination.has_more", ...lists.map(({ name }) => name)];
   const plain = columnsOf({ name: "", path: [], record: message, isMap: false })
-    .map(({ name, cell }) => ({ name, value: shownAs(name, cell({ key: undefined, record: reply }), reply) }))
+    .map(({ name, field, cell }) => ({ name, value: shownAs(field, cell({ key: undefined, record: reply }), reply) }))
     .filter(({ name, value }) => !elsewhere.includes(name) && !isBlank(value))
     .map(({ name, value }) => `${name}: ${inert(String(value)).replace(/\r?\n/g, "\n  ")}`);
   const blocks = [plain, ...lists.map((list) => listLines(list, reply, width)), sourceLines(sourcesOf(json))];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
-function shownAs(path: string, cell: Cell, record: Fields): Cell {
-  return typeof cell === "string" ? withoutUnknownHour(path.replace(/.*\./, ""), cell, record.dateOnly) : cell;
+function shownAs(field: DescField | undefined, cell: Cell, record: Fields): Cell {
+  return field && typeof cell === "string" ? withoutUnknownHour(field, cell, record.dateOnly) : cell;
 }
 
 const isBlank = (cell: Cell): boolean => cell === undefined || cell === "" || cell === "[]";
@@ -33,9 +33,9 @@ function listLines(list: RecordList, reply: Fields, width: number): string[] {
   const rows = rowsOf(list, reply);
   if (rows.length === 0) return [`${list.name}: none`];
   const columns = columnsOf(list)
-    .map(({ name, cell }) => ({
+    .map(({ name, field, cell }) => ({
       name: name.replace(/^location\./, ""),
-      cells: rows.map((row) => shownAs(name, cell(row), row.record)),
+      cells: rows.map((row) => shownAs(field, cell(row), row.record)),
     }))
     .filter(({ cells }) => !cells.every(isBlank))
     .map(({ name, cells }) => {

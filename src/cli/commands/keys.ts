@@ -2,6 +2,7 @@ import { systemClock } from "../../base/clock.js";
 import { quoted, UsageError } from "../../base/errors.js";
 import type { Environment } from "../../base/settings.js";
 import { DAY_MS, HOUR_MS, isoSecond, parseUtc } from "../../base/time.js";
+import { SCOPES } from "../../request/identity.js";
 import * as keys from "../../server/access/keys.js";
 import { normalOrigin, ORIGIN_FORMS } from "../../server/access/origins.js";
 import { perMinuteSchema } from "../../server/access/settings.js";
@@ -70,8 +71,8 @@ function actionOf([verb, word, extra]: string[], flags: TermFlags, nowMs: number
 function termsOf(name: string, flags: TermFlags, nowMs: number): keys.KeyTerms {
   if (name.length > 64 || /\p{C}/u.test(name)) throw new UsageError("A name is one line of at most 64 characters.");
   const scopes = itemsOf(flags.scopes ?? ["read"]).map((text) => {
-    const scope = keys.SCOPES.find((known) => known === text.toLowerCase());
-    if (!scope) throw new UsageError(`--scopes: ${quoted(text)} is not one of ${keys.SCOPES.join(", ")}.`);
+    const scope = SCOPES.find((known) => known === text.toLowerCase());
+    if (!scope) throw new UsageError(`--scopes: ${quoted(text)} is not one of ${SCOPES.join(", ")}.`);
     return scope;
   });
   const origins =

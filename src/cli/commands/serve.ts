@@ -69,7 +69,7 @@ function banner({ clock, settings, authenticator }: App, url: string): string {
     `Worldmon is listening on ${url}`,
     settings.sandbox && "Sandbox: all data is invented, and no provider is called.",
     `The map is at ${url}/ and the reference at ${url}/docs`,
-    `Try: curl ${authenticator.anonymousScopes().length > 0 ? "" : '-H "X-API-Key: $KEY" '}'${url}/api/seismology/v1/list-earthquakes?start=${nowMs - DAY_MS}&end=${nowMs}&page_size=3'`,
+    `Try: curl ${authenticator.keylessIdentity().scopes.length > 0 ? "" : '-H "X-API-Key: $KEY" '}'${url}/api/seismology/v1/list-earthquakes?start=${nowMs - DAY_MS}&end=${nowMs}&page_size=3'`,
     wanting.length > 0 &&
       `No key is needed, but one would add to: ${wanting.map(({ id }) => id).join(", ")}. \`worldmon doctor\` names each.`,
     advice &&

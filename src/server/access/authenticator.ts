@@ -2,28 +2,26 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { Caller } from "../../api/caller.js";
 import { ApiError, quoted, UsageError } from "../../base/errors.js";
 import { andThen, type Eventually } from "../../base/waiting.js";
-import type { Deps } from "../../request/domain.js";
+import { ANONYMOUS, type Identity, LOCAL } from "../../request/identity.js";
 import type { Exchange } from "../parts.js";
 import { Addresses } from "./addresses.js";
 import { BAD_KEYS, REQUESTS } from "./allowances.js";
 import { type Connection, connectionOf } from "./connections.js";
 import { shareWith } from "./cors.js";
 import { type AccessPolicy, HOW_TO_SEND_A_KEY, HttpCaller } from "./http-caller.js";
-import { Keyring, type KnownKey } from "./keyring.js";
-import { SCOPES, type Scope, stateOf } from "./keys.js";
+import { type AccessDeps, Keyring, type KnownKey } from "./keyring.js";
+import { stateOf } from "./keys.js";
 import { hostOfOrigin, isLoopbackHost, Origins } from "./origins.js";
 import { allowedOrigins, apiKeys, rateLimit, trustedProxies } from "./settings.js";
 
-const READ_ONLY: readonly Scope[] = ["read"];
-
-/** Decides who gets in, for every protocol and route: origin, then key, then rate limit. */
+/** Authenticates requests for every protocol and route: origin, then key, then rate limit. */
 export class Authenticator implements AccessPolicy {
   readonly defaultLimit: number;
   readonly #origins: Origins;
   readonly #addresses: Addresses;
 
   private constructor(
-    readonly deps: Deps,
+    readonly deps: AccessDeps,
     readonly keyring: Keyring,
     private readonly allowAnonymous: boolean,
   ) {
@@ -32,7 +30,7 @@ export class Authenticator implements AccessPolicy {
     this.#addresses = new Addresses(deps.settings.get(trustedProxies));
   }
 
-  static async open(deps: Deps, allowAnonymous: boolean): Promise<Authenticator> {
+  static async open(deps: AccessDeps, allowAnonymous: boolean): Promise<Authenticator> {
     return new Authenticator(deps, await Keyring.open(deps), allowAnonymous);
   }
 
@@ -45,9 +43,9 @@ export class Authenticator implements AccessPolicy {
     return !this.keysAreOn && !this.allowAnonymous;
   }
 
-  anonymousScopes(): readonly Scope[] {
-    if (!this.keysAreOn) return SCOPES;
-    return this.allowAnonymous ? READ_ONLY : [];
+  keylessIdentity(): Identity {
+    if (!this.keysAreOn) return LOCAL;
+    return this.allowAnonymous ? ANONYMOUS : { ...ANONYMOUS, scopes: [] };
   }
 
   checkListening(host: string): void {
@@ -58,7 +56,7 @@ export class Authenticator implements AccessPolicy {
     );
   }
 
-  /** For what is the operator's business: once there are keys, it takes one that does not live in a web page. */
+  /** Guards operator endpoints: once there are keys, they need one that is not tied to a web page. */
   requireKey({ keyId }: Caller, what: string): void {
     if (!this.keysAreOn) return;
     const key = this.keyring.byId(keyId ?? "")?.stored;
@@ -91,16 +89,16 @@ export class Authenticator implements AccessPolicy {
     return andThen(finding, (key): Eventually<Caller> => {
       const { request } = exchange;
       this.#checkOrigin(exchange);
-      const fault = this.#faultOf(sent, key);
-      if (fault) {
-        const stranger = new HttpCaller(this, exchange, connection.accountOf(request, this.#addresses));
-        return andThen(stranger.charge(BAD_KEYS), () => Promise.reject(new ApiError("unauthenticated", fault)));
+      const error = this.#keyError(sent, key);
+      if (error) {
+        const byAddress = new HttpCaller(this, exchange, connection.accountOf(request, this.#addresses));
+        return andThen(byAddress.charge(BAD_KEYS), () => Promise.reject(new ApiError("unauthenticated", error)));
       }
       this.#checkOriginOfKey(request.headers, key);
       const caller = new HttpCaller(
         this,
         exchange,
-        key?.account ?? connection.accountOf(request, this.#addresses),
+        key?.identity.id ?? connection.accountOf(request, this.#addresses),
         key,
       );
       return andThen(caller.charge(REQUESTS), () => caller);
@@ -118,7 +116,7 @@ export class Authenticator implements AccessPolicy {
     );
   }
 
-  #faultOf(sent: string | undefined, key: KnownKey | undefined): string | undefined {
+  #keyError(sent: string | undefined, key: KnownKey | undefined): string | undefined {
     if (!this.keysAreOn) return undefined;
     if (sent === undefined) return this.allowAnonymous ? undefined : `An API key is needed. ${HOW_TO_SEND_A_KEY}`;
     if (!key) return "The API key is not known.";

@@ -2,21 +2,21 @@ import type { Caller } from "../../api/caller.js";
 import type { Operation } from "../../api/operation.js";
 import { ApiError } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
-import type { Deps } from "../../request/domain.js";
+import type { Identity, Scope } from "../../request/identity.js";
 import type { Usage } from "../../store/store.js";
 import type { Exchange } from "../parts.js";
 import { AI_CALLS, type Allowance, BAD_KEYS, FETCHES, LimitReached, limitHeaders, REQUESTS } from "./allowances.js";
-import type { Keyring, KnownKey } from "./keyring.js";
-import { type Scope, stateOf } from "./keys.js";
+import type { AccessDeps, Keyring, KnownKey } from "./keyring.js";
+import { stateOf } from "./keys.js";
 
 export const HOW_TO_SEND_A_KEY = "Send it in the X-API-Key header, or as Authorization: Bearer.";
 
 export interface AccessPolicy {
-  readonly deps: Deps;
+  readonly deps: AccessDeps;
   readonly keyring: Keyring;
   readonly defaultLimit: number;
-  /** What someone without a key may do just now. */
-  anonymousScopes(): readonly Scope[];
+  /** It changes when the first key is created. */
+  keylessIdentity(): Identity;
 }
 
 /** The caller of one HTTP request, and the account that it is counted against. */
@@ -35,10 +35,14 @@ export class HttpCaller implements Caller {
     return this.key?.id;
   }
 
+  get identity(): Identity {
+    return this.key?.identity ?? this.policy.keylessIdentity();
+  }
+
   readonly header = (name: string): string | undefined => this.exchange.request.headers[name]?.toString();
 
   authorize({ route: { scope }, name }: Operation): void | Promise<void> {
-    if (!(this.key?.stored.scopes ?? this.policy.anonymousScopes()).includes(scope)) {
+    if (!this.identity.scopes.includes(scope)) {
       throw this.key
         ? new ApiError("insufficient_scope", `${name} needs a key with the ${scope} scope.`)
         : new ApiError("unauthenticated", `${name} needs an API key. ${HOW_TO_SEND_A_KEY}`);
@@ -62,7 +66,7 @@ export class HttpCaller implements Caller {
   async isStillAdmitted(): Promise<boolean> {
     const { keyring, deps } = this.policy;
     await keyring.refresh();
-    if (!this.key) return this.policy.anonymousScopes().length > 0;
+    if (!this.key) return this.identity.scopes.length > 0;
     const current = keyring.byId(this.key.id);
     return current !== undefined && stateOf(current.stored, deps.clock.now()) === "active";
   }

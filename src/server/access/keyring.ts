@@ -1,20 +1,35 @@
 import { timingSafeEqual } from "node:crypto";
-import type { Deps } from "../../request/domain.js";
-import { hashOf, idOf, KEY_PREFIX, KEYS, SCOPES, type StoredKey, stateOf } from "./keys.js";
+import type { Clock } from "../../base/clock.js";
+import type { Log } from "../../base/log.js";
+import type { Settings } from "../../base/settings.js";
+import type { Timing } from "../../base/timing.js";
+import { type Identity, SCOPES } from "../../request/identity.js";
+import type { Store } from "../../store/store.js";
+import type { Secrets } from "../../upstream/secrets.js";
+import { hashOf, idOf, KEY_PREFIX, KEYS, type StoredKey, stateOf } from "./keys.js";
 import { Origins } from "./origins.js";
 import { apiKeys } from "./settings.js";
 
+export interface AccessDeps {
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly secrets: Secrets;
+  readonly settings: Settings;
+  readonly store: Pick<Store, "documents" | "rateLimits" | "isUnreachable">;
+  readonly timing: Pick<Timing, "keysKeptMs">;
+}
+
 export interface KnownKey {
   readonly id: string;
-  /** The name under which its requests are counted. */
-  readonly account: string;
+  /** Its requests are counted under this id too. */
+  readonly identity: Identity;
   readonly stored: StoredKey;
   readonly origins: Origins | undefined;
 }
 
 const GUESSABLE_BELOW_LENGTH = 16;
 
-/** Every key, in memory, so that a request costs no query and keys still work while the store is away. */
+/** Every key, in memory, so that a request costs no query and keys still work while the store is unreachable. */
 export class Keyring {
   /** Once true it stays true: a store that has lost its keys must not open the server. */
   hasKeys = false;
@@ -26,7 +41,7 @@ export class Keyring {
   #readAt = Number.NEGATIVE_INFINITY;
   #reading: Promise<void> | undefined;
 
-  private constructor(private readonly deps: Deps) {
+  private constructor(private readonly deps: AccessDeps) {
     const keys = deps.settings.get(apiKeys);
     this.#configured = keys.map((key) => ({ name: apiKeys.name, scopes: SCOPES, sha256: hashOf(key), createdAtMs: 0 }));
     for (const key of keys) if (key.length >= GUESSABLE_BELOW_LENGTH) deps.secrets.add(key);
@@ -35,7 +50,7 @@ export class Keyring {
     }
   }
 
-  static async open(deps: Deps): Promise<Keyring> {
+  static async open(deps: AccessDeps): Promise<Keyring> {
     const keyring = new Keyring(deps);
     await keyring.#read();
     return keyring;
@@ -65,7 +80,7 @@ export class Keyring {
 
   #readAgain(): Promise<void> {
     this.#reading ??= this.#read()
-      // The last list stays in force. The store reports its own absence.
+      // The last list stays in force. The store logs its own failure.
       .catch(() => undefined)
       .finally(() => {
         this.#readAt = performance.now();
@@ -83,7 +98,8 @@ export class Keyring {
     this.#byId = new Map(
       all.map((stored) => {
         const id = idOf(stored.sha256);
-        return [id, { id, account: `key:${id}`, stored, origins: stored.origins && new Origins(stored.origins) }];
+        const identity = { id: `key:${id}`, scopes: stored.scopes };
+        return [id, { id, identity, stored, origins: stored.origins && new Origins(stored.origins) }];
       }),
     );
     const nowMs = this.deps.clock.now();

@@ -1,11 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { UsageError } from "../../base/errors.js";
-import type { Route } from "../../request/domain.js";
+import type { Scope } from "../../request/identity.js";
 import type { Documents } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
-
-export type Scope = Route["scope"];
-export const SCOPES: readonly Scope[] = ["read", "write", "ai"];
 
 export interface KeyTerms {
   name: string;
@@ -56,9 +53,10 @@ export async function createKey(
   const id = idOf(stored.sha256);
   const place = { collection: KEYS, id };
   const known = await listKeys(documents);
-  const spare = known.length >= MAX_KEYS ? known.find((other) => stateOf(other, nowMs) !== "active") : undefined;
-  if (known.length >= MAX_KEYS && !spare) throw new UsageError(`There are ${MAX_KEYS} active keys. Revoke one first.`);
-  const dropped = spare ? [{ collection: KEYS, id: idOf(spare.sha256) }] : [];
+  const evictable = known.length >= MAX_KEYS ? known.find((other) => stateOf(other, nowMs) !== "active") : undefined;
+  if (known.length >= MAX_KEYS && !evictable)
+    throw new UsageError(`There are ${MAX_KEYS} active keys. Revoke one first.`);
+  const dropped = evictable ? [{ collection: KEYS, id: idOf(evictable.sha256) }] : [];
   await transact(documents, [place, ...dropped], (transaction) => {
     transaction.set(place, stored);
     for (const other of dropped) transaction.set(other, undefined);

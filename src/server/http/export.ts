@@ -1,11 +1,12 @@
 import type { ServerResponse } from "node:http";
 import type { DescMessage } from "@bufbuild/protobuf";
+import { Role } from "../../../gen/worldmon/core/v1/options_pb.js";
 import type { Caller } from "../../api/caller.js";
 import { FORMATS, type Format } from "../../api/exports/formats.js";
 import { chooseList } from "../../api/exports/lists.js";
 import { statesOf } from "../../api/exports/provenance.js";
 import { walkPages } from "../../api/exports/walk.js";
-import { type Fields, ruleOf } from "../../api/fields.js";
+import { type Fields, fieldInRole, ruleOf } from "../../api/fields.js";
 import { bindQuery } from "../../api/json/binding.js";
 import type { Operation } from "../../api/operation.js";
 import { ApiError, invalid } from "../../base/errors.js";
@@ -16,7 +17,7 @@ const STALLED_AFTER_MS = MINUTE_MS;
 
 /** Streams every page of an operation's list as a file. */
 export async function serveExport(
-  { pipeline }: ServerParts,
+  { pipeline }: Pick<ServerParts, "pipeline">,
   operation: Operation,
   exchange: Exchange,
   caller: Caller,
@@ -66,10 +67,15 @@ export async function serveExport(
 
 /** The request for one page of an export. */
 export function pageRequest(message: DescMessage, request: Fields, cursor: string | undefined): Fields {
-  const { pageSize } = message.field;
+  const pageSize = fieldInRole(message, Role.PAGE_SIZE);
+  const cursorName = fieldInRole(message, Role.CURSOR)?.localName;
   if (!pageSize) return request;
-  if (request.pageSize) throw invalid("An export holds every page, so it takes no page_size.");
-  return { ...request, pageSize: ruleOf(pageSize).max ?? 0, cursor: cursor ?? request.cursor };
+  if (request[pageSize.localName]) throw invalid(`An export holds every page, so it takes no ${pageSize.name}.`);
+  return {
+    ...request,
+    [pageSize.localName]: ruleOf(pageSize).max ?? 0,
+    ...(cursor && cursorName && { [cursorName]: cursor }),
+  };
 }
 
 /** Resolves when the text has left for the client, or the client has left, so that no more than a page is ever held. */

@@ -30,7 +30,7 @@ export class ReplyMemo {
   }
 
   /** `generation` is that of the feeds when work on the reply began. */
-  keep(url: string, reply: Representation, generation: number): void {
+  set(url: string, reply: Representation, generation: number): void {
     if (generation !== this.#generation || this.#bytes > MAX_BYTES) return;
     this.#bytes += ENTRY_BYTES + url.length + reply.length;
     this.#replies.set(url, reply);

@@ -7,7 +7,7 @@ import { invalid } from "../../base/errors.js";
 import { type Eventually, endOfTurn } from "../../base/waiting.js";
 import type { Route } from "../../request/domain.js";
 import type { Exchange, ServerParts } from "../parts.js";
-import { Watches } from "../watch/watches.js";
+import { Watches, type WatchParts } from "../watch/watches.js";
 import { readJsonBody } from "./body.js";
 import { serveExport } from "./export.js";
 import { ReplyMemo } from "./memo.js";
@@ -23,7 +23,7 @@ export class JsonOperations {
   #isPrivate = false;
   readonly #watches: Watches;
 
-  constructor(private readonly parts: ServerParts) {
+  constructor(private readonly parts: WatchParts & Pick<ServerParts, "authenticator">) {
     this.#memo = new ReplyMemo(parts.feeds, parts.clock);
     this.#watches = new Watches(parts);
   }
@@ -31,8 +31,8 @@ export class JsonOperations {
   serve(operation: Operation, exchange: Exchange, caller: Caller): Eventually<void> {
     const wanted = wantedBy(exchange);
     if (wanted === "json") {
-      const kept = this.#kept(operation, exchange);
-      return kept ? kept.send(exchange) : this.#serveAnew(operation, exchange, caller);
+      const memoized = this.#memoized(operation, exchange);
+      return memoized ? memoized.send(exchange) : this.#compute(operation, exchange, caller);
     }
     if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");
     applyHeaders(exchange);
@@ -40,17 +40,16 @@ export class JsonOperations {
     return serveExport(this.parts, operation, exchange, caller, wanted);
   }
 
-  /** A finished reply to this very request. */
-  #kept({ route }: Operation, { request }: Exchange): Representation | undefined {
+  #memoized({ route }: Operation, { request }: Exchange): Representation | undefined {
     const { authenticator, feeds, clock } = this.parts;
     if (authenticator.keysAreOn !== this.#isPrivate) {
       this.#isPrivate = authenticator.keysAreOn;
       this.#memo = new ReplyMemo(feeds, clock);
     }
-    return isKept(route) ? this.#memo.get(request.url ?? "") : undefined;
+    return isMemoized(route) ? this.#memo.get(request.url ?? "") : undefined;
   }
 
-  async #serveAnew(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+  async #compute(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
     const { route, method } = operation;
     const url = exchange.request.url ?? "";
     // Requests that arrived together go through each step together, which is faster than one whole request at a time.
@@ -58,12 +57,12 @@ export class JsonOperations {
     const { generation } = this.parts.feeds;
     const parameters = new URLSearchParams(exchange.query);
     const answer = await this.#answer(operation, exchange, parameters, caller);
-    const tier = answer.health === "empty" || answer.isThrottled || answer.isForced ? "no-store" : route.cacheTier;
+    const tier = answer.isCacheable ? route.cacheTier : "no-store";
     const reply = new Representation(joinReply(method.output, answer.reply), {
       "cache-control": cacheControl(tier, answer.health, this.parts.authenticator.keysAreOn),
       ...(parameters.get("_debug") === "1" && { "x-cache-tier": tier }),
     });
-    if (isKept(route) && tier !== "no-store") this.#memo.keep(url, reply, generation);
+    if (isMemoized(route) && tier !== "no-store") this.#memo.set(url, reply, generation);
     return reply.send(exchange);
   }
 
@@ -85,7 +84,7 @@ export class JsonOperations {
   }
 }
 
-function isKept({ verb, cacheTier }: Route): boolean {
+function isMemoized({ verb, cacheTier }: Route): boolean {
   return verb === "GET" && cacheTier !== "no-store";
 }
 

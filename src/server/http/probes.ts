@@ -1,7 +1,7 @@
 import { ApiError } from "../../base/errors.js";
 import { isReady } from "../../store/readiness.js";
-import { sendJson } from "./respond.js";
 import type { Resource } from "../parts.js";
+import { sendJson } from "./respond.js";
 
 export const health: Resource = {
   paths: ["/healthz"],

@@ -4,7 +4,9 @@ import { SECOND_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import type { ServerParts } from "../parts.js";
-import { DURATION_BOUNDS_SECONDS, type Traffic } from "./request-metrics.js";
+import { DURATION_BOUNDS_SECONDS, type RequestMetrics } from "./request-metrics.js";
+
+type MetricsParts = Pick<ServerParts, "requestMetrics" | "feeds" | "upstream" | "store" | "clock" | "settings">;
 
 interface Sample {
   labels: Record<string, string | number>;
@@ -18,16 +20,16 @@ const ofProcess = new Registry();
 collectDefaultMetrics({ register: ofProcess });
 
 /** Everything in Prometheus's text format. */
-export async function renderMetrics(parts: ServerParts): Promise<string> {
-  const { traffic, feeds, upstream, store } = parts;
+export async function renderMetrics(parts: MetricsParts): Promise<string> {
+  const { requestMetrics, feeds, upstream, store } = parts;
   const { loads, reads, droppedRecords } = feeds.health;
   const own = [
     family("gauge", "info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
     family("gauge", "store_up", "0 while Redis cannot be reached.", [
       { labels: {}, value: store.isUnreachable() ? 0 : 1 },
     ]),
-    counter("requests_total", "Requests answered.", traffic.requests, "route", "status"),
-    family("histogram", "request_duration_seconds", "Time to the end of the reply.", durations(traffic)),
+    counter("requests_total", "Requests answered.", requestMetrics.requests, "route", "status"),
+    family("histogram", "request_duration_seconds", "Time to the end of the reply.", durations(requestMetrics)),
     ...(await Promise.all([reads, upstream.calls, loads, droppedRecords].map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
   ];
@@ -45,9 +47,9 @@ function counter(name: string, help: string, tally: Tally, first: string, second
   return family("counter", name, help, samples);
 }
 
-function durations(traffic: Traffic): Sample[] {
+function durations(requestMetrics: RequestMetrics): Sample[] {
   const name = "worldmon_request_duration_seconds";
-  return [...traffic.durations].flatMap(([route, { counts, totalSeconds }]) => {
+  return [...requestMetrics.durations].flatMap(([route, { counts, totalSeconds }]) => {
     let upToHere = 0;
     const buckets = DURATION_BOUNDS_SECONDS.map((bound, index) => {
       upToHere += counts[index] ?? 0;
@@ -62,7 +64,7 @@ function durations(traffic: Traffic): Sample[] {
   });
 }
 
-async function feedGauges({ feeds: { health }, clock, store, settings }: ServerParts): Promise<object[]> {
+async function feedGauges({ feeds: { health }, clock, store, settings }: MetricsParts): Promise<object[]> {
   const nowMs = clock.now();
   const used = [...health.used];
   const records = await Promise.all(used.map((feed) => health.recordOf(feed)));

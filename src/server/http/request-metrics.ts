@@ -3,7 +3,7 @@ import { Tally } from "../../base/tally.js";
 export const DURATION_BOUNDS_SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, Number.POSITIVE_INFINITY];
 
 /** What this process has answered, by route. Plain counts keep the metrics library off the request path. */
-export class Traffic {
+export class RequestMetrics {
   /** By route and status. */
   readonly requests = new Tally();
   readonly durations = new Map<string, { counts: number[]; totalSeconds: number }>();

@@ -10,12 +10,14 @@ import { cutToFit, MAX_REPLY_CHARACTERS, readable } from "./fit.js";
 import { parseJsonText } from "./json-text.js";
 import { DEFAULT_PAGE_SIZE } from "./tools.js";
 
+export type ToolParts = Pick<ServerParts, "pipeline" | "clock">;
+
 const WAS_CUT = "The reply was too large, so parts are left out where it says so. Narrow the request to see them.";
 const HAS_NOTHING = "There is no data to give, which does not mean that nothing happened. The reply says why.";
 
-/** A refusal is a result too, so that the model reads the cause and can mend its call. */
+/** A refusal is a result too, so that the model reads the cause and can correct its call. */
 export async function callTool(
-  parts: ServerParts,
+  parts: ToolParts,
   operation: Operation,
   given: Fields,
   caller: Caller,
@@ -34,18 +36,18 @@ export async function callTool(
 }
 
 async function answerWithin(
-  { pipeline }: ServerParts,
+  { pipeline }: ToolParts,
   operation: Operation,
   json: Fields,
   caller: Caller,
 ): Promise<CallToolResult> {
   const { input, output } = operation.method;
   const isPaged = input.field.pageSize !== undefined;
-  let mostInPage = Number.POSITIVE_INFINITY;
+  let maxPageSize = Number.POSITIVE_INFINITY;
   let pageSize = 0;
   const bind = (): Fields => {
     const request = bindJson(input, json);
-    pageSize = Math.min(mostInPage, Number(request.pageSize) || DEFAULT_PAGE_SIZE);
+    pageSize = Math.min(maxPageSize, Number(request.pageSize) || DEFAULT_PAGE_SIZE);
     return isPaged ? { ...request, pageSize } : request;
   };
   for (;;) {
@@ -55,7 +57,7 @@ async function answerWithin(
     const fits = whole.length <= MAX_REPLY_CHARACTERS;
     // A page is asked for again, smaller: were it cut, its cursor would pass over the records left out.
     if (!fits && isPaged && pageSize > 1) {
-      mostInPage = Math.max(1, Math.floor((0.9 * pageSize * MAX_REPLY_CHARACTERS) / whole.length));
+      maxPageSize = Math.max(1, Math.floor((0.9 * pageSize * MAX_REPLY_CHARACTERS) / whole.length));
       continue;
     }
     const { cursor } = (reply.pagination ?? {}) as Fields;

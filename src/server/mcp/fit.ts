@@ -1,6 +1,6 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { isoTimeOf, isTime, withoutUnknownHour } from "../../api/exports/columns.js";
-import type { Fields } from "../../api/fields.js";
+import { isoTimeOf, withoutUnknownHour } from "../../api/exports/columns.js";
+import { type Fields, isTime } from "../../api/fields.js";
 
 export const MAX_REPLY_CHARACTERS = 24_000;
 
@@ -17,7 +17,7 @@ export function readable(message: DescMessage, reply: Fields, mostItems = Number
     const most = field.message?.file.proto.package === "worldmon.core.v1" ? Number.POSITIVE_INFINITY : mostItems;
     const shown = readableField(field, value, most);
     const isIsoTime = isTime(field) && typeof shown === "string";
-    return [[field.name, isIsoTime ? withoutUnknownHour(field.name, shown, reply.date_only) : shown]];
+    return [[field.name, isIsoTime ? withoutUnknownHour(field, shown, reply.date_only) : shown]];
   });
   return Object.fromEntries(members);
 }

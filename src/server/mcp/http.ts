@@ -3,11 +3,11 @@ import { invalid, quoted } from "../../base/errors.js";
 import { readJsonBody } from "../http/body.js";
 import { sendJson } from "../http/respond.js";
 import type { Serve, ServerParts } from "../parts.js";
-import { createMcpServer } from "./server.js";
+import { createMcpServer, type McpParts } from "./server.js";
 import { inDomains } from "./tools.js";
 
 /** Streamable HTTP with no sessions: each request is admitted on its own, and any node can answer it. */
-export function mcpOverHttp(parts: ServerParts): Serve {
+export function mcpOverHttp(parts: McpParts & Pick<ServerParts, "operations" | "timing">): Serve {
   return async (exchange, caller) => {
     const { request, response } = exchange;
     const parameters = new URLSearchParams(exchange.query);

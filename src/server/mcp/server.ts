@@ -8,8 +8,10 @@ import { quoted } from "../../base/errors.js";
 import { nearest } from "../../base/nearest.js";
 import { VERSION } from "../../base/version.js";
 import type { ServerParts } from "../parts.js";
-import { callTool } from "./call-tool.js";
+import { callTool, type ToolParts } from "./call-tool.js";
 import { toolOf } from "./tools.js";
+
+export type McpParts = ToolParts & Pick<ServerParts, "settings">;
 
 const INSTRUCTIONS = `Live public data about the world. Each reply has \`sources\`: credit them, and tell the user when \
 one is STALE, PARTIAL, UNAVAILABLE or NOT_CONFIGURED, as an empty list then proves nothing. A field that is absent is \
@@ -22,7 +24,7 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** An MCP server with a tool for each of the operations, all called as `caller`. Calls stay in `underWay` until they end. */
 export function createMcpServer(
-  parts: ServerParts,
+  parts: McpParts,
   operations: readonly Operation[],
   caller: Caller,
   underWay = new Set<Promise<unknown>>(),

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { byDomain, commentOf, type Described, idOf } from "../../api/describe/catalog.js";
 import { type JsonSchema, requestSchema } from "../../api/describe/json-schema.js";
-import { isTime } from "../../api/exports/columns.js";
+import { isTime } from "../../api/fields.js";
 import { DEFAULT_MAX_LENGTH } from "../../api/rules.js";
 import { invalid, quoted } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";

@@ -29,7 +29,7 @@ const admission = createContextKey<Admission | undefined>(undefined);
 export type ServeRpc = (exchange: Exchange, admitted: Promise<Caller>) => void;
 
 /** The same operations over Connect, gRPC and gRPC-Web. */
-export function createRpc(parts: ServerParts): ServeRpc {
+export function createRpc(parts: Pick<ServerParts, "operations" | "pipeline" | "timing" | "store">): ServeRpc {
   const { operations, pipeline, timing } = parts;
   const admissions = new WeakMap<object, Admission>();
 

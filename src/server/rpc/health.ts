@@ -5,7 +5,10 @@ import { isReady } from "../../store/readiness.js";
 import type { ServerParts } from "../parts.js";
 
 /** gRPC's standard probe. It needs no key. A provider that is down is no reason to take a node out of service. */
-export function routeHealth(router: ConnectRouter, { operations, store }: ServerParts): void {
+export function routeHealth(
+  router: ConnectRouter,
+  { operations, store }: Pick<ServerParts, "operations" | "store">,
+): void {
   const services = new Set(operations.map(({ method }) => method.parent.typeName));
   router.service(Health, {
     async check({ service }) {

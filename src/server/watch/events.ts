@@ -1,4 +1,8 @@
 import { createHash } from "node:crypto";
+import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
+import { is_volatile } from "../../../gen/worldmon/core/v1/options_pb.js";
+import { type Fields, perDescriptor } from "../../api/fields.js";
+import { encodeReply } from "../../api/json/wire.js";
 import type { ApiError } from "../../base/errors.js";
 
 /** A server-sent event. Its id depends on its content alone, so it means the same after a restart and on any node. */
@@ -9,12 +13,37 @@ export interface ServerEvent {
 
 export const HEARTBEAT = Buffer.from(": heartbeat\n\n");
 
-// These say when and how a reply was made. On their own they are no news.
-const VOLATILE_FIELDS =
-  /"(fetched_at|generated_at|computed_at|assessed_at|checked_at|scraped_at|snapshot_at|latency_ms|cached)":[^,}]*|"timestamp":"[^"]*"/g;
+export function replyEvent(message: DescMessage, reply: Fields): ServerEvent {
+  return eventOf(
+    "reply",
+    encodeReply(message, reply).toString(),
+    encodeReply(message, withoutVolatile(message, reply)),
+  );
+}
 
-export function replyEvent(json: string): ServerEvent {
-  return eventOf("reply", json, json.replace(VOLATILE_FIELDS, ""));
+/** Copies only the messages that hold a volatile field, so other records keep their cached JSON. */
+function withoutVolatile(message: DescMessage, value: Fields): Fields {
+  const copy = { ...value };
+  for (const field of fieldsWithVolatile(message)) {
+    const given = value[field.localName];
+    const strip = (item: unknown): Fields => withoutVolatile(field.message as DescMessage, item as Fields);
+    if (given === undefined || getOption(field, is_volatile)) copy[field.localName] = undefined;
+    else if (field.fieldKind === "map")
+      copy[field.localName] = Object.fromEntries(
+        Object.entries(given as Fields).map(([key, item]) => [key, strip(item)]),
+      );
+    else copy[field.localName] = Array.isArray(given) ? given.map(strip) : strip(given);
+  }
+  return copy;
+}
+
+const fieldsWithVolatile = perDescriptor(({ fields }: DescMessage) =>
+  fields.filter((field) => holdsVolatile(field, [])),
+);
+
+function holdsVolatile(field: DescField, above: DescField[]): boolean {
+  if (getOption(field, is_volatile)) return true;
+  return !above.includes(field) && !!field.message?.fields.some((inner) => holdsVolatile(inner, [...above, field]));
 }
 
 export function errorEvent({ code, message }: ApiError): ServerEvent {
@@ -22,7 +51,7 @@ export function errorEvent({ code, message }: ApiError): ServerEvent {
   return eventOf("error", json, json);
 }
 
-function eventOf(type: string, json: string, news: string): ServerEvent {
-  const id = createHash("sha256").update(news).digest("base64url").slice(0, 16);
+function eventOf(type: string, json: string, content: string | Buffer): ServerEvent {
+  const id = createHash("sha256").update(content).digest("base64url").slice(0, 16);
   return { id, bytes: Buffer.from(`id: ${id}\nevent: ${type}\ndata: ${json}\n\n`) };
 }

@@ -1,12 +1,13 @@
 import type { ServerResponse } from "node:http";
 import type { Caller } from "../../api/caller.js";
 import { bindQuery } from "../../api/json/binding.js";
-import { encodeReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
 import type { ApiError } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
 import type { ServerParts } from "../parts.js";
 import { errorEvent, replyEvent, type ServerEvent } from "./events.js";
+
+export type TopicParts = Pick<ServerParts, "pipeline" | "feeds" | "clock">;
 
 export interface Watcher {
   readonly response: ServerResponse;
@@ -14,7 +15,7 @@ export interface Watcher {
   lastId: string | undefined;
 }
 
-// Answers also change with no fetch: a copy turns stale, a range moves on, a baseline is written.
+// Answers also change with no fetch: a snapshot turns stale, a range moves on, a baseline is written.
 const REEVALUATE_AFTER_MS = 5 * SECOND_MS;
 
 /** One query and all who watch it. They share each evaluation. */
@@ -24,7 +25,7 @@ export class Topic {
   #evaluation: Promise<ServerEvent> | undefined;
 
   constructor(
-    private readonly parts: ServerParts,
+    private readonly parts: TopicParts,
     private readonly operation: Operation,
     private readonly parameters: URLSearchParams,
   ) {}
@@ -43,11 +44,11 @@ export class Topic {
   async update(): Promise<void> {
     const [first] = this.watchers;
     if (!first || this.#evaluation) return;
-    // The watchers take turns to answer for any fetch that an evaluation starts.
+    // Rotate the watchers, so that each one's rate limit pays for fetches in turn.
     this.watchers.delete(first);
     this.watchers.add(first);
     const event = await this.current(first.caller).catch(() => undefined);
-    if (event) for (const watcher of this.watchers) tell(watcher, event);
+    if (event) for (const watcher of this.watchers) sendIfChanged(watcher, event);
   }
 
   async #evaluate(caller: Caller): Promise<ServerEvent> {
@@ -56,20 +57,20 @@ export class Topic {
     const began = { generation: feeds.generation, atMs: clock.now() };
     const event = await pipeline
       .answer(this.operation, () => bindQuery(input, this.parameters), caller)
-      .then(({ reply }) => replyEvent(encodeReply(output, reply).toString()))
+      .then(({ reply }) => replyEvent(output, reply))
       .catch((error: unknown) => this.#eventFor(pipeline.toPublicError(error)));
     this.#latest = { event, ...began };
     return event;
   }
 
-  #eventFor(refusal: ApiError): ServerEvent {
-    // A request that was good and no longer is, such as one whose cursor has expired, is news to its watchers.
-    if (refusal.status >= 500 || (refusal.status === 400 && this.watchers.size > 0)) return errorEvent(refusal);
-    throw refusal;
+  #eventFor(error: ApiError): ServerEvent {
+    // Notify watchers when their request stops being valid, as when its cursor expires.
+    if (error.status >= 500 || (error.status === 400 && this.watchers.size > 0)) return errorEvent(error);
+    throw error;
   }
 }
 
-export function tell(watcher: Watcher, event: ServerEvent): void {
+export function sendIfChanged(watcher: Watcher, event: ServerEvent): void {
   if (watcher.lastId === event.id) return;
   watcher.lastId = event.id;
   push(watcher, event.bytes);

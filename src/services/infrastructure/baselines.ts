@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { BaselineUpdate } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { ApiError, invalid, quoted } from "../../base/errors.js";
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
-import { faultOf } from "../../request/item-faults.js";
+import type { RequestContext } from "../../request/context.js";
 import type { DocumentKey, Documents } from "../../store/store.js";
 import { type Transaction, transact } from "../../store/transact.js";
 import { type Moments, NO_SAMPLES, withSample } from "./welford.js";
@@ -28,6 +28,9 @@ interface BaselineName {
   region: string;
 }
 
+/** An update, or why it is invalid. */
+type Entry = BaselineUpdate | string;
+
 interface Outcome {
   updated: number;
   error: string;
@@ -43,44 +46,44 @@ export async function readBaseline(documents: Documents, name: BaselineName): Pr
 export function recordBatch(
   documents: Documents,
   updates: readonly BaselineUpdate[],
-  idempotencyKey: string | undefined,
-  nowMs: number,
+  context: RequestContext,
 ): Promise<Outcome> {
-  const keys = updates.filter((update) => !faultOf(update)).map(keyOf);
-  if (!idempotencyKey) return transact(documents, keys, (transaction) => applyBatch(documents, transaction, updates));
+  const entries = updates.map((update, index): Entry => context.parts.itemErrors.get(`updates[${index}]`) ?? update);
+  const keys = entries.filter((entry) => typeof entry !== "string").map(keyOf);
+  const idempotencyKey = context.header("idempotency-key");
+  if (!idempotencyKey) return transact(documents, keys, (transaction) => applyBatch(documents, transaction, entries));
   if (idempotencyKey.length > MAX_IDEMPOTENCY_KEY_LENGTH)
     throw invalid(`Idempotency-Key must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters long.`);
 
-  const receiptKey = { collection: RECEIPTS, id: digest(idempotencyKey) };
+  const receiptKey = { collection: RECEIPTS, id: `${context.caller.id}:${digest(idempotencyKey)}` };
+  // The first release stored no caller, so its receipts hold for every caller until they expire.
+  const legacyKey = { collection: RECEIPTS, id: digest(idempotencyKey) };
   const batch = digest(
-    JSON.stringify(updates.map((update) => faultOf(update) ?? [update.type, update.region, update.count])),
+    JSON.stringify(
+      entries.map((entry) => (typeof entry === "string" ? entry : [entry.type, entry.region, entry.count])),
+    ),
   );
-  return transact(documents, [...keys, receiptKey], async (transaction) => {
-    const receipt = Receipt.optional().parse(transaction.get(receiptKey));
+  return transact(documents, [...keys, receiptKey, legacyKey], async (transaction) => {
+    const receipt = Receipt.optional().parse(transaction.get(receiptKey) ?? transaction.get(legacyKey));
     if (receipt?.batch === batch) return { updated: receipt.updated, error: receipt.error };
     if (receipt) throw invalid("This Idempotency-Key was used for a different batch. Nothing was applied.");
     if ((await documents.count(RECEIPTS)) >= MAX_RECEIPTS) {
       const message = `The server holds its limit of ${MAX_RECEIPTS} idempotency keys for 24 hours. Nothing was applied.`;
       throw new ApiError("store_unavailable", message, HOUR_MS);
     }
-    const outcome = await applyBatch(documents, transaction, updates);
+    const outcome = await applyBatch(documents, transaction, entries);
     // A batch that changed nothing can be corrected and sent again under its key.
-    if (outcome.updated > 0) transaction.set(receiptKey, { batch, ...outcome }, nowMs + DAY_MS);
+    if (outcome.updated > 0) transaction.set(receiptKey, { batch, ...outcome }, context.nowMs + DAY_MS);
     return outcome;
   });
 }
 
-async function applyBatch(
-  documents: Documents,
-  transaction: Transaction,
-  updates: readonly BaselineUpdate[],
-): Promise<Outcome> {
+async function applyBatch(documents: Documents, transaction: Transaction, updates: readonly Entry[]): Promise<Outcome> {
   const errors: string[] = [];
   let room: number | undefined;
   for (const [index, update] of updates.entries()) {
-    const fault = faultOf(update);
-    if (fault) {
-      errors.push(fault);
+    if (typeof update === "string") {
+      errors.push(update);
       continue;
     }
     const key = keyOf(update);

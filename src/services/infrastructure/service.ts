@@ -52,7 +52,6 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
       };
     },
 
-    recordBaselineSnapshot: async ({ updates }, context) =>
-      recordBatch(store.documents, updates, context.header("idempotency-key"), context.nowMs),
+    recordBaselineSnapshot: async ({ updates }, context) => recordBatch(store.documents, updates, context),
   }),
 });

@@ -3,7 +3,8 @@ import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { allServices } from "../../../gen/services.js";
 import { commentOf } from "../../../src/api/describe/catalog.js";
-import { isoTimeOf, isTime } from "../../../src/api/exports/columns.js";
+import { isoTimeOf } from "../../../src/api/exports/columns.js";
+import { isTime } from "../../../src/api/fields.js";
 
 test("a time whose 0 means none is never shown as 1970", () => {
   const fields = allServices.flatMap(({ service }) =>
@@ -35,6 +36,8 @@ test("starting the server loads neither the comments nor the MCP SDK", async () 
   }
   expect(loaded).toContain("src/server/mcp/resource.ts");
   expect(
-    [...loaded].filter((path) => /gen\/comments|modelcontextprotocol|api\/describe\/|server\/mcp\/(?!resource)/.test(path)),
+    [...loaded].filter((path) =>
+      /gen\/comments|modelcontextprotocol|api\/describe\/|server\/mcp\/(?!resource)/.test(path),
+    ),
   ).toEqual([]);
 });

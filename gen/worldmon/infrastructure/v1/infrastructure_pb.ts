@@ -917,8 +917,8 @@ export const InfrastructureService: GenService<{
   },
   /**
    * Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply.
-   * With an `Idempotency-Key` header of up to 255 characters, a batch that is sent again within 24 hours gets its
-   * first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys.
+   * With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours
+   * gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys.
    *
    * @generated from rpc worldmon.infrastructure.v1.InfrastructureService.RecordBaselineSnapshot
    */

@@ -3,8 +3,7 @@ import { actionOf, commentOf, type Described, idOf, readsQuery } from "../../../
 import { choicesOf, exampleOf, rulesInWords, typeWordOf } from "../../../api/describe/inputs.js";
 import { isAlwaysSent } from "../../../api/describe/json-schema.js";
 import { formatsOf } from "../../../api/describe/openapi.js";
-import { isTime } from "../../../api/exports/columns.js";
-import { ruleOf } from "../../../api/fields.js";
+import { isTime, ruleOf } from "../../../api/fields.js";
 import { type Content, type Html, html, prose } from "./html.js";
 
 export function operationSection(operation: Described): Html {
