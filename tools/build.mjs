@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { build } from "esbuild";
 
 /** The packages of many files that a first answer waits for. The rest are loaded from node_modules. */
-const BUNDLED = ["zod", "csv-parse", "pino", "lru-cache"];
+const BUNDLED = ["zod", "csv-parse", "pino", "lru-cache", "d3-geo"];
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Half of zod is its messages in other languages, which it exports in a way that hides that they are unused. */

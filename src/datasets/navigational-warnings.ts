@@ -1,5 +1,6 @@
 import type { NavigationalWarning } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
-import { type Box, boxTouches } from "../geo/box.js";
+import type { Box } from "../geo/box.js";
+import { boxTouches } from "../geo/chart-figure.js";
 import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../providers/nga-msi/index.js";
 import type { RequestContext } from "../request/context.js";
 import { type Page, pageSorted } from "../request/pages.js";

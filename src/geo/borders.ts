@@ -51,7 +51,7 @@ export function countriesWithin(bounds: { south: number; north: number; west: nu
         .flatMap((area) => countryByCode(ALPHA2_BY_AREA_ID.get(area.id) ?? area.iso1A2 ?? "") ?? [])
         .slice(0, 1);
     });
-  // The outlines show control, so points are asked too, for territory that is recognised as another country's.
+  // The outlines show who controls an area, so sample points add the country that it is recognised as part of.
   const recognised = [south, (south + north) / 2, north].flatMap((latitude) =>
     [west, (west + east) / 2, east].flatMap((longitude) => countryAt({ latitude, longitude }) ?? []),
   );

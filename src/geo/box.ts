@@ -1,6 +1,5 @@
 import { invalid } from "../base/errors.js";
-import { type Point, wrapLongitude } from "./geometry.js";
-import { encloses, type Shape, segmentsOf } from "./shapes.js";
+import { KM_PER_DEGREE, type Point, RADIANS_PER_DEGREE, wrapLongitude } from "./geometry.js";
 
 export interface BoxRequest {
   neLat?: number | undefined;
@@ -30,7 +29,7 @@ export function boxOf({ neLat, neLon, swLat, swLon }: BoxRequest): Box | undefin
   return { south: swLat, north: neLat, west: wrapLongitude(swLon), east: wrapLongitude(neLon) };
 }
 
-/** A record with no place is in the world, but in no box. */
+/** A record with no position matches only when there is no box. */
 export function inBox(box: Box | undefined, point: Point | undefined): boolean {
   if (!box) return true;
   return point !== undefined && boxHolds(box, point.latitude, point.longitude);
@@ -43,23 +42,22 @@ export function boxHolds({ south, north, west, east }: Box, latitude: number, lo
   return (longitude >= west && longitude <= east) || (Math.abs(longitude) === 180 && (west === -180 || east === 180));
 }
 
-/** Whether any part of the shape is in the box. Its edges are taken as straight in latitude and longitude. */
-export function boxTouches({ south, north, west, east }: Box, shape: Shape): boolean {
-  const width = east - west + (west > east ? 360 : 0);
-  const isCrossed = segmentsOf(shape).some(([from, to]) => {
-    const [enters, leaves] = stretchWithin(from.latitude, to.latitude - from.latitude, south, north);
-    const step = wrapLongitude(to.longitude - from.longitude);
-    return [-360, 0, 360].some((turn) => {
-      const [first, last] = stretchWithin(from.longitude + turn, step, west, west + width);
-      return Math.max(0, enters, first) <= Math.min(1, leaves, last);
-    });
-  });
-  return isCrossed || encloses(shape, { latitude: south, longitude: west });
+/** A box that holds every point within `radiusKm` of this one. Once it reaches a pole it spans all longitudes. */
+export function widenBox({ south, north, west, east }: Box, radiusKm: number): Box {
+  const degrees = radiusKm / KM_PER_DEGREE;
+  const band = { south: Math.max(-90, south - degrees), north: Math.min(90, north + degrees), west: -180, east: 180 };
+  if (band.south === -90 || band.north === 90) return band;
+  const narrowest = Math.cos(Math.max(-south, north) * RADIANS_PER_DEGREE);
+  const margin = Math.asin(Math.min(1, Math.sin(degrees * RADIANS_PER_DEGREE) / narrowest)) / RADIANS_PER_DEGREE;
+  if (east - west + (west > east ? 360 : 0) + 2 * margin >= 360) return band;
+  return { ...band, west: wrapLongitude(west - margin), east: wrapLongitude(east + margin) };
 }
 
-/** The multiples of `step` for which `start` plus that much lies from `low` to `high`. Backwards when there is none. */
-function stretchWithin(start: number, step: number, low: number, high: number): [number, number] {
-  if (step === 0) return start >= low && start <= high ? [0, 1] : [1, 0];
-  const [a, b] = [(low - start) / step, (high - start) / step];
-  return [Math.min(a, b), Math.max(a, b)];
+/** The box itself, or its two sides if it crosses 180 degrees. */
+export function splitAtAntimeridian(box: Box): Box[] {
+  if (box.west <= box.east) return [box];
+  return [
+    { ...box, east: 180 },
+    { ...box, west: -180 },
+  ];
 }

@@ -9,7 +9,7 @@ export const ROWS = 180 * CELLS_PER_DEGREE;
 /** No sea reaches this far south, and the map closes Antarctica's outline there with an artificial edge. */
 const ALL_LAND_SOUTH_OF = -86;
 
-// Drawn ahead of time: tracing the world's coasts would block the server for most of a second.
+// Precomputed: tracing the world's coasts would block the server for most of a second.
 const nearLandBits = lazy(() => inflateSync(Buffer.from(NEAR_LAND_BITS, "base64")));
 
 /** Whether land lies in the point's quarter-degree cell or next to it: up to 28 to 56 km away at the equator. */

@@ -1,5 +1,5 @@
 import { lazy } from "../base/lazy.js";
-import type { Point } from "../geo/geometry.js";
+import type { Point } from "../base/point.js";
 import { FAA_AIRPORT_TABLE } from "./airport-faa-table.js";
 import { HUB_TABLE } from "./airport-table.js";
 

@@ -1,4 +1,4 @@
-import type { Point } from "../geo/geometry.js";
+import type { Point } from "../base/point.js";
 
 export interface ClimateZone {
   name: string;

@@ -1,17 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  centroid,
-  distanceKm,
-  distanceToSegmentKm,
-  type Point,
-  pointAt,
-  wrapLongitude,
-} from "../../src/geo/geometry.js";
+import { centroid, distanceKm, type Point, pointAt, toPosition, wrapLongitude } from "../../src/geo/geometry.js";
+import * as shapes from "../../src/geo/shape.js";
 
 // 2π × 6371.0088 km / 360
 const DEGREE_KM = 111.19508;
 const at = (latitude: number, longitude: number): Point => ({ latitude, longitude });
+const distanceToSegmentKm = (point, ...ends) =>
+  shapes.distanceKm(point, shapes.prepareShape({ type: "LineString", coordinates: ends.map(toPosition) }));
 const degrees = (limit: number) => fc.integer({ min: -limit * 1000, max: limit * 1000 }).map((value) => value / 1000);
 const anyPoint = fc.record({ latitude: degrees(90), longitude: degrees(180) });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { encloses } from "../../src/geo/shapes.js";
+import { contains, prepareShape } from "../../src/geo/shape.js";
 import { json } from "../../src/sandbox/sample.js";
 import { countryShapes } from "../../tools/map-shapes.mjs";
 import { HOUR, startApi } from "../support/api.js";
@@ -190,11 +190,8 @@ test.each([
   [42.66, 21.16, "XK"],
   [67, -177, "RU"],
 ])("the shape at %d, %d is that of %s", (latitude, longitude, code) => {
-  const holds = ([ring]) =>
-    encloses({ closed: true, points: ring.map(([x, y]) => ({ latitude: y, longitude: x })) }, { latitude, longitude });
-  // Antarctica surrounds a pole, which the test of enclosure does not allow for.
   const found = shapes.filter(
-    ({ properties, geometry }) => properties.code !== "AQ" && geometry.coordinates.some(holds),
+    ({ geometry }) => geometry.coordinates.length > 0 && contains(prepareShape(geometry), { latitude, longitude }),
   );
   expect(found.map(({ properties }) => properties.code)).toEqual([code]);
 });

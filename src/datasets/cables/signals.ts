@@ -1,6 +1,6 @@
 import { Slice } from "../../base/slices.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
+import { distanceKm, KM_PER_DEGREE, type Point, wrapLongitude } from "../../geo/geometry.js";
 import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
 import type { Cable } from "../../providers/submarine-cable-map/index.js";
 import { cableFinder } from "./names.js";
@@ -23,7 +23,6 @@ const NEAR_ROUTE_KM = 50;
 const NAMED_WITHIN_KM = 300;
 const SPOT_KM = 100;
 const MAX_POSITIONS = 15;
-const KM_PER_DEGREE = 111.195;
 
 const TOWED_CABLES = /TOWING [^.]{0,60}?CABLES?\b/g;
 const WORK = /CABLE (?:OPERATIONS|REPAIRS?|LAYING|MAINTENANCE|WORKS?)\b|CABLE ?SHIP/;

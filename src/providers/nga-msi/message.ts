@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { type NavigationalWarning, NavigationalWarningSchema } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
-import type { Shape } from "../../geo/shapes.js";
+import type { ChartFigure } from "../../geo/chart-figure.js";
 import type { RawMessage } from "./memorandum.js";
 import { hasUnreadPosition, readShapes } from "./positions.js";
 import type { Reference, Series } from "./reference.js";
@@ -14,7 +14,7 @@ export interface Notice {
   reference: string;
   /** The text after its place lines, on one line. */
   subject: string;
-  shapes: Shape[];
+  shapes: ChartFigure[];
   /** The time of the memorandum that lists it. */
   listedAtMs: number;
 }

@@ -1,6 +1,6 @@
 import { newestFirst, type Position } from "../../base/order.js";
+import { distanceToFigureKm } from "../../geo/chart-figure.js";
 import type { Point } from "../../geo/geometry.js";
-import { distanceToShapeKm } from "../../geo/shapes.js";
 import type { Notice } from "./message.js";
 
 export function noticePosition({ warning }: Notice): Position {
@@ -15,7 +15,7 @@ export function isInForce({ warning }: Notice, nowMs: number): boolean {
 /** The notices with a point, trackline or area within `radiusKm`. Expired ones are included: filter with `isInForce`. */
 export function noticesNear(notices: readonly Notice[], centre: Point, radiusKm: number): Notice[] {
   return withoutRepeats(
-    notices.filter(({ shapes }) => shapes.some((shape) => distanceToShapeKm(centre, shape) <= radiusKm)),
+    notices.filter(({ shapes }) => shapes.some((shape) => distanceToFigureKm(centre, shape) <= radiusKm)),
   );
 }
 

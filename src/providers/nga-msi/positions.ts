@@ -1,6 +1,6 @@
 import { round } from "../../base/numbers.js";
+import type { ChartFigure } from "../../geo/chart-figure.js";
 import { type Point, pointAt } from "../../geo/geometry.js";
-import type { Shape } from "../../geo/shapes.js";
 
 // Degrees, minutes and perhaps seconds, with the slips that leave no doubt: a space or a point for the hyphen, one
 // digit of minutes, a decimal comma, the letter O for 0. Every repeat is bounded, so a search takes linear time.
@@ -36,10 +36,10 @@ const CORNERS = [
 type Figure = "points" | "line" | "area";
 
 /** The points, tracklines and areas of a message whose white space is collapsed. A position out of range is skipped. */
-export function readShapes(text: string): Shape[] {
-  const shapes: Shape[] = [];
+export function readShapes(text: string): ChartFigure[] {
+  const shapes: ChartFigure[] = [];
   let figure: Figure = "points";
-  let open: Shape | undefined;
+  let open: ChartFigure | undefined;
   let readTo = 0;
   for (const match of text.matchAll(PLACE)) {
     const between = text.slice(readTo, match.index).replaceAll(" AND ", " ");

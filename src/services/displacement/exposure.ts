@@ -1,6 +1,6 @@
 import { addTo, keyOfLargest } from "../../base/maps.js";
 import { countryAt } from "../../geo/borders.js";
-import { distanceKm, MEAN_EARTH_RADIUS_KM, type Point, RADIANS_PER_DEGREE } from "../../geo/geometry.js";
+import { distanceKm, KM_PER_DEGREE, MEAN_EARTH_RADIUS_KM, type Point } from "../../geo/geometry.js";
 import { landWithin } from "../../geo/population/land.js";
 import type { PopulationMap } from "../../geo/population/map.js";
 import type { Settlements } from "../../geo/population/settlements.js";
@@ -8,7 +8,6 @@ import { countryByCode } from "../../reference/countries.js";
 
 /** Settlements are modelled as discs of this density, so a circle that crosses a city counts part of it. */
 const SETTLED_PER_KM2 = 10_000;
-const KM_PER_DEGREE = MEAN_EARTH_RADIUS_KM * RADIANS_PER_DEGREE;
 
 export interface Exposure {
   exposedPopulation: bigint;

@@ -10,11 +10,11 @@ import {
 import { compareText } from "../../base/order.js";
 import { derivedFrom } from "../../feeds/derived.js";
 import { countryAt } from "../../geo/borders.js";
-import { centroid, distanceKm, type Point } from "../../geo/geometry.js";
+import { centroid, type Point } from "../../geo/geometry.js";
+import { indexByPosition } from "../../geo/neighbours.js";
 
 const RADIUS_KM = 100;
-const FEWEST_FLIGHTS = 3;
-const KM_PER_DEGREE_OF_LATITUDE = 111;
+const MIN_FLIGHTS = 3;
 
 const ACTIVITY_BY_MAJORITY: readonly [Activity, readonly Type[]][] = [
   [Activity.TRANSPORT, [Type.TRANSPORT]],
@@ -23,13 +23,17 @@ const ACTIVITY_BY_MAJORITY: readonly [Activity, readonly Type[]][] = [
 ];
 
 /** For each flight: itself, then the others in the air within the radius. One on the ground has none. */
-const neighbourhoodsOf = derivedFrom(([flights]: [readonly MilitaryFlight[]]) =>
-  flights.map((flight) => (flight.onGround ? [] : [flight, ...flights.filter((other) => isNear(flight, other))])),
-);
+const neighbourhoodsOf = derivedFrom(([flights]: [readonly MilitaryFlight[]]) => {
+  const airborne = flights.filter((flight) => !flight.onGround);
+  const within = indexByPosition(airborne, (flight) => flight.location as Point);
+  return flights.map((flight) =>
+    flight.onGround ? [] : [flight, ...within(flight.location as Point, RADIUS_KM).filter((other) => other !== flight)],
+  );
+});
 
 /**
- * Groups the flights that `keep` passes. The aircraft with the most neighbours gathers them first. Unlike linking
- * neighbour to neighbour, this cannot chain a whole coast into one cluster.
+ * Groups the flights that `keep` passes, starting from the aircraft with the most neighbours. Unlike single-linkage
+ * clustering, this cannot chain a whole coast into one cluster.
  */
 export function clustersOf(
   flights: readonly MilitaryFlight[],
@@ -44,18 +48,11 @@ export function clustersOf(
   for (const near of candidates) {
     const members = near.filter((flight) => free.has(flight));
     // The first is the aircraft in the middle, which an earlier cluster may have taken.
-    if (members.length < FEWEST_FLIGHTS || members[0] !== near[0]) continue;
+    if (members.length < MIN_FLIGHTS || members[0] !== near[0]) continue;
     for (const member of members) free.delete(member);
     clusters.push(toCluster(members.sort((a, b) => compareText(a.id, b.id))));
   }
   return clusters.sort((a, b) => b.flightCount - a.flightCount || compareText(a.id, b.id));
-}
-
-function isNear(flight: MilitaryFlight, other: MilitaryFlight): boolean {
-  const [here, there] = [flight.location as Point, other.location as Point];
-  if (other === flight || other.onGround) return false;
-  const northSouthKm = Math.abs(here.latitude - there.latitude) * KM_PER_DEGREE_OF_LATITUDE;
-  return northSouthKm <= RADIUS_KM && distanceKm(here, there) <= RADIUS_KM;
 }
 
 function toCluster(flights: MilitaryFlight[]): MilitaryFlightCluster {

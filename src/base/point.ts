@@ -1,0 +1,5 @@
+/** A position in WGS 84 degrees. */
+export interface Point {
+  latitude: number;
+  longitude: number;
+}
