@@ -4,25 +4,38 @@ import { operations } from "./cases.js";
 
 const WORLD = { ne_lat: 90, ne_lon: 180, sw_lat: -90, sw_lon: -180 };
 
-// What differs between two calls whatever was asked.
-const answerOf = ({ sources, pagination, cached, ...data }) => data;
+// Leaves out what differs between two calls whatever was asked.
+const answerOf = ({ sources, pagination, cached, ...data }) =>
+  JSON.stringify(data, (key, value) => (key === "latency_ms" ? undefined : value));
 
 describe.each(
   operations.filter(({ method }) => method.input.fields.length > 0).map((operation) => [operation.name, operation]),
 )("%s", (name, { method, base, changes = {}, given = {}, before }) => {
+  // A new server each time, so that no cached reply can make two answers equal.
+  async function ask(fields) {
+    const api = await startApi({ sandbox: true });
+    await before?.(api);
+    const cursor = fields.cursor && (await api.ok(name, { ...fields, cursor: "" })).pagination.cursor;
+    return answerOf(await api.ok(name, { ...fields, cursor }));
+  }
+
+  const controls = new Map();
+  async function controlFor(fields) {
+    const key = JSON.stringify(fields);
+    if (!controls.has(key)) {
+      const answer = await ask(fields);
+      expect(await ask(fields), "equal requests give equal answers").toBe(answer);
+      controls.set(key, answer);
+    }
+    return controls.get(key);
+  }
+
   test.each(method.input.fields.map((field) => field.name))("%s changes the answer", async (field) => {
-    const ask = async (fields) => {
-      const api = await startApi({ sandbox: true });
-      await before?.(api);
-      const cursor = fields.cursor && (await api.ok(name, { ...fields, cursor: "" })).pagination.cursor;
-      return answerOf(await api.ok(name, { ...fields, cursor }));
-    };
     const isEdge = field in WORLD;
     const from = { ...(isEdge && WORLD), ...base, ...(field === "cursor" && { page_size: 1 }), ...given[field] };
     const value = changes[field] ?? (isEdge ? 0 : { page_size: 1, cursor: "the first page's" }[field]);
     expect(value, `give ${field} a value in contract/cases`).toBeDefined();
 
-    const unchanged = await ask(from);
-    expect(await ask({ ...from, [field]: value })).not.toEqual(unchanged);
+    expect(await ask({ ...from, [field]: value })).not.toBe(await controlFor(from));
   });
 });

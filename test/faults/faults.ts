@@ -39,7 +39,8 @@ export const FAULTS = [
   },
   {
     name: "HTML with 200",
-    says: /./,
+    kind: "unreadable",
+    says: /web page|other than the|without (an Atom feed|the CSV column)|names no event file|records were unreadable/,
     answer: {
       headers: { "content-type": "text/html" },
       body: "<!DOCTYPE html>\n<html><body><h1>Checking your browser</h1></body></html>",

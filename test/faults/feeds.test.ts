@@ -12,6 +12,10 @@ const overrides = Object.assign(
   ...Object.values(import.meta.glob("../providers/*/faults.ts", { eager: true, import: "default" })),
 );
 
+// A schema's complaint counts. A TypeError of ours, which is also called an unexpected reply, does not.
+const NO_USABLE_RECORDS =
+  /were unreadable|\b(no|without any) \w|empty body|unexpected reply \(\S+: (Invalid|Unrecognized)/;
+
 const spoiling = (how) => (request) => {
   const reply = answerFromSamples(request);
   // Token requests carry no records.
@@ -30,24 +34,25 @@ test("feed ids are unique and start with their provider's, and every override is
 describe.each(allFeeds.map((feed) => [feed.id, feed]))("%s", (id, feed) => {
   const { one, all, singleRecord } = { ...spoil, ...overrides[id] };
 
-  test.each([...FAULTS, { name: "all records bad", says: /./, answer: spoiling(all) }])(
-    "$name is a failure, and the last good copy stays",
-    async ({ answer, says, stalls }) => {
-      const { app, clock, timing, upstream, logs } = await startApi({ env: everyCredential });
-      const key = feed.probe(clock.now());
-      const good = await app.feeds.read(feed, key, { waitMs: 60_000 });
-      expect(good.failure).toBeUndefined();
-      expect(good.snapshot.read).toBeGreaterThan(0);
+  test.each([
+    ...FAULTS,
+    { name: "all records bad", kind: "unreadable", says: NO_USABLE_RECORDS, answer: spoiling(all) },
+  ])("$name is a failure, and the last good copy stays", async ({ answer, kind, says, stalls }) => {
+    const { app, clock, timing, upstream, logs } = await startApi({ env: everyCredential });
+    const key = feed.probe(clock.now());
+    const good = await app.feeds.read(feed, key, { waitMs: 60_000 });
+    expect(good.failure).toBeUndefined();
+    expect(good.snapshot.read).toBeGreaterThan(0);
 
-      upstream.answer("", answer);
-      if (stalls) timing.maxDeadlineMs = 25;
-      const after = await app.feeds.read(feed, key, { maxAgeMs: 0, waitMs: 60_000 });
+    upstream.answer("", answer);
+    if (stalls) timing.maxDeadlineMs = 25;
+    const after = await app.feeds.read(feed, key, { maxAgeMs: 0, waitMs: 60_000 });
 
-      expect(after.failure?.message ?? "").toMatch(says);
-      expect(after.snapshot).toBe(good.snapshot);
-      expect(after.failure.message + logs.join("")).not.toMatch(/sandbox-[a-z]+_/);
-    },
-  );
+    expect(after.failure?.message ?? "").toMatch(says);
+    if (kind) expect(after.failure.kind).toBe(kind);
+    expect(after.snapshot).toBe(good.snapshot);
+    expect(after.failure.message + logs.join("")).not.toMatch(/sandbox-[a-z]+_/);
+  });
 
   test.skipIf(singleRecord)("one bad record is counted, and costs no other", async () => {
     const { load, upstream } = await startApi({ env: everyCredential });

@@ -4,10 +4,9 @@ import { connect } from "node:http2";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { ListEarthquakesResponseSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
-import { placeOf } from "../../src/api/exports/formats.js";
-import { chooseList, listsOf } from "../../src/api/exports/lists.js";
+import { chooseList } from "../../src/api/exports/lists.js";
 import { walkPages } from "../../src/api/exports/walk.js";
 import { isTime } from "../../src/api/fields.js";
 import { operations } from "../contract/cases.js";
@@ -182,26 +181,56 @@ print(list(frame.id), frame.magnitude.sum(), frame.occurred_at[0].isoformat(), f
   expect(printed.toString().trim()).toBe("['a', 'b'] -0.5 2026-10-14T12:20:00+00:00 [False, True]");
 });
 
-const exportable = operations.filter(({ route, method }) => route.verb === "GET" && listsOf(method.output).length > 0);
+/** The first list or map of records in a JSON reply, looking at the top level first. */
+function firstListOf(reply, schema) {
+  const fields = schema.fields.filter(({ message, name }) => message && name !== "sources");
+  const list = fields.find(({ fieldKind }) => fieldKind !== "message");
+  if (list) return { name: list.name, records: Object.values(reply?.[list.name] ?? []) };
+  return fields.map(({ name, message }) => firstListOf(reply?.[name], message)).find(Boolean);
+}
 
-describe.each(exportable.map((operation) => [operation.name, operation]))(
-  "%s",
-  (name, { route, method, base, before }) => {
-    test("each format holds as many records as the JSON pages do", async () => {
-      const api = await startApi({ sandbox: true });
-      await before?.(api);
-      const { page_size, ...query } = base;
-      const [list] = listsOf(method.output);
-      const records = method.input.field.cursor
-        ? await api.walk(name, query, list.name)
-        : Object.values(list.name.split(".").reduce((value, key) => value?.[key], await api.ok(name, query)) ?? []);
+const WITH_PLACES = [
+  "aviation/list-airport-delays",
+  "aviation/list-flights",
+  "climate/list-climate-anomalies",
+  "conflict/list-armed-events",
+  "conflict/list-georef-events",
+  "conflict/list-iran-events",
+  "cyber/list-cyber-threats",
+  "displacement/get-displacement-summary",
+  "infrastructure/list-internet-outages",
+  "maritime/get-vessel-snapshot",
+  "maritime/list-navigational-warnings",
+  "military/list-military-bases",
+  "military/list-military-flights",
+  "positive_events/list-positive-geo-events",
+  "seismology/list-earthquakes",
+  "supply_chain/get-chokepoint-status",
+  "wildfire/list-fire-detections",
+];
 
-      for (const [format, read] of Object.entries(READERS)) {
-        const response = await fetch(`${api.url}${route.path}?${queryOf({ ...query, _format: format })}`);
-        if (format === "geojson" && !placeOf(list.record)) expect(response.status).toBe(400);
-        else expect(read(await response.text()), format).toHaveLength(records.length);
-      }
-    });
+test.each(operations.filter(({ route }) => route.verb === "GET").map((operation) => [operation.name, operation]))(
+  "%s: each format holds the records of the JSON pages, or is refused",
+  async (name, { route, method, base, before }) => {
+    const api = await startApi({ sandbox: true });
+    await before?.(api);
+    const { page_size, ...query } = base;
+    const list = firstListOf(await api.ok(name, query), method.output);
+    const records = method.input.field.cursor ? await api.walk(name, query, list.name) : list?.records;
+
+    for (const [format, read] of Object.entries(READERS)) {
+      const response = await fetch(`${api.url}${route.path}?${queryOf({ ...query, _format: format })}`);
+      const isOffered = format === "geojson" ? WITH_PLACES.includes(name) : list !== undefined;
+      expect(response.status, format).toBe(isOffered ? 200 : 400);
+      if (!isOffered) continue;
+      const exported = read(await response.text());
+      expect(exported, format).toHaveLength(records.length);
+      if (format !== "geojson") continue;
+      const places = records.map((record) => record.location ?? record);
+      expect(exported.map(({ geometry }) => geometry?.coordinates ?? [undefined, undefined])).toEqual(
+        places.map(({ longitude, latitude }) => [longitude, latitude]),
+      );
+    }
   },
 );
 

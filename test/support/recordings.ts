@@ -1,11 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe } from "vitest";
+import { beforeEach, describe, expect } from "vitest";
 
 const directory = process.env.WORLDMON_RECORDINGS;
 
 /** A group of tests that runs only when WORLDMON_RECORDINGS names a folder of real replies. */
-export const describeRecordings = describe.skipIf(!directory);
+export function describeRecordings(name, define) {
+  describe.skipIf(!directory)(name, () => {
+    beforeEach(() => expect.hasAssertions());
+    return define();
+  });
+}
 
 /** One recorded reply, as the gateway takes it. Call it inside a test, as the folder may be absent. */
 export function recording(provider, file, folder = directory) {
