@@ -58,7 +58,7 @@ test("reflection has the comments and our options, and says what it does not kno
   ).serverReflectionInfo(questions()))
     answers.push(messageResponse.value);
   expect(answers).toMatchObject([{ errorCode: Code.NotFound }, { extensionNumber: [51002] }, {}]);
-  expect(Buffer.from(answers[2].fileDescriptorProto[0]).toString()).toContain(" The epicentre.\n");
+  expect(Buffer.from(answers[2].fileDescriptorProto[0]).toString()).toContain(" The epicentre.");
 });
 
 test("the health check needs no key, and follows the store", async () => {

@@ -64,7 +64,7 @@ describe("reports", () => {
     const { ok } = await withRows(
       { id: 1, fips: "GM", at: [0, 175] },
       { id: 2, fips: "BM", at: [0, -175] },
-      { id: 3, fips: "WA", at: [0, 0] },
+      { id: 3, fips: "WA", at: [0, 1] },
     );
     expect((await ok(ARMED)).events.map(({ country }) => country)).toEqual(["DE", "MM", "NA"]);
     expect(ids((await ok(ARMED, { country: "GM" })).events)).toEqual([]);

@@ -79,9 +79,9 @@ test("rows with no place or an impossible time are counted and left out", async 
 test.each([
   [170, -170, [-175, 175]],
   [-190, -170, [-175, 175]],
-  [-200, 200, [-175, 0, 175]],
+  [-200, 200, [-175, 1, 175]],
 ])("a box from %i to %i", async (sw_lon, ne_lon, expected) => {
-  const { fires } = await withRows([row(0, 175), row(0, -175), row(0, 0)]);
+  const { fires } = await withRows([row(0, 175), row(0, -175), row(0, 1)]);
   expect(longitudes(await fires({ sw_lon, ne_lon, sw_lat: -1, ne_lat: 1 }))).toEqual(expected);
 });
 

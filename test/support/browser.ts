@@ -24,6 +24,9 @@ const FLAGS = [
   "--enable-unsafe-swiftshader",
 ];
 
+// WebGL is drawn by the processor, where every pixel and every frame of an animation costs time. Layout is unchanged.
+const LIGHT_RENDERING = { deviceScaleFactor: 0.25, reducedMotion: "reduce" };
+
 /**
  * Call it once in a test file. It gives a `test` whose function gets `open(url, contextOptions)`, which loads a page in a
  * fresh profile and gives `{ page, problems, requests }`: console errors and uncaught exceptions, and every address asked for.
@@ -35,7 +38,7 @@ export function browserTests() {
 
   async function open(url, contextOptions = {}) {
     browser ??= chromium.launch({ executablePath, args: FLAGS });
-    const context = await (await browser).newContext(contextOptions);
+    const context = await (await browser).newContext({ ...LIGHT_RENDERING, ...contextOptions });
     onTestFinished(() => context.close());
     context.setDefaultTimeout(90_000);
     const page = await context.newPage();

@@ -4,7 +4,9 @@ import http from "node:http";
 import https from "node:https";
 import net from "node:net";
 import { pipeline } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import tls from "node:tls";
+import undiciTimers from "undici/lib/util/timers.js";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { Settings } from "../../src/base/settings.js";
 import { defaultTiming } from "../../src/base/timing.js";
@@ -51,26 +53,24 @@ function trustedServer(listener) {
   return https.createServer({ key: pem, cert: pem }, listener);
 }
 
-// It has to wait in real time: undici's own limit, which this must outlast, is 10 s.
-test.skipIf(noOpenssl)(
-  "a provider with an 11 s handshake is read, directly and through a proxy",
-  { timeout: 60_000 },
-  async () => {
-    const provider = trustedServer((_, response) => response.end("7"));
-    const slow = net.createServer({ pauseOnConnect: true }, (socket) => {
-      setTimeout(() => provider.emit("connection", socket), 11_000);
-    });
-    const port = await portOf(slow);
-    const { get } = clientWith(await proxiedTo(port));
+// undici's own limit, which this must outlast, is 10 s. Its timers have a clock of their own, which the test moves.
+test.skipIf(noOpenssl)("a provider with a 12 s handshake is read, directly and through a proxy", async () => {
+  const provider = trustedServer((_, response) => response.end("7"));
+  const waiting = [];
+  const slow = net.createServer({ pauseOnConnect: true }, (socket) => waiting.push(socket));
+  const port = await portOf(slow);
+  const { get } = clientWith(await proxiedTo(port));
 
-    const replies = await Promise.all([
-      get(`https://127.0.0.1:${port}`, 60_000),
-      get("https://provider.invalid", 60_000),
-    ]);
+  const replies = Promise.all([get(`https://127.0.0.1:${port}`, 60_000), get("https://provider.invalid", 60_000)]);
+  await expect.poll(() => tls.connect.mock.calls.length + waiting.length, { timeout: 60_000 }).toBe(4);
+  for (let second = 0; second < 12; second++) {
+    undiciTimers.tick(1000);
+    await setImmediate();
+  }
+  for (const socket of waiting) provider.emit("connection", socket);
 
-    expect(replies).toEqual(["7", "7"]);
-  },
-);
+  expect(await replies).toEqual(["7", "7"]);
+});
 
 test.each(["127.0.0.1", "provider.invalid"])(
   "a stalled handshake with %s times out, and closing frees its socket",
