@@ -21,7 +21,7 @@ export const STATUS_OF = {
 
 export type ErrorCode = keyof typeof STATUS_OF;
 
-/** An outcome that is no fault of ours. Nobody reads its stack, and taking one costs more than a whole answer can. */
+/** An error that is not a bug. It has no stack trace, as capturing one can cost more than serving a request. */
 export class ExpectedError extends Error {
   constructor(message: string) {
     const engine = Error as { stackTraceLimit?: number };
@@ -32,10 +32,10 @@ export class ExpectedError extends Error {
   }
 }
 
-/** A refusal that the caller may see. Any other error is a fault of ours, and becomes a bare 500. */
+/** An error that is shown to the caller. Any other is a bug, and becomes a 500 with no details. */
 export class ApiError extends ExpectedError {
   readonly status: number;
-  /** Names and values, in turn, to send with it. */
+  /** Response headers, as alternating names and values. */
   readonly headers: readonly string[] = [];
 
   constructor(
@@ -59,7 +59,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Shows someone else's text inside a message, short and on one line. */
+/** Quotes untrusted text for a message, shortened and on one line. */
 export function quoted(text: string, maxLength = 60): string {
   return JSON.stringify(shortened(text, maxLength));
 }

@@ -1,4 +1,4 @@
-/** Groups stand in the order of their first items. Node 20 has no `Map.groupBy`. */
+/** Groups are in the order of their first items. Node 20 has no `Map.groupBy`. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
@@ -14,7 +14,7 @@ export function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): 
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
-/** Of equal totals, the first. */
+/** The first key wins a tie. */
 export function keyOfLargest<Key>(totals: ReadonlyMap<Key, number>): Key | undefined {
   return [...totals].sort(([, a], [, b]) => b - a)[0]?.[0];
 }

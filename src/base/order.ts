@@ -14,7 +14,7 @@ export function comparePositions(a: Position, b: Position): number {
   return a[0] < b[0] ? -1 : a[0] > b[0] ? 1 : compareText(a[1], b[1]);
 }
 
-/** A sorted copy, with the first of any records that share a position: paging could not tell those apart. */
+/** A sorted copy. Of records with the same position only the first is kept, as a cursor cannot tell them apart. */
 export function sortedBy<Item>(records: readonly Item[], positionOf: (record: Item) => Position): Item[] {
   return records
     .map((record) => ({ record, position: positionOf(record) }))
@@ -26,7 +26,7 @@ export function sortedBy<Item>(records: readonly Item[], positionOf: (record: It
     .map(({ record }) => record);
 }
 
-/** The first index below `length` that passes a test which, once true, stays true. `length` when none does. */
+/** Binary search for the first index that passes a monotonic test. Gives `length` when none does. */
 export function firstIndex(length: number, passes: (index: number) => boolean): number {
   let low = 0;
   for (let high = length; low < high; ) {

@@ -1,21 +1,21 @@
 import { setImmediate } from "node:timers";
 
-const SHORTEST_MS = 0.2;
-const LONGEST_MS = 10;
+const MIN_SLICE_MS = 0.2;
+const MAX_SLICE_MS = 10;
 
-/** All bulk work waits in one line, so that ten loads at once delay a request no more than one does. */
-const line: ((sliceMs: number) => void)[] = [];
+/** All bulk work shares one queue, so that ten loads at once delay a request no more than one does. */
+const queue: ((sliceMs: number) => void)[] = [];
 let pausedAt = 0;
 
 function resumeFirst(): void {
-  // Half as long as the requests in between took: they slow by a fixed share, and a busy server cannot starve a load.
-  line.shift()?.(Math.min(Math.max((performance.now() - pausedAt) / 2, SHORTEST_MS), LONGEST_MS));
-  if (line.length > 0) setImmediate(resumeFirst);
+  // A slice is half as long as the pause before it, so bulk work gets a fixed share of a busy server's time.
+  queue.shift()?.(Math.min(Math.max((performance.now() - pausedAt) / 2, MIN_SLICE_MS), MAX_SLICE_MS));
+  if (queue.length > 0) setImmediate(resumeFirst);
 }
 
 /** For bulk work: `if (slice.spent()) await slice.next()` in the loop lets waiting requests through. */
 export class Slice {
-  #endsAt = performance.now() + SHORTEST_MS;
+  #endsAt = performance.now() + MIN_SLICE_MS;
 
   spent(): boolean {
     return performance.now() >= this.#endsAt;
@@ -24,7 +24,7 @@ export class Slice {
   async next(): Promise<void> {
     pausedAt = performance.now();
     const sliceMs = await new Promise<number>((resume) => {
-      if (line.push(resume) === 1) setImmediate(resumeFirst);
+      if (queue.push(resume) === 1) setImmediate(resumeFirst);
     });
     this.#endsAt = performance.now() + sliceMs;
   }

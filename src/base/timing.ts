@@ -2,20 +2,20 @@ import { SECOND_MS } from "./time.js";
 
 /** How long things wait in real time. Tests shorten these; nothing else changes them. */
 export interface Timing {
-  /** How long a request waits for data that it has no copy of. */
+  /** How long a request waits for data that is not cached. */
   coldWaitMs: number;
-  /** How long into a refresh requests wait for it, before they take the old copy. */
+  /** How long into a refresh requests wait for it, before they use the stale snapshot. */
   refreshWaitMs: number;
   /** An upper bound on every endpoint's own deadline. */
   maxDeadlineMs: number;
   retryDelayMs: number;
   /** How long a client may take over its headers, and again over its body. */
   slowClientMs: number;
-  /** How often watched queries are looked at. */
+  /** How often watched queries are checked for changes. */
   watchTickMs: number;
   /** How long the list of API keys is used before it is read again. */
   keysKeptMs: number;
-  /** How long Redis may say nothing before it counts as away. */
+  /** How long Redis may be silent before it counts as unreachable. */
   redisSilenceMs: number;
   /** Whether calls keep their endpoint's minimum interval. */
   paced: boolean;

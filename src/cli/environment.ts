@@ -3,7 +3,7 @@ import { messageOf, UsageError } from "../base/errors.js";
 import type { Environment } from "../base/settings.js";
 import { parseDotEnv } from "./dotenv.js";
 
-/** The process's variables over those of `.env` in the working directory. Nothing else reads the environment. */
+/** Variables from `.env` in the working directory, overridden by the process's own. Nothing else reads the environment. */
 export function readEnvironment(): Environment {
   const fromFile = parseDotEnv(readDotEnv(), process.env);
   // The HTTP client looks these up for itself.

@@ -15,7 +15,7 @@ async function exported(api, name, fields, format = "ndjson") {
 }
 
 test("a range that the default limit cuts is flagged and noted, and one that just fits is not", async () => {
-  const { ok, upstream } = await startApi();
+  const { ok, upstream } = await startApi({ now: Date.UTC(2025, 1, 10) });
   upstream.answer("fredgraph", monthly("UNRATE"));
   const cut = await ok(GET, tenYears);
   expect([cut.series.observations.length, cut.truncated]).toEqual([120, true]);

@@ -12,17 +12,17 @@ import type { Environment } from "../../base/settings.js";
 import { MINUTE_MS } from "../../base/time.js";
 import { defaultTiming } from "../../base/timing.js";
 import { pageRequest } from "../../server/http/export.js";
-import type { Answerer } from "./answerer.js";
+import type { OperationClient } from "./client.js";
 import type { CallFlags } from "./flags.js";
 
-// A server answers early and lets the fetch go on. This process ends with its answer, so it waits.
+// A server can answer `warming_up` and keep fetching. This process exits after one answer, so it waits for the fetch.
 const WAIT_MS = 10 * MINUTE_MS;
 
-export async function localAnswerer(
+export async function localClient(
   { method, route }: Described,
   { sandbox, dataDir }: CallFlags,
   environment: Environment,
-): Promise<Answerer> {
+): Promise<OperationClient> {
   const timing = { ...defaultTiming, coldWaitMs: WAIT_MS, refreshWaitMs: WAIT_MS, paced: !sandbox, background: false };
   const app = await createApp({ environment, sandbox, dataDir, timing });
   const answer = (bind: () => Fields) => {
@@ -31,7 +31,7 @@ export async function localAnswerer(
     return app.pipeline.answer(operation, bind, localCaller);
   };
   return {
-    async ask(request) {
+    async call(request) {
       const { reply } = await answer(() => bindJson(method.input, request));
       return JSON.parse(encodeReply(method.output, reply).toString()) as Fields;
     },

@@ -3,12 +3,12 @@ import { pipeline } from "node:stream/promises";
 // Control characters, but for line ends and tabs, and the marks that reorder text.
 const ACTIVE = /[^\P{Cc}\n\r\t]|\r(?!\n)|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Keeps a provider's text from driving the terminal. The escapes are JSON's, so JSON keeps its meaning. */
+/** Escapes terminal control characters in a provider's text. It uses JSON escapes, so JSON output stays valid. */
 export function inert(text: string): string {
   return text.replace(ACTIVE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Writes to standard output at the reader's pace. A reader that leaves, as `head` does, is no failure. */
+/** Writes to standard output with backpressure. A closed pipe, as with `head`, is not an error. */
 export async function print(texts: Iterable<string> | AsyncIterable<string>): Promise<void> {
   const shown = async function* (): AsyncGenerator<string> {
     for await (const text of texts) yield process.stdout.isTTY ? inert(text) : text;

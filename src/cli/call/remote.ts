@@ -5,14 +5,14 @@ import type { Described } from "../../api/describe/catalog.js";
 import { FORMATS } from "../../api/exports/formats.js";
 import { UsageError } from "../../base/errors.js";
 import type { Environment } from "../../base/settings.js";
-import type { Answerer } from "./answerer.js";
+import type { OperationClient } from "./client.js";
 import { KEY_VARIABLE } from "./flags.js";
 
-export function remoteAnswerer(
+export function remoteClient(
   { route: { verb, path, scope } }: Described,
   baseUrl: string,
   environment: Environment,
-): Answerer {
+): OperationClient {
   if (!/^https?:\/\/[^?#@]+$/.test(baseUrl) || !URL.canParse(baseUrl))
     throw new UsageError(
       `--url must be such as http://127.0.0.1:8787, with no query or password. A key goes in ${KEY_VARIABLE}.`,
@@ -20,7 +20,7 @@ export function remoteAnswerer(
   const client = { baseUrl, apiKey: environment[KEY_VARIABLE]?.trim() };
   const route = { verb, path, isRead: verb === "GET" || scope === "read" };
   return {
-    ask: (request) => call(client, route, request, {}).catch(withKeyHint),
+    call: (request) => call(client, route, request, {}).catch(withKeyHint),
     async *exportAs(format, list, fields) {
       const request = prepare(client, route, { ...fields, _format: format, _list: list }, {});
       try {

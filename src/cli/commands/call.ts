@@ -7,7 +7,7 @@ import { systemClock } from "../../base/clock.js";
 import { ApiError, quoted, UsageError } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";
 import type { Environment } from "../../base/settings.js";
-import type { Answerer } from "../call/answerer.js";
+import type { OperationClient } from "../call/client.js";
 import { type CallFlags, flagOf, readCallFlags } from "../call/flags.js";
 import { domainHelp, operationHelp, topHelp } from "../call/help.js";
 import { inert, print } from "../call/output.js";
@@ -24,10 +24,10 @@ export async function run([domain, action, ...rest]: string[], environment: Envi
   try {
     const flags = readCallFlags(operation, rest);
     const fields = resolveTimes(operation.method.input, flags.fields, systemClock.now());
-    const answerer = flags.url
-      ? (await import("../call/remote.js")).remoteAnswerer(operation, flags.url, environment)
-      : await (await import("../call/local.js")).localAnswerer(operation, flags, environment);
-    return await answer(operation, fields, flags, answerer).finally(() => answerer.close());
+    const client = flags.url
+      ? (await import("../call/remote.js")).remoteClient(operation, flags.url, environment)
+      : await (await import("../call/local.js")).localClient(operation, flags, environment);
+    return await answer(operation, fields, flags, client).finally(() => client.close());
   } catch (error) {
     if (!(error instanceof ApiError || error instanceof WorldmonError)) throw error;
     if (error.code === "invalid_argument") throw new UsageError(inert(error.message));
@@ -41,13 +41,13 @@ async function answer(
   operation: Described,
   fields: Fields,
   { format, list }: CallFlags,
-  answerer: Answerer,
+  client: OperationClient,
 ): Promise<number> {
   if (format !== "json" && format !== "table") {
-    await print(answerer.exportAs(format, list, fields));
+    await print(client.exportAs(format, list, fields));
     return 0;
   }
-  const reply = await answerer.ask(fields);
+  const reply = await client.call(fields);
   const { output } = operation.method;
   await print([
     format === "json" ? `${JSON.stringify(reply, null, 2)}\n` : tableOf(output, reply, process.stdout.columns),

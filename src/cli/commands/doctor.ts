@@ -44,7 +44,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     const findings = byProvider.flat();
     console.log(reportOf(findings, providers, app.settings, app.clock.now()));
     if (recorder) console.log(`Replies are in ${record}. Read them before you share them.`);
-    // A run that did not check what it was asked to must not pass for a clean one.
+    // A run that skipped what it was asked to check must not exit with success.
     const isUnanswered = (named.size > 0 ? byProvider : [findings]).some((some) => some.every(isSkipped));
     return isUnanswered || findings.some(hasFailed) ? 1 : 0;
   } finally {

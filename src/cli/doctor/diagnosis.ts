@@ -18,7 +18,7 @@ const REPORT = "run `worldmon doctor PROVIDER --record DIR` and send the replies
 const ANOTHER_ADDRESS = `use another network, or add the provider to ${disabledProviders.name}`;
 const CHECK_PROXY = "Check the address, user name and password in HTTPS_PROXY or HTTP_PROXY";
 
-const USUAL: Record<Symptom, Diagnosis> = {
+const DEFAULT_DIAGNOSES: Record<Symptom, Diagnosis> = {
   dns: {
     cause: "This machine cannot look up the provider's name: it is offline, or has no working DNS.",
     fix: "Check the connection and the DNS resolver. If the network only allows a proxy, set HTTPS_PROXY.",
@@ -87,14 +87,18 @@ const TOO_MANY_STREAMS: Diagnosis = {
   fix: "Stop other programs that use the key, and leave it for some minutes: retrying can lengthen the block.",
 };
 
-/** The likeliest cause of a failed check. What is known of the route and the provider goes before the usual cause. */
+/** The likeliest cause of a failed check. Causes specific to the route or the provider take precedence. */
 export function diagnose(finding: Checked, settings: Settings): Diagnosis {
   const symptom = symptomOf(finding);
-  return ofRoute(symptom, finding, settings) ?? ofProvider(symptom, finding, settings) ?? USUAL[symptom];
+  return (
+    diagnoseRoute(symptom, finding, settings) ??
+    diagnoseProvider(symptom, finding, settings) ??
+    DEFAULT_DIAGNOSES[symptom]
+  );
 }
 
 /** With a proxy or gateway, this machine never connects to the provider itself. */
-function ofRoute(symptom: Symptom, { isDirect }: Checked, settings: Settings): Diagnosis | undefined {
+function diagnoseRoute(symptom: Symptom, { isDirect }: Checked, settings: Settings): Diagnosis | undefined {
   if (symptom !== "dns" && symptom !== "connection") return undefined;
   const fault = symptom === "dns" ? "has a name that cannot be looked up" : "is not running, or drops the connection";
   if (isDirect) return { cause: `Your own server ${fault}.`, fix: "Start it, and check its address in your settings." };
@@ -108,7 +112,7 @@ function ofRoute(symptom: Symptom, { isDirect }: Checked, settings: Settings): D
   return undefined;
 }
 
-function ofProvider(symptom: Symptom, finding: Checked, settings: Settings): Diagnosis | undefined {
+function diagnoseProvider(symptom: Symptom, finding: Checked, settings: Settings): Diagnosis | undefined {
   const { id, provider, needs = [], cause, status } = finding;
   const is = (...symptoms: Symptom[]): boolean => symptoms.includes(symptom);
   const keys = keysOf(finding);
@@ -125,7 +129,7 @@ function ofProvider(symptom: Symptom, finding: Checked, settings: Settings): Dia
 
   if (id === vesselStream.id) {
     if (is("throttled")) return TOO_MANY_STREAMS;
-    // The key is sent after the handshake, and a wrong one can be answered by closing the socket without a word.
+    // The key is sent after the handshake, and a wrong one can be answered by closing the socket with no message.
     return !status && (is("unauthorized") || cause?.startsWith("closed the connection")) ? wrongKey : undefined;
   }
   if (finding.isDirect && is("unauthorized", "forbidden"))
@@ -136,7 +140,7 @@ function ofProvider(symptom: Symptom, finding: Checked, settings: Settings): Dia
       cause: "The provider turns away a User-Agent that names no contact.",
       fix: `First ${contact}, then run the doctor again.`,
     };
-  // Where only one endpoint blocks them, it is the one that takes the key.
+  // If only one endpoint blocks cloud addresses, it is the one that takes the key.
   if ((blocksCloud === true || (blocksCloud && needs.length > 0)) && is("forbidden", "web page", "stall"))
     return {
       cause: "The provider is known to block cloud and data-centre addresses.",

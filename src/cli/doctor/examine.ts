@@ -10,8 +10,8 @@ import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
 import { type Checked, type Finding, type Skipped, skipped } from "./finding.js";
 import { vesselStream } from "./stream.js";
 
-/** A check would take a noticeable part of a quota this small from the server. */
-const SCARCE_CALLS = 50;
+/** A provider with a smaller quota is checked only when named, to leave its calls to the server. */
+const SMALL_QUOTA_CALLS = 50;
 
 interface Plan {
   feeds: AnyFeed[];
@@ -31,7 +31,7 @@ export function planFor(provider: Provider, settings: Settings, isNamed: boolean
   }
   if (own.length === 0) return none("it has nothing to fetch, as its data ships with Worldmon");
   const feeds = own.filter((feed) => !whyNotConfigured(feed, settings));
-  const scarce = provider.quotas?.(settings).find(({ calls, perMs }) => calls < SCARCE_CALLS && perMs > HOUR_MS);
+  const scarce = provider.quotas?.(settings).find(({ calls, perMs }) => calls < SMALL_QUOTA_CALLS && perMs > HOUR_MS);
   if (scarce && feeds.length > 0 && !isNamed && !settings.sandbox) {
     const quota = `${scarce.calls} calls in ${scarce.perMs / HOUR_MS} hours`;
     return none(`it allows only ${quota}; run \`worldmon doctor ${provider.id}\` to spend one`);
@@ -43,7 +43,7 @@ export function planFor(provider: Provider, settings: Settings, isNamed: boolean
   return { feeds, skips };
 }
 
-/** Loads a feed's typical key past every cache, but not past its quota, pacing or Retry-After. */
+/** Loads a feed's typical key without the cache. Its quota, pacing and Retry-After still apply. */
 export async function examine(feed: AnyFeed, parts: LoadParts): Promise<Finding> {
   const { id, provider, needs } = feed;
   const startedAt = performance.now();
@@ -51,7 +51,7 @@ export async function examine(feed: AnyFeed, parts: LoadParts): Promise<Finding>
   try {
     const loaded = await loadFeed(feed, key, undefined, parts);
     const { read, dropped = 0, dataAtMs } = loaded;
-    const verdict = judge(feed, key, loaded, parts);
+    const verdict = assess(feed, key, loaded, parts);
     return { id, provider, needs, ...verdict, read, dropped, dataAtMs, tookMs: performance.now() - startedAt };
   } catch (error) {
     const { kind, message, details } = asFailure(error);
@@ -61,7 +61,7 @@ export async function examine(feed: AnyFeed, parts: LoadParts): Promise<Finding>
   }
 }
 
-function judge(
+function assess(
   feed: AnyFeed,
   key: unknown,
   loaded: Loaded<unknown>,

@@ -8,7 +8,7 @@ export interface Observed {
   /** An adapter can accept an error status, and then fail on its body. */
   lastStatus?: number;
   isWebPage?: boolean;
-  /** Cloudflare marked the reply as a test for browsers. */
+  /** Cloudflare marked the reply as a bot challenge. */
   isChallenge?: boolean;
 }
 

@@ -67,7 +67,7 @@ function section(title: string, rows: string[][]): string {
   return rows.length === 0 ? "" : [`${title}:`, ...aligned(rows)].join("\n  ");
 }
 
-/** A cause can quote a provider, whose text must not be able to drive the terminal. */
+/** A cause can quote a provider, so terminal control characters are removed. */
 function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}]+/gu, " ");
 }

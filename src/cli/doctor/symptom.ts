@@ -42,7 +42,7 @@ const BY_STATUS: Readonly<Record<number, Symptom>> = {
   511: "web page",
 };
 
-/** Sorts a failed check by what was seen. A partial load and a paused endpoint tell of their failure only in words. */
+/** Classifies a failed check. A partial load and a paused endpoint have only a message, so that is matched too. */
 export function symptomOf(finding: Checked): Symptom {
   const { result, cause = "", isChallenge, isWebPage, lastStatus = 0 } = finding;
   const status =
@@ -63,13 +63,13 @@ export function symptomOf(finding: Checked): Symptom {
   return result === "unreachable" || result === "partial" ? "outage" : "changed";
 }
 
-const FEWEST_PROVIDERS = 4;
+const MIN_PROVIDERS = 4;
 const NEARLY_ALL = 0.8;
 
-/** Providers do not fail together, so a symptom that nearly all show comes from this side. */
+/** Providers do not fail together, so a symptom that nearly all show is a local network problem. */
 export function isNetworkWide(checked: Checked[]): boolean {
   const providersOf = (some: Checked[]): number => new Set(some.map(({ provider }) => provider)).size;
   const total = providersOf(checked);
   const bySymptom = groupBy(checked.filter(hasFailed), symptomOf);
-  return total >= FEWEST_PROVIDERS && [...bySymptom.values()].some((some) => providersOf(some) >= NEARLY_ALL * total);
+  return total >= MIN_PROVIDERS && [...bySymptom.values()].some((some) => providersOf(some) >= NEARLY_ALL * total);
 }
