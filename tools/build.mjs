@@ -1,6 +1,7 @@
 // Bundles the command into dist/. One bundle starts several times faster than hundreds of modules.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import buildGeodata, { GEODATA } from "./build-geodata.mjs";
 
 /** The packages of many files that a first answer waits for. The rest are loaded from node_modules. */
 const BUNDLED = ["zod", "csv-parse", "pino", "lru-cache", "d3-geo"];
@@ -12,6 +13,7 @@ const englishOnly = {
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "" })),
 };
 
+buildGeodata();
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ["src/cli/main.ts"],
@@ -30,6 +32,7 @@ const { metafile } = await build({
   sourcesContent: false,
 });
 chmodSync("dist/main.js", 0o755);
+copyFileSync(GEODATA, "dist/geodata.zip");
 
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),

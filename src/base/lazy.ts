@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 
 /** Loads a package synchronously, so that its cost falls on first use instead of on start-up. */
@@ -11,9 +10,4 @@ export function lazy<Value extends object>(build: () => Value): () => Value {
     value ??= build();
     return value;
   };
-}
-
-/** A package's data file, for reading it in slices and without the module cache holding on to it. */
-export function readPackageFile(name: string): Promise<Buffer> {
-  return readFile(createRequire(import.meta.url).resolve(name));
 }

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { landWithin } from "../../src/geo/population/land.js";
-import { populationMap } from "../../src/geo/population/map.js";
+import { populationMap } from "../../src/geo/geodata.js";
+import { landWithin } from "../../src/geo/land.js";
 import { estimateExposure, shareInside } from "../../src/services/displacement/exposure.js";
 import { sourceOf, startApi } from "../support/api.js";
 

@@ -1,9 +1,8 @@
 import { addTo, keyOfLargest } from "../../base/maps.js";
 import { countryAt } from "../../geo/borders.js";
+import type { PopulationMap, Settlements } from "../../geo/geodata.js";
 import { distanceKm, KM_PER_DEGREE, MEAN_EARTH_RADIUS_KM, type Point } from "../../geo/geometry.js";
-import { landWithin } from "../../geo/population/land.js";
-import type { PopulationMap } from "../../geo/population/map.js";
-import type { Settlements } from "../../geo/population/settlements.js";
+import { landWithin } from "../../geo/land.js";
 import { countryByCode } from "../../reference/countries.js";
 
 /** Settlements are modelled as discs of this density, so a circle that crosses a city counts part of it. */

@@ -6,7 +6,7 @@ import type {
 import { invalid } from "../../base/errors.js";
 import { compareText } from "../../base/order.js";
 import type { Settings } from "../../base/settings.js";
-import { populationMap } from "../../geo/population/map.js";
+import { populationMap } from "../../geo/geodata.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank/index.js";
 import { allCountries } from "../../reference/countries.js";
