@@ -13,6 +13,7 @@ import type { Deps } from "../request/domain.js";
 import { type Page, pageOf } from "../request/pages.js";
 import { overlaps, type RangeRequest, rangeOf } from "../request/range.js";
 import { Failure } from "../upstream/failure.js";
+import { archiveStart } from "./gdelt-archive-start.js";
 
 export interface Archive {
   /** Newest first; at least one. */
@@ -20,7 +21,7 @@ export interface Archive {
   fromMs: number;
   untilMs: number;
   fetchedAtMs: number;
-  /** The starts of older blocks that were missed, wholly or in part, while nobody was asking. */
+  /** The starts of older blocks that are missing, wholly or in part: lost, or missed while nobody was asking. */
   gaps: number[];
 }
 
@@ -34,8 +35,8 @@ function blocksOf(fromMs: number, untilMs: number): number[] {
   return starts;
 }
 
-/** Undefined when there is not one file. The call's sources then have the cause, and otherwise the coverage. */
-export async function readArchive(context: RequestContext, { feeds, timing }: Deps): Promise<Archive | undefined> {
+/** Undefined when there is not one file. The reply's sources then have the cause, and otherwise the coverage. */
+export async function readArchive(context: RequestContext, deps: Deps): Promise<Archive | undefined> {
   const blocks = new Map<number, { value: Block | undefined; fetchedAtMs: number | undefined }>();
   let failure: Failure | undefined;
   const readDayBefore = async (untilMs: number): Promise<void> => {
@@ -54,7 +55,7 @@ export async function readArchive(context: RequestContext, { feeds, timing }: De
   const incomplete: number[] = [];
   const slice = new Slice();
   for (const startMs of blocksOf(anchorMs - KEPT_MS, anchorMs).filter((start) => !blocks.has(start))) {
-    const kept = await feeds.read(gdeltEvents, startMs, { cacheOnly: true });
+    const kept = await context.readUnreported(gdeltEvents, startMs, { cacheOnly: true });
     if (kept.snapshot) blocks.set(startMs, kept.snapshot);
     const isFull = kept.snapshot?.value.files.length === BLOCK_MS / FILE_MS;
     if (!isFull && (kept.failure || kept.snapshot?.partial)) incomplete.push(startMs);
@@ -69,9 +70,12 @@ export async function readArchive(context: RequestContext, { feeds, timing }: De
       context.report(gdelt, { failure: new Failure("unreadable", "none of the last day's files could be read") });
     return undefined;
   }
-  const gaps = incomplete.filter((startMs) => startMs + BLOCK_MS > fromMs);
-  if (timing.background && !failure) void fillGaps(feeds, gaps);
-  const count = `${files.length} of ${(untilMs - fromMs) / FILE_MS + 1} 15-minute files`;
+  // Counting from the oldest file at hand would hide the loss of older ones.
+  const beganAtMs = await archiveStart(deps.store.archive, fromMs, untilMs);
+  const expectedFromMs = Math.min(fromMs, Math.max(beganAtMs, floorTo(anchorMs - KEPT_MS, BLOCK_MS)));
+  const gaps = incomplete.filter((startMs) => startMs + BLOCK_MS > expectedFromMs);
+  if (deps.timing.background && !failure) void fillGaps(deps.feeds, gaps);
+  const count = `${files.length} of ${(untilMs - expectedFromMs) / FILE_MS + 1} 15-minute files`;
   const pending =
     latest.length > 0 && anchorMs - untilMs >= FILE_MS ? ". Newer files are announced, but not served yet" : "";
   const note = `Machine-coded from news, and not checked. Covers ${isoSecond(fromMs)} to ${isoSecond(untilMs)} (${count})${pending}`;

@@ -1,6 +1,7 @@
 import type { z } from "zod";
+import type { Loaded } from "../feeds/feed.js";
 import { cloudModel, localModel, type Prompt, premiumModel, type Question } from "../providers/llm/chat.js";
-import { jsonIn } from "../providers/llm/reply.js";
+import { type Completion, jsonIn } from "../providers/llm/reply.js";
 import { llm, SERVERS, TIERS, type Tier } from "../providers/llm/servers.js";
 import type { RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
@@ -17,7 +18,10 @@ export interface ModelAnswer<Value = string> {
   generatedAtMs: number;
 }
 
-type Form = Pick<Question, "wantsJson" | "accepts">;
+interface Form {
+  wantsJson: boolean;
+  accepts?(text: string): boolean;
+}
 
 const FEEDS = { local: localModel, cloud: cloudModel, premium: premiumModel };
 const TEXT: Form = { wantsJson: false };
@@ -27,11 +31,11 @@ const TEXT: Form = { wantsJson: false };
  * into the reply's `sources` under the provider `llm`.
  */
 export class Models {
-  constructor(private readonly deps: Pick<Deps, "feeds" | "store" | "settings" | "clock">) {}
+  constructor(private readonly deps: Pick<Deps, "store" | "settings" | "clock">) {}
 
   /** One provider's text, or why it gave none. */
   async ask(context: RequestContext, tier: Tier, prompt: Prompt): Promise<ModelAnswer | Failure> {
-    const outcome = await this.#read(tier, prompt, TEXT);
+    const outcome = await this.#read(context, tier, prompt, TEXT);
     if (outcome instanceof Failure) context.report(llm, { failure: outcome, label: tier });
     else context.report(llm, { fetchedAtMs: outcome.generatedAtMs });
     return outcome;
@@ -58,10 +62,10 @@ export class Models {
 
   async #first(context: RequestContext, prompt: Prompt, form: Form): Promise<ModelAnswer | undefined> {
     const failures: { failure: Failure; label: Tier }[] = [];
-    // An answer that is kept already saves waiting for an earlier provider to fail again.
+    // A cached answer saves waiting for an earlier provider to fail again.
     for (const cacheOnly of [true, false]) {
       for (const tier of TIERS) {
-        const outcome = await this.#read(tier, prompt, form, cacheOnly);
+        const outcome = await this.#read(context, tier, prompt, form, cacheOnly);
         if (outcome instanceof Failure) {
           if (!cacheOnly) failures.push({ failure: outcome, label: tier });
           continue;
@@ -76,22 +80,30 @@ export class Models {
     return undefined;
   }
 
-  async #read(tier: Tier, prompt: Prompt, form: Form, cacheOnly = false): Promise<ModelAnswer | Failure> {
-    const { feeds, settings } = this.deps;
+  async #read(
+    context: RequestContext,
+    tier: Tier,
+    prompt: Prompt,
+    form: Form,
+    cacheOnly = false,
+  ): Promise<ModelAnswer | Failure> {
+    const { settings } = this.deps;
     const { instructions, data, cacheForMs, maxTokens } = prompt;
-    const question: Question = {
-      instructions,
-      data,
-      cacheForMs,
-      maxTokens,
-      ...form,
-      askedOf: `${settings.get(SERVERS[tier].url)} ${settings.get(SERVERS[tier].model)}`,
-      meter: (complete) => withinBudget(this.deps, tier, prompt, complete),
-    };
-    const { snapshot, failure, fetchedNow } = await feeds.read(FEEDS[tier], question, { cacheOnly });
+    const askedOf = `${settings.get(SERVERS[tier].url)} ${settings.get(SERVERS[tier].model)}`;
+    const question: Question = { instructions, data, cacheForMs, maxTokens, wantsJson: form.wantsJson, askedOf };
+    const { snapshot, failure, fetchedNow } = await context.readUnreported(FEEDS[tier], question, {
+      cacheOnly,
+      // Model calls have their own rate limit and budget, so they do not count as the caller's fetches.
+      mayFetch: undefined,
+      wrapLoad: async (load) => {
+        const loaded = await withinBudget(this.deps, tier, prompt, load as () => Promise<Loaded<Completion>>);
+        if (form.accepts?.(loaded.value.text) !== false) return loaded;
+        throw new Failure("unreadable", "the model's answer was not in the form asked for", { retryAfterMs: 0 });
+      },
+    });
     if (!snapshot) return failure;
     const { text, model, answerTokens = 0 } = snapshot.value;
-    // Another release, with a wider schema, may have kept it.
+    // Another release, with a wider schema, may have cached it.
     if (form.accepts?.(text) === false)
       return new Failure("unreadable", "its kept answer is not in the form asked for");
     return { value: text, tier, model, tokens: answerTokens, cached: !fetchedNow, generatedAtMs: snapshot.fetchedAtMs };

@@ -1,4 +1,5 @@
 import { DAY_MS, floorTo, isoSecond } from "../base/time.js";
+import type { Loaded } from "../feeds/feed.js";
 import { messagesOf, type Prompt } from "../providers/llm/chat.js";
 import type { Completion } from "../providers/llm/reply.js";
 import { dailyTokens, type Tier } from "../providers/llm/servers.js";
@@ -16,8 +17,8 @@ export async function withinBudget(
   { store, settings, clock }: Pick<Deps, "store" | "settings" | "clock">,
   tier: Tier,
   prompt: Prompt,
-  complete: () => Promise<Completion>,
-): Promise<Completion> {
+  complete: () => Promise<Loaded<Completion>>,
+): Promise<Loaded<Completion>> {
   if (tier === "local" || settings.sandbox) return complete();
   const dayMs = floorTo(clock.now(), DAY_MS);
   const counter = { key: `tokens:${tier}:${dayMs}`, limit: settings.get(dailyTokens), expiresAtMs: dayMs + DAY_MS };
@@ -25,20 +26,24 @@ export async function withinBudget(
     prompt.maxTokens + Math.ceil(Buffer.byteLength(JSON.stringify(messagesOf(prompt))) / BYTES_PER_TOKEN);
   if (await store.counters.spend([counter], reserved)) {
     const until = isoSecond(counter.expiresAtMs);
-    throw new Failure("not_attempted", `its daily token budget (${dailyTokens.name}) is spent until ${until}`);
+    const message = `its daily token budget (${dailyTokens.name}) is spent until ${until}`;
+    throw new Failure("not_attempted", message, { retryAfterMs: 0 });
   }
   let used = reserved;
   try {
-    const completion = await complete();
-    used = completion.totalTokens ?? reserved;
-    return completion;
+    const loaded = await complete();
+    used = loaded.value.totalTokens ?? reserved;
+    return loaded;
   } catch (error) {
     // After a timeout or a reply that could not be read, the model may have run and been billed.
     const { kind, details } = asFailure(error);
-    const wasSent = details.retryAfterMs === undefined;
-    if (!wasSent || (kind !== "timeout" && kind !== "unreadable")) used = 0;
+    const mayBeBilled = !details.retryAfterMs && (kind === "timeout" || kind === "unreadable");
+    used = details.tokens ?? (mayBeBilled ? reserved : 0);
     throw error;
   } finally {
-    await store.counters.spend([{ ...counter, limit: Number.MAX_SAFE_INTEGER }], used - reserved);
+    // If the store fails now, the reservation stands, and the answer that was paid for is still served.
+    await store.counters
+      .spend([{ ...counter, limit: Number.MAX_SAFE_INTEGER }], used - reserved)
+      .catch(() => undefined);
   }
 }

@@ -6,7 +6,7 @@ import { DAY_MS, HOUR_MS } from "../base/time.js";
 import type { Store } from "../store/store.js";
 import { type Failure, publicKind } from "../upstream/failure.js";
 import { whyOutdated } from "./content-age.js";
-import { type Entry, expiresAtMs, freshForMs } from "./entry.js";
+import { type Entry, expiresAtMs, freshForMs, isFutureDated } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -23,7 +23,7 @@ export interface FeedRecord {
 const MAX_FAILING = 12;
 const RECORD_LIFE_MS = 90 * DAY_MS;
 
-/** Remembers what became of loads: a record of each feed in the store, and this process's counts. */
+/** Records how loads ended: a record of each feed in the store, and this process's counts. */
 export class Health {
   readonly loads = counter("feed_loads_total", "Loads of a feed, by how they ended.", ["feed", "outcome"]);
   readonly droppedRecords = counter("dropped_records_total", "Records that were left out as unreadable.", ["feed"]);
@@ -31,13 +31,21 @@ export class Health {
   readonly reads = counter("cache_reads_total", "Reads of a feed, by what they found.", ["feed", "result"]);
   /** The feeds that this process has read. */
   readonly used = new Set<AnyFeed>();
-  readonly #lastInLine = new Map<AnyFeed, Promise<void>>();
+  readonly #pendingWrites = new Map<AnyFeed, Promise<void>>();
 
   constructor(private readonly parts: { store: Store; clock: Clock; settings: Settings }) {}
 
   async recordOf(feed: AnyFeed): Promise<FeedRecord> {
-    const bytes = await this.parts.store.cache.read(`health:1:${feed.id}`).catch(() => undefined);
-    return bytes ? (JSON.parse(Buffer.from(bytes).toString()) as FeedRecord) : { failing: [] };
+    const { store, clock } = this.parts;
+    try {
+      const bytes = await store.cache.read(`health:1:${feed.id}`);
+      const record: FeedRecord = bytes ? JSON.parse(Buffer.from(bytes).toString()) : { failing: [] };
+      const failing = record.failing.filter(({ atMs }) => !isFutureDated(atMs, clock.now()));
+      return isFutureDated(record.good?.atMs ?? 0, clock.now()) ? { failing } : { ...record, failing };
+    } catch {
+      // The next load replaces a record that cannot be read.
+      return { failing: [] };
+    }
   }
 
   loaded(entry: Entry, snapshot: Snapshot<unknown>): Promise<void> {
@@ -72,7 +80,7 @@ export class Health {
   async failed(entry: Entry, { kind, message, details }: Failure): Promise<void> {
     const { feed } = entry;
     this.loads.inc({ feed: feed.id, outcome: publicKind(kind) });
-    if (kind === "bad_query") return;
+    if (kind === "bad_query" || details.inStore) return;
     const label = feed.label?.(entry.key);
     // Anyone may see this, and a look-up's label or message can quote another caller's query.
     const cause = feed.lookup
@@ -98,8 +106,8 @@ export class Health {
       );
     };
     // A store that fails here has failed for the copy too, which is logged.
-    const done = (this.#lastInLine.get(feed) ?? Promise.resolve()).then(write).catch(() => undefined);
-    this.#lastInLine.set(feed, done);
+    const done = (this.#pendingWrites.get(feed) ?? Promise.resolve()).then(write).catch(() => undefined);
+    this.#pendingWrites.set(feed, done);
     return done;
   }
 }

@@ -1,25 +1,46 @@
 import { deserialize, serialize } from "node:v8";
+import { crc32 } from "node:zlib";
 import type { Loaded } from "./feed.js";
+import { upgradeMessages } from "./upgrade.js";
 
 /** A good load, and when it was fetched. */
 export interface Snapshot<Value> extends Loaded<Value> {
   fetchedAtMs: number;
 }
 
+// Format 2 is this tag, a CRC-32 of the body, and the body in V8's structured clone format. Format 1 is a bare body.
+const FORMAT_2_TAG = Buffer.from("WMS2");
+const HEADER_BYTES = FORMAT_2_TAG.length + 4;
+const FORMAT_1_FIRST_BYTE = 0xff;
+
 export function packSnapshot(snapshot: Snapshot<unknown>): Uint8Array {
-  return serialize(snapshot);
+  const body = serialize(snapshot);
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.writeUInt32BE(crc32(body), FORMAT_2_TAG.copy(header));
+  return Buffer.concat([header, body]);
 }
 
-/** Undefined for bytes that this Node cannot read, such as a newer Node's: they are only a cache. */
+/** Undefined for bytes that are damaged, are in an unknown format, or hold messages that no longer fit their schema. */
 export function unpackSnapshot(bytes: Uint8Array): Snapshot<unknown> | undefined {
   try {
-    return deepFreeze(deserialize(bytes) as Snapshot<unknown>);
+    const body = bodyOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    const snapshot = body && (deserialize(body) as Snapshot<unknown>);
+    if (!snapshot || !Number.isFinite(snapshot.fetchedAtMs)) return undefined;
+    upgradeMessages(snapshot.value);
+    return deepFreeze(snapshot);
   } catch {
     return undefined;
   }
 }
 
-/** Every caller shares these records, and the encoder keeps the bytes of those that are frozen. */
+function bodyOf(bytes: Buffer): Buffer | undefined {
+  if (bytes[0] === FORMAT_1_FIRST_BYTE) return bytes;
+  const body = bytes.subarray(HEADER_BYTES);
+  const hasTag = FORMAT_2_TAG.equals(bytes.subarray(0, FORMAT_2_TAG.length));
+  return hasTag && bytes.readUInt32BE(FORMAT_2_TAG.length) === crc32(body) ? body : undefined;
+}
+
+/** Every caller shares these records, and the encoder caches the bytes of those that are frozen. */
 export function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null || Object.isFrozen(value) || ArrayBuffer.isView(value)) return value;
   Object.freeze(value);

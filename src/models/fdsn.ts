@@ -5,7 +5,7 @@ import { newestFirst, type Position, sortedBy } from "../base/order.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate, isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Feed, FeedIo, Loaded } from "../feeds/feed.js";
 import { maybeNumber, newest, type Records } from "../feeds/records.js";
-import type { TimeWindow, WindowRecords } from "./time-windows.js";
+import { isOldWindow, type TimeWindow, type WindowRecords } from "./time-windows.js";
 
 export interface QuakeWindow extends TimeWindow {
   /** One of a few fixed thresholds, never the caller's own value, so that callers share the cache. */
@@ -74,8 +74,9 @@ export function loadedWindow(
 
 export const quakeWindows: Pick<
   QuakeFeed,
-  "freshForMs" | "maxContentAgeMs" | "outageIfEmpty" | "label" | "plausible" | "probe"
+  "isLookupKey" | "freshForMs" | "maxContentAgeMs" | "outageIfEmpty" | "label" | "plausible" | "probe"
 > = {
+  isLookupKey: isOldWindow,
   // Events are added and revised for days, and seldom after a month.
   freshForMs({ endMs }, fetchedAtMs) {
     const ageMs = fetchedAtMs - endMs;

@@ -20,6 +20,11 @@ export interface WindowRecords<Item> {
   lostAtMs?: number | undefined;
 }
 
+/** Everyone reads the last month. Callers can ask for any number of older windows, which must not evict it. */
+export function isOldWindow({ endMs }: TimeWindow, nowMs: number): boolean {
+  return nowMs - endMs > 32 * DAY_MS;
+}
+
 /** A day halved seven times: the shortest window that still starts on a whole second. */
 export const SHORTEST_WINDOW_MS = DAY_MS / 128;
 

@@ -8,7 +8,7 @@ const RECENT_IDS = 10;
 /** Keeps a cursor within its 2,048 characters. */
 const MAX_CARRIED_LENGTH = 1000;
 
-interface Snapshot<Item> {
+interface IndexedWindow<Item> {
   byId: ReadonlyMap<string, Item>;
   fetchedAtMs: number;
 }
@@ -41,7 +41,7 @@ export function latestVersions<Item extends { id: string }>(readings: readonly R
 /** One page's records, each once in a walk. Of two versions it takes the later fetched, unless the other has been sent. */
 export class DistinctRecords<Item> {
   readonly items: Item[] = [];
-  readonly #copies: Snapshot<Item>[] = [];
+  readonly #windows: IndexedWindow<Item>[] = [];
   /** Records of the current window that are outdated, or that an earlier page listed. */
   #repeats = new Set<Item>();
 
@@ -56,16 +56,16 @@ export class DistinctRecords<Item> {
   enter(window: WindowRecords<Item>, fetchedAtMs: number, after: Position): void {
     const byId = indexOf(window, (record) => this.#idOf(record));
     this.#repeats = new Set(this.carriedIds.flatMap((id) => byId.get(id) ?? []));
-    for (const snapshot of this.#copies) {
-      for (const id of (snapshot.byId.size < byId.size ? snapshot.byId : byId).keys()) {
+    for (const earlier of this.#windows) {
+      for (const id of (earlier.byId.size < byId.size ? earlier.byId : byId).keys()) {
         const record = byId.get(id);
-        const other = record && snapshot.byId.get(id);
+        const other = record && earlier.byId.get(id);
         if (!record || !other || !this.#isAfter(record, after)) continue;
-        if (fetchedAtMs <= snapshot.fetchedAtMs || this.wasOnEarlierPage(other)) this.#repeats.add(record);
+        if (fetchedAtMs <= earlier.fetchedAtMs || this.wasOnEarlierPage(other)) this.#repeats.add(record);
         else if (this.items.includes(other)) this.items.splice(this.items.indexOf(other), 1);
       }
     }
-    this.#copies.push({ byId, fetchedAtMs });
+    this.#windows.push({ byId, fetchedAtMs });
   }
 
   isRepeat(record: Item): boolean {

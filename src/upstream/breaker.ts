@@ -15,8 +15,9 @@ export class Breaker {
   /** Throws while calls are paused. */
   admit(nowMs: number): void {
     if (!this.#last || this.#failures < FAILURES_TO_OPEN) return;
-    if (nowMs < this.#openUntilMs) {
-      const retryAfterMs = this.#openUntilMs - nowMs;
+    const retryAfterMs = this.#openUntilMs - nowMs;
+    // A longer wait than any pause means that the clock has been set back.
+    if (retryAfterMs > 0 && retryAfterMs <= LONGEST_PAUSE_MS) {
       throw new Failure(this.#last.kind, `${this.#last.message}; calls are paused`, { retryAfterMs });
     }
     this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);

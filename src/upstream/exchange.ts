@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.js";
-import { DAY_MS, SECOND_MS } from "../base/time.js";
+import { SECOND_MS } from "../base/time.js";
 import { asFailure, Failure } from "./failure.js";
+import { LONGEST_HOLD_MS } from "./holds.js";
 import { Reply } from "./reply.js";
 import { contentOf, type ReadReply, type UpstreamRequest, urlOf } from "./request.js";
 import type { Incoming, Outgoing, Transport } from "./transport.js";
@@ -119,15 +120,16 @@ function tooLarge(maxBytes: number): Failure {
 
 function connectionFailure(what: string, error: unknown): Failure {
   // The code alone, where there is one: the message would show callers the address of the operator's gateway.
-  const code = (error as { code?: unknown }).code;
-  return new Failure("unreachable", `${what} (${typeof code === "string" ? code : messageOf(error)})`);
+  const { code } = error as { code?: unknown };
+  if (typeof code !== "string") return new Failure("unreachable", `${what} (${messageOf(error)})`);
+  return new Failure("unreachable", `${what} (${code})`, { code });
 }
 
 async function statusFailure(reply: Reply, { endpoint }: UpstreamRequest, options: ExchangeOptions): Promise<Failure> {
   const { status, headers } = reply;
   const wait = headers[endpoint.retryAfterHeader ?? "retry-after"] ?? headers["retry-after"] ?? "";
   const waitMs = /^\d+$/.test(wait) ? Number(wait) * SECOND_MS : Date.parse(wait) - options.nowMs;
-  const retryAfterMs = waitMs > 0 ? Math.min(waitMs, 7 * DAY_MS) : undefined;
+  const retryAfterMs = waitMs > 0 ? Math.min(waitMs, LONGEST_HOLD_MS) : undefined;
   // Redact before cutting, or half a secret could survive.
   const text = endpoint.privateErrors ? "" : options.redact(await reply.text().catch(() => ""));
   const excerpt = /^\s*</.test(text) ? "" : text.slice(0, 1000).replace(/\s+/g, " ").trim().slice(0, 160);

@@ -3,6 +3,8 @@ import { Failure } from "./failure.js";
 import type { Endpoint, Provider } from "./provider.js";
 import { contactAdvice } from "./user-agent.js";
 
+const RESET_CODES = ["ECONNRESET", "UND_ERR_SOCKET"];
+
 /** Adds the likely cause to a failure, where what is known of the provider suggests one. */
 export function withHint(failure: Failure, provider: Provider, endpoint: Endpoint, settings: Settings): Failure {
   const hint = hintFor(failure, provider, endpoint, settings);
@@ -16,8 +18,8 @@ function hintFor(
   settings: Settings,
 ): string | undefined {
   const looksBlocked = kind === "timeout" || details.status === 403 || details.status === 406;
-  // A missing contact also shows as a reset connection or as throttling.
-  if (provider.needsContact && (looksBlocked || kind === "unreachable" || kind === "rate_limited")) {
+  // A missing contact also shows as a reset connection or as throttling, but not as a 5xx or a failure to connect.
+  if (provider.needsContact && (looksBlocked || RESET_CODES.includes(details.code ?? "") || kind === "rate_limited")) {
     const advice = contactAdvice(settings);
     if (advice) return `it may not answer without a contact: ${advice}`;
   }

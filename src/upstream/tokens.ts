@@ -13,7 +13,7 @@ interface Token {
 
 /** OAuth tokens, one for each provider, in memory only. */
 export class Tokens {
-  readonly #held = new Map<string, Token>();
+  readonly #tokens = new Map<string, Token>();
   readonly #renewing = new Map<string, Promise<Token>>();
 
   constructor(
@@ -22,8 +22,8 @@ export class Tokens {
   ) {}
 
   async get(providerId: string, ask: (read: ReadReply<Token>) => Promise<Token>): Promise<string> {
-    const held = this.#held.get(providerId);
-    if (held && this.clock.now() < held.renewAtMs) return held.value;
+    const known = this.#tokens.get(providerId);
+    if (known && this.clock.now() < known.renewAtMs) return known.value;
     let renewal = this.#renewing.get(providerId);
     if (!renewal) {
       renewal = ask(async (reply) => {
@@ -33,7 +33,7 @@ export class Tokens {
           value: grant.access_token,
           renewAtMs: this.clock.now() + grant.expires_in * SECOND_MS - MINUTE_MS,
         };
-        this.#held.set(providerId, token);
+        this.#tokens.set(providerId, token);
         return token;
       }).finally(() => this.#renewing.delete(providerId));
       this.#renewing.set(providerId, renewal);
@@ -43,6 +43,6 @@ export class Tokens {
 
   /** Forgets a token that was refused, unless another call has replaced it already. */
   refused(providerId: string, value: string): void {
-    if (this.#held.get(providerId)?.value === value) this.#held.delete(providerId);
+    if (this.#tokens.get(providerId)?.value === value) this.#tokens.delete(providerId);
   }
 }

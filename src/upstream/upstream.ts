@@ -12,6 +12,7 @@ import { EndpointQueue } from "./endpoint-queue.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure, publicKind } from "./failure.js";
 import { withHint } from "./hints.js";
+import { heldUntil, holdFor } from "./holds.js";
 import { type QuotaOwner, quotaCounters, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
@@ -86,7 +87,7 @@ export class Upstream {
     this.#endpoints.set(name, state);
     return state.queue.take(async () => {
       state.breaker.admit(clock.now());
-      const heldUntilMs = await store.counters.heldUntil(name);
+      const heldUntilMs = await heldUntil(store.counters, name, clock.now());
       if (heldUntilMs) {
         const retryAfterMs = heldUntilMs - clock.now();
         throw new Failure("rate_limited", `asked us to wait until ${isoSecond(heldUntilMs)}`, { retryAfterMs });
@@ -96,7 +97,7 @@ export class Upstream {
         state.breaker.succeeded();
         return result;
       } catch (error) {
-        throw await this.#noted(state, asFailure(error));
+        throw await this.#recordFailure(state, asFailure(error));
       }
     });
   }
@@ -108,16 +109,16 @@ export class Upstream {
     read: ReadReply<Result>,
   ): Promise<Result> {
     try {
-      return await this.#once(state, owner, request, read);
+      return await this.#attempt(state, owner, request, read);
     } catch (error) {
       const { kind, details } = asFailure(error);
       if (kind !== "unreachable" || details.retryAfterMs || request.endpoint.retry === false) throw error;
       await sleep(this.parts.timing.retryDelayMs, undefined, { signal: this.#closing.signal });
-      return this.#once(state, owner, request, read);
+      return this.#attempt(state, owner, request, read);
     }
   }
 
-  async #once<Result>(
+  async #attempt<Result>(
     state: EndpointState,
     owner: QuotaOwner,
     request: UpstreamRequest,
@@ -156,18 +157,18 @@ export class Upstream {
     const { signal } = this.#closing;
     await state.queue.pace(signal);
     if (!intervalMs || !store.isShared) return;
-    // A lease that is never given back keeps the other nodes' calls the same distance away.
+    // A lease that is never released keeps the other nodes' calls the same distance away.
     while (!(await store.leases.take(`pace:${state.name}`, randomUUID(), intervalMs).catch(() => true)))
       await sleep(intervalMs / 5, undefined, { signal });
   }
 
   /** Tells the breaker or the store of a failure, and returns it with any wait that it brought. */
-  async #noted(state: EndpointState, failure: Failure): Promise<Failure> {
+  async #recordFailure(state: EndpointState, failure: Failure): Promise<Failure> {
     const { clock, store } = this.parts;
     const { kind, details } = failure;
     if (kind === "not_attempted" || this.#closing.signal.aborted) return failure;
     const retryAfterMs = details.retryAfterMs ?? (kind === "rate_limited" ? WAIT_AFTER_BARE_429_MS : undefined);
-    if (retryAfterMs) await store.counters.holdUntil(state.name, clock.now() + retryAfterMs);
+    if (retryAfterMs) await holdFor(store.counters, state.name, clock.now(), retryAfterMs);
     // A 400 or 404 is about one request, and shows that the endpoint is alive. A 401 or 403 is about all of them.
     const aboutOneRequest =
       kind === "bad_query" || (kind === "refused" && details.status !== 401 && details.status !== 403);

@@ -204,6 +204,7 @@ test.each([
   [NEEDS_CONTACT, { WORLDMON_CONTACT: "ops@example.com" }, 403, undefined],
   [NEEDS_CONTACT, { WORLDMON_USER_AGENT: "mine/2 (ops@example.com)" }, 403, undefined],
   [NEEDS_CONTACT, {}, 404, undefined],
+  [NEEDS_CONTACT, {}, 502, undefined],
   [{ blocksCloudAddresses: true }, {}, 403, CLOUD],
   [{ blocksCloudAddresses: { endpoint: "api" } }, {}, "stall", CLOUD],
   [{ blocksCloudAddresses: { endpoint: "files" } }, {}, 403, undefined],
@@ -218,4 +219,18 @@ test.each([
     stalls ? "timed out after 0.02 s" : `answered ${status}`,
     ...(hint ? [expect.stringContaining(hint)] : []),
   ]);
+});
+
+test.each([
+  ["ECONNRESET", true],
+  ["ECONNREFUSED", false],
+  ["ENOTFOUND", false],
+  // What undici throws when a proxy refuses the tunnel.
+  ["UND_ERR_ABORTED", false],
+])("a contact is suggested after %s: %s", async (code, isSuggested) => {
+  const send = () => Promise.reject(Object.assign(new Error("failed"), { code }));
+  const { read } = await start({ wrapTransport: (transport) => ({ ...transport, send }) });
+  const { message } = (await read(feedOf({ provider: NEEDS_CONTACT }))).failure;
+  expect(message).toContain(`cannot be reached (${code})`);
+  expect(message.includes("WORLDMON_CONTACT")).toBe(isSuggested);
 });

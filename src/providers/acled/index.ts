@@ -12,7 +12,7 @@ import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { latitude, longitude, maybeNumber, maybeText, newest, readRecords, utcTime } from "../../feeds/records.js";
 import { reportedPoint } from "../../geo/geometry.js";
-import { type TimeWindow, type WindowRecords, windowAt } from "../../models/time-windows.js";
+import { isOldWindow, type TimeWindow, type WindowRecords, windowAt } from "../../models/time-windows.js";
 import { countryByCode, countryByName } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
@@ -133,6 +133,7 @@ export const acledEvents = defineFeed<AcledWindow, AcledEvents>({
   // ACLED publishes weekly, and seldom revises old events.
   freshForMs: ({ endMs }, fetchedAtMs) => (fetchedAtMs - endMs > 60 * DAY_MS ? 7 * DAY_MS : 6 * HOUR_MS),
   label: ({ startMs, endMs }) => `${isoDate(startMs)} to ${isoDate(endMs - 1)}`,
+  isLookupKey: (window, nowMs) => window.iso !== undefined || isOldWindow(window, nowMs),
   plausible: { read: [1000, 50_000] },
   probe: (nowMs) => windowAt(nowMs - 20 * DAY_MS, 8 * DAY_MS, nowMs),
   async load(window, io) {

@@ -16,13 +16,11 @@ export interface Prompt {
   maxTokens: number;
 }
 
-/** A cache key. Its functions are no part of that, and run once however many callers wait for the answer. */
+/** The cache key of an answer. */
 export interface Question extends Prompt {
   wantsJson: boolean;
   /** The address and model in use, so that an answer does not outlive a change of either. */
   askedOf?: string;
-  meter?(complete: () => Promise<Completion>): Promise<Completion>;
-  accepts?(text: string): boolean;
 }
 
 const DATA_IS_NOT_INSTRUCTION =
@@ -94,11 +92,8 @@ function chatFeed(server: ModelServer): Feed<Question, Completion> {
     }),
     async load(question: Question, io: FeedIo<Completion>) {
       try {
-        const ask = (): Promise<Completion> => complete(server, question, io);
-        const completion = await (question.meter?.(ask) ?? ask());
-        if (completion.flaw) throw new Failure("unreadable", completion.flaw);
-        if (question.accepts?.(completion.text) === false)
-          throw new Failure("unreadable", "the model's answer was not in the form asked for");
+        const completion = await complete(server, question, io);
+        if (completion.flaw) throw new Failure("unreadable", completion.flaw, { tokens: completion.totalTokens });
         return { value: completion, read: 1 };
       } catch (error) {
         // A model that failed once may well succeed next time, so only a wait that was asked for is remembered.

@@ -43,7 +43,7 @@ export async function lookUpAircraft(
 export async function withRegistryDetails(context: RequestContext, flight: MilitaryFlight): Promise<MilitaryFlight> {
   for (const registry of REGISTRIES) {
     // Bypasses the source report, because a cache miss here is not a failure.
-    const { snapshot } = await context.parts.feeds.read(registry, flight.hexCode, { cacheOnly: true });
+    const { snapshot } = await context.readUnreported(registry, flight.hexCode, { cacheOnly: true });
     if (!snapshot?.value) continue;
     context.report(registry.provider, { fetchedAtMs: snapshot.fetchedAtMs });
     const { manufacturerName, owner, typecode, built } = snapshot.value;
