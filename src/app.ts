@@ -9,7 +9,8 @@ import { type Environment, type Setting, Settings } from "./base/settings.js";
 import { checkSettings, unknownItems } from "./base/settings-check.js";
 import { defaultTiming, type Timing } from "./base/timing.js";
 import { Feeds } from "./feeds/feeds.js";
-import { allProviders, loadSamples } from "./providers/registry.js";
+import { Streams } from "./feeds/streams.js";
+import { allProviders, allStreams, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
 import { Authenticator } from "./server/access/authenticator.js";
@@ -74,7 +75,7 @@ export interface App {
   readonly store: Store;
   readonly upstream: Upstream;
   readonly feeds: Feeds;
-  readonly openSocket: Deps["openSocket"];
+  readonly streams: Streams;
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
@@ -113,15 +114,16 @@ export async function createApp(options: AppOptions): Promise<App> {
   const feeds = new Feeds({ clock, settings, store, secrets, timing, log, upstream });
 
   const openSocket = sandbox
-    ? (await import("./sandbox/vessels.js")).sampleStream(clock, store)
+    ? (await import("./sandbox/socket.js")).sandboxSockets(allStreams, clock)
     : networkSockets(settings, clock, timing);
+  const streams = new Streams(allStreams, { clock, settings, store, secrets, timing, log, openSocket });
   const stops: (() => void | Promise<void>)[] = [];
   const { domains = allDomains } = options;
   const onClose: Deps["onClose"] = (stop) => stops.push(stop);
   const common = { clock, settings, timing, log, store };
-  const deps: Deps = { ...common, secrets, feeds, domains, openSocket, onClose };
+  const deps: Deps = { ...common, secrets, feeds, streams, domains, onClose };
   const operations = domains.flatMap((domain) => operationsOf(domain, deps));
-  const pipeline = new Pipeline({ ...common, secrets, feeds, cursors: await Cursors.open(store.documents) });
+  const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
   const authenticator = await Authenticator.open({ ...common, secrets }, options.allowAnonymous ?? false);
   const parts = { ...common, upstream, feeds, operations, pipeline, authenticator };
   let listening: Listening | undefined;
@@ -129,7 +131,7 @@ export async function createApp(options: AppOptions): Promise<App> {
   return {
     ...parts,
     secrets,
-    openSocket,
+    streams,
     async listen(host, port) {
       authenticator.checkListening(host);
       const router = new Router({ ...parts, requestMetrics: new RequestMetrics(), onClose });
@@ -140,7 +142,7 @@ export async function createApp(options: AppOptions): Promise<App> {
       const drained = listening?.close();
       for (const stop of stops) await stop();
       await drained;
-      await Promise.all([feeds.close(), upstream.close()]);
+      await Promise.all([feeds.close(), streams.close(), upstream.close()]);
       await store.close();
     },
   };

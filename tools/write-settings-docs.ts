@@ -53,7 +53,7 @@ function obstaclesOf({ needsContact, blocksCloudAddresses: blocks }: Provider): 
 }
 
 function useRow(provider: Provider): string[] {
-  const feeds = feedsOf(provider, allDomains);
+  const feeds = feedsOf(provider);
   const usable = feeds.filter((feed) => !whyNotConfigured(feed, unset));
   const credentials = provider.settings?.filter(({ signupUrl }) => signupUrl).map(({ name }) => code(name)) ?? [];
   const [keyless, keyed] = [quotasOf(provider, unset), quotasOf(provider, withEveryKey)];

@@ -6,6 +6,7 @@ import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
 import type { Timing } from "../base/timing.js";
 import type { Feeds } from "../feeds/feeds.js";
+import type { Streams } from "../feeds/streams.js";
 import { isUnavailable, RequestContext } from "../request/context.js";
 import type { Cursors } from "../request/cursor.js";
 import { FetchAllowance } from "../request/fetch-allowance.js";
@@ -34,6 +35,7 @@ interface PipelineDeps {
   readonly secrets: Secrets;
   readonly settings: Pick<Settings, "sandbox">;
   readonly store: Store;
+  readonly streams: Streams;
   readonly timing: Pick<Timing, "coldWaitMs">;
 }
 
@@ -43,7 +45,7 @@ export class Pipeline {
 
   /** `bind` builds the request. It runs in here, as its errors may belong in the body. The caller is authorized already. */
   async answer(operation: Operation, bind: () => Fields, caller: Caller): Promise<Answer> {
-    const { feeds, store, clock, timing, settings, cursors } = this.deps;
+    const { feeds, streams, store, clock, timing, settings, cursors } = this.deps;
     try {
       const request = bind();
       const { input } = operation.method;
@@ -52,6 +54,7 @@ export class Pipeline {
       const allowance = new FetchAllowance(() => caller.authorizeFetch?.());
       const parts = {
         feeds,
+        streams,
         store,
         nowMs: clock.now(),
         paging: pagingOf(cursors, operation, request, identity),

@@ -2,6 +2,8 @@ import { ApiError } from "../base/errors.js";
 import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
 import type { Feeds, Outcome, ReadOptions } from "../feeds/feeds.js";
+import type { Stream } from "../feeds/stream.js";
+import type { Streams } from "../feeds/streams.js";
 import { StoreError } from "../store/error.js";
 import type { Store } from "../store/store.js";
 import type { Failure } from "../upstream/failure.js";
@@ -20,6 +22,7 @@ export interface Paging {
 
 export interface RequestContextParts {
   readonly feeds: Feeds;
+  readonly streams: Streams;
   readonly store: Store;
   readonly nowMs: number;
   readonly paging: Paging;
@@ -106,6 +109,19 @@ export class RequestContext {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
     const { feeds, allowance, hasFallback } = this.parts;
     return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, ...options });
+  }
+
+  /** Like `read`. A snapshot from `newerThanMs` or before is neither returned nor reported. */
+  async readStream<Value>(
+    stream: Stream<unknown, Value, unknown>,
+    { newerThanMs = 0 } = {},
+  ): Promise<{ value: Value | undefined; isTooOld: boolean }> {
+    // Half of the wait, so that a fallback has a chance.
+    const { snapshot, failure } = await this.parts.streams.read(stream, (this.waitEndsAt - performance.now()) / 2);
+    const isTooOld = snapshot !== undefined && snapshot.fetchedAtMs <= newerThanMs;
+    const { value, fetchedAtMs, dataAtMs, partial, note } = (isTooOld ? undefined : snapshot) ?? {};
+    this.sourceReport.add(stream.provider, { fetchedAtMs, dataAtMs, partial, note, failure });
+    return { value, isTooOld };
   }
 
   /** The value, fresh or stale, or a 503 that names provider and cause. */

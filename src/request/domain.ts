@@ -3,13 +3,11 @@ import type { Clock } from "../base/clock.js";
 import type { Log } from "../base/log.js";
 import type { Setting, Settings } from "../base/settings.js";
 import type { Timing } from "../base/timing.js";
-import type { AnyFeed } from "../feeds/feed.js";
 import type { Feeds } from "../feeds/feeds.js";
-import type { FeedRecord } from "../feeds/health.js";
+import type { Streams } from "../feeds/streams.js";
 import type { Store } from "../store/store.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
-import type { OpenSocket } from "../upstream/socket.js";
 import type { RequestContext } from "./context.js";
 import type { Scope } from "./identity.js";
 
@@ -37,12 +35,11 @@ export interface Deps {
   readonly secrets: Secrets;
   readonly store: Store;
   readonly feeds: Feeds;
+  readonly streams: Streams;
   readonly timing: Timing;
   readonly log: Log;
   /** The declarations of all that are served. */
   readonly domains: readonly Domain[];
-  /** For a provider that pushes its data, and so cannot be a feed. */
-  readonly openSocket: OpenSocket;
   /** For a domain that keeps something running. */
   onClose(stop: () => void | Promise<void>): void;
 }
@@ -69,17 +66,11 @@ export interface Identifiers<Method extends PropertyKey = string> {
   values(): readonly { id: string; name: string }[];
 }
 
-/** Data that a provider pushes. It passes through no feed, so its domain tells `system/list-sources` how it is doing. */
-export interface Stream extends Pick<AnyFeed, "id" | "provider" | "needs"> {
-  recordOf(store: Store): Promise<FeedRecord>;
-}
-
 interface Implementation<Service extends DescService> {
   /** The providers that each operation may name in its `sources`. */
   readonly providers: { [Name in keyof Service["method"]]: readonly Provider[] };
   /** Settings that the domain reads and that belong to no provider. */
   readonly settings?: readonly Setting[];
-  readonly streams?: readonly Stream[];
   readonly identifiers?: readonly Identifiers<keyof Service["method"]>[];
   create(deps: Deps): Handlers<Service>;
 }

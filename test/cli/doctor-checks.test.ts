@@ -5,6 +5,7 @@ import { examine } from "../../src/cli/doctor/examine.js";
 import { reportOf } from "../../src/cli/doctor/report.js";
 import { examineStream } from "../../src/cli/doctor/stream.js";
 import { whyImplausible } from "../../src/feeds/plausible.js";
+import { worldTraffic } from "../../src/providers/aisstream/index.js";
 import { allFeeds } from "../../src/providers/registry.js";
 import { DAY, everyCredential, NOW, startApi } from "../support/api.js";
 import { KEY, startStream } from "../support/stream.js";
@@ -137,7 +138,7 @@ describe("the vessel stream", () => {
     ["a bare close", { onSubscribe: (socket) => socket.close() }, /mistyped.*AISSTREAM_API_KEY/],
     ["a 403 before the key is sent", { onUpgrade: (raw) => raw.end("HTTP/1.1 403 No\r\n\r\n") }, /blocks this machine/],
   ])("%s", async (_, behaviour, advice) => {
-    const finding = await examineStream((await start(behaviour)).app);
+    const finding = await examineStream(worldTraffic, (await start(behaviour)).app.streams);
     expect(adviceOn(finding, { AISSTREAM_API_KEY: KEY })).toMatch(advice);
     expect(finding.cause).not.toContain(KEY);
   });
@@ -145,13 +146,13 @@ describe("the vessel stream", () => {
   test("silence does not pass", async () => {
     const { app, timing } = await start({ onSubscribe: () => undefined });
     timing.maxDeadlineMs = 50;
-    expect(await examineStream(app)).toMatchObject({ result: "timeout" });
+    expect(await examineStream(worldTraffic, app.streams)).toMatchObject({ result: "timeout" });
   });
 
   test("after it is throttled, the next run does not connect", async () => {
     const { app, stream } = await start({ onSubscribe: says("concurrent connections per user exceeded") });
-    expect(adviceOn(await examineStream(app))).toContain("too many connections");
-    expect(await examineStream(app)).toMatchObject({ result: "rate_limited" });
+    expect(adviceOn(await examineStream(worldTraffic, app.streams))).toContain("too many connections");
+    expect(await examineStream(worldTraffic, app.streams)).toMatchObject({ result: "rate_limited" });
     expect(stream.handshakes).toHaveLength(1);
   });
 });

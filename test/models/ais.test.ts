@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { distanceKm } from "../../src/geo/geometry.js";
-import { learnFrom, nothingLearned } from "../../src/models/ais/baseline.js";
+import { emptyBaseline, updateBaseline } from "../../src/models/ais/baseline.js";
 import { cellName, cellOf, chokepointAt } from "../../src/models/ais/cells.js";
 import { takeCensus } from "../../src/models/ais/census.js";
 import { findDisruptions } from "../../src/models/ais/disruptions.js";
 import { trafficOf, zonesIn } from "../../src/models/ais/traffic.js";
-import { sightingOf, VesselTable } from "../../src/models/ais/vessel-table.js";
+import { positionOf, VesselTable } from "../../src/models/ais/vessel-table.js";
 import { chokepoints } from "../../src/reference/chokepoints.js";
 import { DAY, MINUTE, NOW } from "../support/api.js";
 
@@ -16,13 +16,13 @@ const ships = (count, place, silentMinutes = 0, isUnderWay = true) =>
   Array(count).fill({ ...place, heardAtMs: NOW - silentMinutes * MINUTE, isUnderWay });
 const censusOf = (...groups) => takeCensus(groups.flat(), NOW, DAY);
 
-function taught(census, samples, usual = nothingLearned()) {
+function taught(census, samples, usual = emptyBaseline()) {
   for (let sample = 0; sample < samples; sample++)
-    usual = learnFrom(usual, { ...census, atMs: usual.learnedAtMs + 30 * MINUTE });
+    usual = updateBaseline(usual, { ...census, atMs: usual.learnedAtMs + 30 * MINUTE });
   return usual;
 }
 
-test("the table keeps to its size, and what it keeps is each vessel's latest sighting", () => {
+test("the table keeps to its size, and what it keeps is each vessel's latest position", () => {
   fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 90 }), { maxLength: 400, size: "max" }), (mmsis) => {
       const table = new VesselTable(40);
@@ -67,7 +67,7 @@ test("the grid has no seam, and its index of chokepoints misses no point", () =>
 });
 
 test("a speed that is not available is not under way", () => {
-  expect([102.3, undefined, 2.9, 3].map((knots) => sightingOf(244e6, 1, 1, knots, NOW).isUnderWay)).toEqual([
+  expect([102.3, undefined, 2.9, 3].map((knots) => positionOf(244e6, 1, 1, knots, NOW).isUnderWay)).toEqual([
     false,
     false,
     false,
@@ -122,7 +122,7 @@ test("a snapshot holds the 500 busiest zones of its box", async () => {
   const everywhere = Array.from({ length: 600 }, (_, index) =>
     ships(1, { latitude: -40.5 + Math.floor(index / 100), longitude: (index % 100) + 0.5 }),
   );
-  const traffic = trafficOf(await censusOf(...everywhere, ships(2, HORMUZ)), nothingLearned());
+  const traffic = trafficOf(await censusOf(...everywhere, ships(2, HORMUZ)), emptyBaseline());
   const { zones, total } = zonesIn(traffic, undefined);
   expect([zones.length, total, zones[0].id]).toEqual([500, 601, "26N056E"]);
   expect(zonesIn(traffic, { south: -36, north: -35, west: 0, east: 180 }).zones).toHaveLength(100);

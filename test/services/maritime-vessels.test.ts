@@ -1,8 +1,10 @@
 import { once } from "node:events";
+import { serialize } from "node:v8";
 import { expect, test } from "vitest";
+import { readState } from "../../src/feeds/archived-state.js";
+import { worldTraffic } from "../../src/providers/aisstream/index.js";
 import { json } from "../../src/sandbox/sample.js";
-import { readUsual } from "../../src/services/maritime/bulletins.js";
-import { HOUR, MINUTE, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
+import { DAY, HOUR, MINUTE, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 import { SNAPSHOT, startStream, vessels } from "../support/stream.js";
 
 const zoneIds = ({ snapshot }) => snapshot.density_zones.map(({ id }) => id);
@@ -102,10 +104,68 @@ test("learns for a day, reports a gap, keeps its baseline over a restart, and ne
     },
   ]);
   expect(crowded.snapshot.density_zones[0]).not.toHaveProperty("ships_per_day");
-  expect((await readUsual(second.app.store)).total[0]).toBe(51);
+  expect((await readState(worldTraffic.state, second.app)).total[0]).toBe(51);
 });
 
-test("one node holds the stream, the other answers from its bulletin and takes over when it stops", async () => {
+/** As format 1 cached it: a mean of 10 vessels in the cell 52N003E, which is number 142 × 360 + 183. */
+async function cacheFormat1Baseline({ app }) {
+  const usual = [100, 10, 0];
+  const value = {
+    learnedAtMs: NOW,
+    total: usual,
+    present: new Map([[51_303, usual]]),
+    dark: new Map(),
+    chokepoints: new Map(),
+  };
+  await app.store.cache.write("ais:usual:1", serialize({ value, read: 1, fetchedAtMs: NOW }), "shared", NOW + DAY);
+}
+
+test("a baseline in format 1's cache carries over, and outlives that entry", async () => {
+  const stream = await startStream();
+  const node = await stream.startNode();
+  await cacheFormat1Baseline(node);
+  await node.ok(SNAPSHOT);
+  const { snapshot } = await listen(stream, node, 1, vessels(15, 52.5, 3.5));
+  expect(snapshot.density_zones).toMatchObject([{ id: "52N003E", delta_pct: 50 }]);
+
+  stream.clock.advance({ ms: 2 * DAY });
+  expect(await node.app.store.cache.read("ais:usual:1")).toBeUndefined();
+  expect((await readState(worldTraffic.state, node.app)).total).toEqual([100, 10, 0]);
+});
+
+test("a clock that was a year ahead leaves the baseline whole and learning, and no snapshot from the future", async () => {
+  const stream = await startStream();
+  const node = await stream.startNode();
+  const fleet = vessels(10, 52.5, 3.5);
+  const baseline = () => readState(worldTraffic.state, node.app);
+  const jump = async (ms) => {
+    stream.clock.advance({ ms });
+    const subscribed = stream.subscribed();
+    // The first read drops the old connection, and the second is past the back-off.
+    await node.ok(SNAPSHOT);
+    stream.clock.advance({ seconds: 5 });
+    await Promise.all([node.ok(SNAPSHOT), subscribed]);
+    await stream.send([]);
+    return listen(stream, node, 3, fleet);
+  };
+  await cacheFormat1Baseline(node);
+  await node.ok(SNAPSHOT);
+
+  await jump(365 * DAY);
+  expect((await baseline()).total).toEqual([101, 10, 0]);
+  const { snapshot } = await jump(-365 * DAY);
+  expect(snapshot.snapshot_at).toBe(stream.clock.now());
+  expect((await baseline()).total).toEqual([102, 10, 0]);
+});
+
+test("a damaged baseline is logged and learned again", async () => {
+  const { ok, app, logs } = await (await startStream()).startNode();
+  await app.store.archive.write(worldTraffic.state.key, Buffer.from("damaged"), NOW + DAY);
+  expect(sourceOf(await ok(SNAPSHOT), "aisstream").note).toContain("0 of 48");
+  expect(logs.join("")).toContain("learned state is damaged");
+});
+
+test("one node holds the stream, the other answers from its snapshot and takes over when it stops", async () => {
   const stream = await startStream();
   const dataDir = temporaryDirectory();
   const [holder, other] = [await stream.startNode({ dataDir }), await stream.startNode({ dataDir })];

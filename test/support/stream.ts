@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
-import { positionFrame } from "../../src/sandbox/vessels.js";
+import { positionFrame } from "../../src/providers/aisstream/sample.js";
 import { startApi, testClock } from "./api.js";
 import { startGateway } from "./gateway.js";
 

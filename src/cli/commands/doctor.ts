@@ -67,7 +67,7 @@ async function examineAll(
   recorder: Recorder | undefined,
 ): Promise<Finding[][]> {
   const plans = providers.map((provider) => ({ ...planFor(provider, app.settings, areNamed), found: [] as Finding[] }));
-  const total = plans.flatMap(({ feeds }) => feeds).length + plans.filter(({ hasStream }) => hasStream).length;
+  const total = plans.flatMap(({ feeds }) => feeds).length + plans.filter(({ stream }) => stream).length;
   const waiting = [...plans];
   let done = 0;
   const announced = (finding: Finding): Finding => {
@@ -80,7 +80,7 @@ async function examineAll(
         const check = (): Promise<Finding> => withObserved(() => examine(feed, app));
         plan.found.push(announced(await (recorder?.record(feed, app, check) ?? check())));
       }
-      if (plan.hasStream) plan.found.push(announced(await examineStream(app)));
+      if (plan.stream) plan.found.push(announced(await examineStream(plan.stream, app.streams)));
     }
   };
   try {

@@ -1,12 +1,11 @@
 import { z } from "zod";
 import type { Setting, Settings } from "../../base/settings.js";
-import { allFeeds } from "../../providers/registry.js";
+import { allFeeds, allStreams } from "../../providers/registry.js";
 import { isLoopbackHost } from "../../server/access/origins.js";
 import { upstreamUrl } from "../../upstream/network.js";
 import { disabledProviders } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import type { Checked } from "./finding.js";
-import { vesselStream } from "./stream.js";
 import { type Symptom, symptomOf } from "./symptom.js";
 
 export interface Diagnosis {
@@ -127,7 +126,7 @@ function diagnoseProvider(symptom: Symptom, finding: Checked, settings: Settings
   const contact = contactAdvice(settings);
   const blocksCloud = provider.blocksCloudAddresses;
 
-  if (id === vesselStream.id) {
+  if (allStreams.some((stream) => stream.id === id)) {
     if (is("throttled")) return TOO_MANY_STREAMS;
     // The key is sent after the handshake, and a wrong one can be answered by closing the socket with no message.
     return !status && (is("unauthorized") || cause?.startsWith("closed the connection")) ? wrongKey : undefined;

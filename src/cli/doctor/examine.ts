@@ -4,18 +4,18 @@ import { whyOutdated } from "../../feeds/content-age.js";
 import type { AnyFeed, Loaded } from "../../feeds/feed.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "../../feeds/load.js";
 import { whyImplausible } from "../../feeds/plausible.js";
-import { allFeeds } from "../../providers/registry.js";
+import type { AnyStream } from "../../feeds/stream.js";
+import { allFeeds, allStreams } from "../../providers/registry.js";
 import { asFailure } from "../../upstream/failure.js";
 import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
 import { type Checked, type Finding, type Skipped, skipped } from "./finding.js";
-import { vesselStream } from "./stream.js";
 
 /** A provider with a smaller quota is checked only when named, to leave its calls to the server. */
 const SMALL_QUOTA_CALLS = 50;
 
 interface Plan {
   feeds: AnyFeed[];
-  hasStream?: boolean;
+  stream?: AnyStream;
   skips: Skipped[];
 }
 
@@ -25,22 +25,21 @@ export function planFor(provider: Provider, settings: Settings, isNamed: boolean
   const none = (cause: string): Plan => ({ feeds: [], skips: [skipped(provider.id, cause)] });
   const switchedOff = whySwitchedOff(provider, settings);
   if (switchedOff) return none(switchedOff);
-  if (provider === vesselStream.provider) {
-    const cause = whyNotConfigured(vesselStream, settings);
-    return cause ? none(cause) : { feeds: [], hasStream: true, skips: [] };
-  }
-  if (own.length === 0) return none("it has nothing to fetch, as its data ships with Worldmon");
+  const stream = allStreams.find((candidate) => candidate.provider === provider);
+  const streamCause = stream && whyNotConfigured(stream, settings);
+  if (streamCause && own.length === 0) return none(streamCause);
+  if (!stream && own.length === 0) return none("it has nothing to fetch, as its data ships with Worldmon");
   const feeds = own.filter((feed) => !whyNotConfigured(feed, settings));
   const scarce = provider.quotas?.(settings).find(({ calls, perMs }) => calls < SMALL_QUOTA_CALLS && perMs > HOUR_MS);
   if (scarce && feeds.length > 0 && !isNamed && !settings.sandbox) {
     const quota = `${scarce.calls} calls in ${scarce.perMs / HOUR_MS} hours`;
     return none(`it allows only ${quota}; run \`worldmon doctor ${provider.id}\` to spend one`);
   }
-  const skips = own.flatMap((feed) => {
+  const skips = [...own, ...(stream ? [stream] : [])].flatMap((feed) => {
     const cause = whyNotConfigured(feed, settings);
     return cause ? skipped(feed.id, cause) : [];
   });
-  return { feeds, skips };
+  return { feeds, stream: streamCause ? undefined : stream, skips };
 }
 
 /** Loads a feed's typical key without the cache. Its quota, pacing and Retry-After still apply. */

@@ -2,7 +2,7 @@ import { addTo } from "../../base/maps.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
 import { cellOf, chokepointAt } from "./cells.js";
-import type { Sighting } from "./vessel-table.js";
+import type { VesselPosition } from "./vessel-table.js";
 
 /** A vessel heard within this time is present. Even one at anchor reports every 3 minutes. */
 export const PRESENT_MS = 30 * MINUTE_MS;
@@ -28,15 +28,19 @@ export interface Census {
   chokepoints: Map<string, number>;
 }
 
-export async function takeCensus(sightings: Iterable<Sighting>, atMs: number, listenedMs: number): Promise<Census> {
+export async function takeCensus(
+  positions: Iterable<VesselPosition>,
+  atMs: number,
+  listenedMs: number,
+): Promise<Census> {
   const census: Census = { atMs, listenedMs, present: 0, cells: new Map(), chokepoints: new Map() };
   const slice = new Slice();
   let seen = 0;
-  for (const sighting of sightings) {
+  for (const position of positions) {
     if (++seen % 256 === 0 && slice.spent()) await slice.next();
-    const ageMs = atMs - sighting.heardAtMs;
+    const ageMs = atMs - position.heardAtMs;
     if (ageMs > DAY_MS) continue;
-    const cell = cellOf(sighting);
+    const cell = cellOf(position);
     let count = census.cells.get(cell);
     if (!count) {
       count = { present: 0, dark: 0, lastDay: 0, latitudeSum: 0, longitudeSum: 0 };
@@ -44,14 +48,14 @@ export async function takeCensus(sightings: Iterable<Sighting>, atMs: number, li
     }
     count.lastDay++;
     if (ageMs > PRESENT_MS) {
-      if (sighting.isUnderWay && ageMs <= DARK_MS) count.dark++;
+      if (position.isUnderWay && ageMs <= DARK_MS) count.dark++;
       continue;
     }
     census.present++;
     count.present++;
-    count.latitudeSum += sighting.latitude;
-    count.longitudeSum += sighting.longitude;
-    const chokepoint = chokepointAt(sighting);
+    count.latitudeSum += position.latitude;
+    count.longitudeSum += position.longitude;
+    const chokepoint = chokepointAt(position);
     if (chokepoint) addTo(census.chokepoints, chokepoint.id, 1);
   }
   return census;

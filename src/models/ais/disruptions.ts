@@ -10,7 +10,7 @@ import { compareText } from "../../base/order.js";
 import { HOUR_MS } from "../../base/time.js";
 import type { Point } from "../../geo/geometry.js";
 import { chokepoints } from "../../reference/chokepoints.js";
-import { deviationOf, type Level, learned, type TrafficBaseline } from "./baseline.js";
+import { deviationOf, ifEstablished, type MovingStats, type TrafficBaseline } from "./baseline.js";
 import { cellName, chokepointAt } from "./cells.js";
 import { type CellCount, type Census, DARK_MS, PRESENT_MS } from "./census.js";
 
@@ -21,9 +21,9 @@ const GAP_FROM_RATIO = 2;
 const HEARD_IN_ALL_RATIO = 0.8;
 const HEARD_IN_CELL_RATIO = 0.5;
 
-/** Gravest first, then by id. */
-export function findDisruptions(census: Census, usual: TrafficBaseline): AisDisruption[] {
-  return [...congestion(census, usual), ...gaps(census, usual)].sort(
+/** Most severe first, then by id. */
+export function findDisruptions(census: Census, baseline: TrafficBaseline): AisDisruption[] {
+  return [...congestion(census, baseline), ...gaps(census, baseline)].sort(
     (a, b) => b.severity - a.severity || compareText(a.id, b.id),
   );
 }
@@ -37,17 +37,17 @@ export function percentFrom(mean: number, count: number): number | undefined {
   return mean >= 1 ? round((count / mean - 1) * 100, 1) : undefined;
 }
 
-function severityOf(count: number, level: Level, fromRatio: number): Severity | undefined {
-  const z = (count - level[1]) / deviationOf(level);
-  if (count < LEAST_VESSELS || count < level[1] * fromRatio || z < 3) return undefined;
+function severityOfExcess(count: number, stats: MovingStats, fromRatio: number): Severity | undefined {
+  const z = (count - stats[1]) / deviationOf(stats);
+  if (count < LEAST_VESSELS || count < stats[1] * fromRatio || z < 3) return undefined;
   return z >= 6 ? Severity.HIGH : z >= 4.5 ? Severity.ELEVATED : Severity.LOW;
 }
 
-function congestion(census: Census, usual: TrafficBaseline): AisDisruption[] {
+function congestion(census: Census, baseline: TrafficBaseline): AisDisruption[] {
   return chokepoints.flatMap(({ id, name, region, location, radiusKm }) => {
     const count = census.chokepoints.get(id) ?? 0;
-    const level = learned(usual.chokepoints.get(id));
-    const severity = level && severityOf(count, level, CONGESTED_FROM_RATIO);
+    const stats = ifEstablished(baseline.chokepoints.get(id));
+    const severity = stats && severityOfExcess(count, stats, CONGESTED_FROM_RATIO);
     if (!severity || census.listenedMs < PRESENT_MS) return [];
     return create(AisDisruptionSchema, {
       id: `congestion-${id}`,
@@ -55,21 +55,21 @@ function congestion(census: Census, usual: TrafficBaseline): AisDisruption[] {
       type: Type.CHOKEPOINT_CONGESTION,
       location,
       severity,
-      changePct: percentFrom(level[1], count),
+      changePct: percentFrom(stats[1], count),
       windowHours: Math.ceil(PRESENT_MS / HOUR_MS),
       vesselCount: count,
       region,
-      description: `${count} vessels are within ${radiusKm} km, against a usual ${Math.round(level[1])}.`,
+      description: `${count} vessels are within ${radiusKm} km, against a usual ${Math.round(stats[1])}.`,
     });
   });
 }
 
-function gaps(census: Census, usual: TrafficBaseline): AisDisruption[] {
-  if (census.listenedMs < DARK_MS || census.present < usual.total[1] * HEARD_IN_ALL_RATIO) return [];
+function gaps(census: Census, baseline: TrafficBaseline): AisDisruption[] {
+  if (census.listenedMs < DARK_MS || census.present < baseline.total[1] * HEARD_IN_ALL_RATIO) return [];
   return [...census.cells].flatMap(([cell, count]) => {
-    const level = learned(usual.dark.get(cell));
-    const severity = level && severityOf(count.dark, level, GAP_FROM_RATIO);
-    const leastHeard = Math.max((usual.present.get(cell)?.[1] ?? 0) * HEARD_IN_CELL_RATIO, 1);
+    const stats = ifEstablished(baseline.dark.get(cell));
+    const severity = stats && severityOfExcess(count.dark, stats, GAP_FROM_RATIO);
+    const leastHeard = Math.max((baseline.present.get(cell)?.[1] ?? 0) * HEARD_IN_CELL_RATIO, 1);
     if (!severity || count.present < leastHeard) return [];
     const location = centreOf(count);
     const chokepoint = chokepointAt(location);
@@ -79,12 +79,12 @@ function gaps(census: Census, usual: TrafficBaseline): AisDisruption[] {
       type: Type.GAP_SPIKE,
       location,
       severity,
-      changePct: percentFrom(level[1], count.dark),
+      changePct: percentFrom(stats[1], count.dark),
       windowHours: Math.ceil(DARK_MS / HOUR_MS),
       darkShips: count.dark,
       vesselCount: count.present,
       region: chokepoint?.region,
-      description: `${count.dark} vessels under way fell silent 30 to 90 minutes ago, against a usual ${Math.round(level[1])}. Their AIS may be off or jammed, or a receiver may have failed.`,
+      description: `${count.dark} vessels under way fell silent 30 to 90 minutes ago, against a usual ${Math.round(stats[1])}. Their AIS may be off or jammed, or a receiver may have failed.`,
     });
   });
 }

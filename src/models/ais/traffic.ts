@@ -8,13 +8,13 @@ import { round } from "../../base/numbers.js";
 import { DAY_MS } from "../../base/time.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { type Box, boxHolds } from "../../geo/box.js";
-import { learned, SAMPLES_NEEDED, type TrafficBaseline } from "./baseline.js";
+import { ifEstablished, SAMPLES_NEEDED, type TrafficBaseline } from "./baseline.js";
 import { cellName, chokepointAt } from "./cells.js";
 import { type Census, DARK_MS, PRESENT_MS } from "./census.js";
 import { findDisruptions, percentFrom } from "./disruptions.js";
 
 /** A census, compared with the baseline: all that a snapshot is made from, small enough to store each minute. */
-export interface Traffic {
+export interface VesselTraffic {
   atMs: number;
   /** Busiest first, `ZONE_WIDTH` numbers each: cell, latitude, longitude, present, usual and last day's. NaN is unknown. */
   zones: Float32Array;
@@ -27,34 +27,34 @@ const ZONE_WIDTH = 6;
 const MAX_ZONES = 500;
 const FULL_INTENSITY_VESSELS = 1000;
 
-export function trafficOf(census: Census, usual: TrafficBaseline): Traffic {
+export function trafficOf(census: Census, baseline: TrafficBaseline): VesselTraffic {
   const { atMs, listenedMs } = census;
   const cells = [...census.cells]
     .filter(([, { present }]) => present > 0)
     .sort(([a, first], [b, second]) => second.present - first.present || a - b);
   const zones = new Float32Array(cells.length * ZONE_WIDTH);
   for (const [index, [cell, count]] of cells.entries()) {
-    const mean = (listenedMs >= PRESENT_MS ? learned(usual.present.get(cell))?.[1] : undefined) ?? Number.NaN;
+    const mean = (listenedMs >= PRESENT_MS ? ifEstablished(baseline.present.get(cell))?.[1] : undefined) ?? Number.NaN;
     const lastDay = listenedMs >= DAY_MS ? count.lastDay : Number.NaN;
     zones.set(
       [cell, count.latitudeSum / count.present, count.longitudeSum / count.present, count.present, mean, lastDay],
       index * ZONE_WIDTH,
     );
   }
-  return { atMs, zones, disruptions: findDisruptions(census, usual), note: noteOf(census, usual) };
+  return { atMs, zones, disruptions: findDisruptions(census, baseline), note: noteOf(census, baseline) };
 }
 
 function noteOf({ listenedMs }: Census, { total }: TrafficBaseline): string | undefined {
-  if (!learned(total))
+  if (!ifEstablished(total))
     return `Usual traffic is still being learned (${total[0]} of ${SAMPLES_NEEDED} half-hourly samples), so no change or disruption is reported`;
   if (listenedMs >= DARK_MS) return undefined;
   return "After a break in reception, changes and congestion are not reported for 30 minutes, nor gaps for 90";
 }
 
-const built = new WeakMap<Traffic, Map<number, AisDensityZone>>();
+const built = new WeakMap<VesselTraffic, Map<number, AisDensityZone>>();
 
 /** The busiest zones in the box, and how many it has in all. */
-export function zonesIn(traffic: Traffic, box: Box | undefined): { zones: AisDensityZone[]; total: number } {
+export function zonesIn(traffic: VesselTraffic, box: Box | undefined): { zones: AisDensityZone[]; total: number } {
   const known = built.get(traffic) ?? new Map<number, AisDensityZone>();
   built.set(traffic, known);
   const zones: AisDensityZone[] = [];

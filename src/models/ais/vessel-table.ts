@@ -1,7 +1,7 @@
 import { type Point, reportedPoint } from "../../geo/geometry.js";
 
 /** Where a vessel was last heard. */
-export interface Sighting extends Point {
+export interface VesselPosition extends Point {
   mmsi: number;
   heardAtMs: number;
   isUnderWay: boolean;
@@ -12,22 +12,22 @@ const UNDER_WAY_FROM_KNOTS = 3;
 const SPEED_NOT_AVAILABLE = 102.3;
 
 /** Undefined for what is no ship (aircraft, buoys, placeholders), and for "position not available" (91, 181). */
-export function sightingOf(
+export function positionOf(
   mmsi: number,
   latitude: number,
   longitude: number,
   knots: number | undefined,
   heardAtMs: number,
-): Sighting | undefined {
+): VesselPosition | undefined {
   if (mmsi < 200_000_000 || mmsi >= 800_000_000) return undefined;
   if (!reportedPoint(latitude, longitude)) return undefined;
   const isUnderWay = knots !== undefined && knots >= UNDER_WAY_FROM_KNOTS && knots < SPEED_NOT_AVAILABLE;
   return { mmsi, latitude, longitude, heardAtMs, isUnderWay };
 }
 
-/** Each vessel's latest sighting, in columns of a fixed size. When it is full, those heard longest ago make room. */
+/** Each vessel's latest position, in columns of a fixed size. When it is full, those heard longest ago make room. */
 export class VesselTable {
-  /** Up to this time, sightings have been dropped for want of room. */
+  /** Up to this time, positions have been dropped for want of room. */
   evictedUpToMs = Number.NEGATIVE_INFINITY;
   readonly #slots = new Map<number, number>();
   readonly #free: number[] = [];
@@ -47,7 +47,7 @@ export class VesselTable {
     return this.#slots.size;
   }
 
-  put({ mmsi, latitude, longitude, heardAtMs, isUnderWay }: Sighting): void {
+  put({ mmsi, latitude, longitude, heardAtMs, isUnderWay }: VesselPosition): void {
     let slot = this.#slots.get(mmsi);
     if (slot === undefined) {
       if (this.size === this.capacity) this.#makeRoom();
@@ -61,7 +61,7 @@ export class VesselTable {
   }
 
   /** It may be written to meanwhile. Vessels last heard before `sinceMs` are forgotten on the way. */
-  *sweep(sinceMs: number): Generator<Sighting> {
+  *sweep(sinceMs: number): Generator<VesselPosition> {
     // A Map's walk takes in what is added during it, which a flood of new vessels could keep up for ever.
     let left = this.size;
     for (const [mmsi, slot] of this.#slots) {

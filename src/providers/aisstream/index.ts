@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { credential } from "../../base/settings.js";
-import { parseUtc } from "../../base/time.js";
-import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
+import { DAY_MS, MINUTE_MS, parseUtc } from "../../base/time.js";
+import type { Frame, Stream } from "../../feeds/stream.js";
+import { baselineCodec, emptyBaseline, type TrafficBaseline } from "../../models/ais/baseline.js";
+import type { VesselTraffic } from "../../models/ais/traffic.js";
+import { positionOf, type VesselPosition } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
+import { createAggregator } from "./aggregator.js";
 
-export const aisstreamKey = credential(
+const aisstreamKey = credential(
   "AISSTREAM_API_KEY",
   "Extends vessel traffic from the northern Baltic to the world's coasts.",
   "https://aisstream.io/authenticate",
@@ -22,10 +26,8 @@ export const aisstream = defineProvider({
   settings: [aisstreamKey],
 });
 
-export const STREAM_URL = "wss://stream.aisstream.io/v0/stream";
-
 /** Class A reports only: small craft come and go with the weather and the weekend, and would drown the shipping. */
-export function subscription(key: string): string {
+function subscription(key: string): string {
   return JSON.stringify({
     APIKey: key,
     BoundingBoxes: [
@@ -38,12 +40,11 @@ export function subscription(key: string): string {
   });
 }
 
-export type Frame =
-  | { kind: "position"; sighting: Sighting; stamp: string }
-  | { kind: "failure"; failure: Failure }
-  /** Understood, and of no use: another type of message, or no ship's position. */
-  | { kind: "other" }
-  | { kind: "unreadable" };
+interface Report {
+  position: VesselPosition;
+  /** Such as `2026-06-10 10:12:15.836391048 +0000 UTC`. */
+  timeUtc: string;
+}
 
 const Envelope = z.union([z.object({ MessageType: z.string() }), z.object({ error: z.string() })]);
 const Position = z.object({
@@ -60,7 +61,7 @@ const Position = z.object({
 });
 
 /** A vessel counts as heard when its frame arrives, so that our own breaks and the ships' silences are on one clock. */
-export function readFrame(text: string, receivedAtMs: number): Frame {
+function readFrame(text: string, receivedAtMs: number): Frame<Report> {
   try {
     const json: unknown = JSON.parse(text);
     const envelope = Envelope.parse(json);
@@ -75,17 +76,33 @@ export function readFrame(text: string, receivedAtMs: number): Frame {
     if (envelope.MessageType !== "PositionReport") return { kind: "other" };
     const { MetaData, Message } = Position.parse(json);
     const { UserID, Latitude, Longitude, Sog, Valid } = Message.PositionReport;
-    const sighting =
-      Valid === false ? undefined : sightingOf(UserID, Latitude, Longitude, Sog ?? undefined, receivedAtMs);
-    return sighting ? { kind: "position", sighting, stamp: MetaData.time_utc } : { kind: "other" };
+    const position =
+      Valid === false ? undefined : positionOf(UserID, Latitude, Longitude, Sog ?? undefined, receivedAtMs);
+    return position ? { kind: "item", item: { position, timeUtc: MetaData.time_utc } } : { kind: "other" };
   } catch {
     return { kind: "unreadable" };
   }
 }
 
-/** Reads a frame's `2026-06-10 10:12:15.836391048 +0000 UTC`. */
-export function readStamp(stamp: string): number | undefined {
-  return parseUtc(stamp.replace(/ UTC$/, ""));
-}
+export const worldTraffic: Stream<Report, VesselTraffic, TrafficBaseline> = {
+  id: "aisstream/stream",
+  provider: aisstream,
+  needs: [aisstreamKey],
+  url: "wss://stream.aisstream.io/v0/stream",
+  itemName: "position",
+  freshForMs: 3 * MINUTE_MS,
+  keepForMs: DAY_MS,
+  state: {
+    key: "aisstream/baseline:1",
+    codec: baselineCodec,
+    initial: emptyBaseline(),
+    format1: { key: "ais:usual:1", pick: (baseline) => baseline },
+  },
+  subscription: (settings) => subscription(settings.get(aisstreamKey) ?? ""),
+  readFrame,
+  dataAtMs: ({ timeUtc }) => parseUtc(timeUtc.replace(/ UTC$/, "")),
+  createAggregator,
+  sample: () => import("./sample.js"),
+};
 
-export default { provider: aisstream, feeds: [] } satisfies ProviderModule;
+export default { provider: aisstream, feeds: [], stream: worldTraffic } satisfies ProviderModule;

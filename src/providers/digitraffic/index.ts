@@ -3,10 +3,10 @@ import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../..
 import { VERSION } from "../../base/version.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords } from "../../feeds/records.js";
-import { learnFrom, nothingLearned, type TrafficBaseline } from "../../models/ais/baseline.js";
+import { emptyBaseline, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
 import { DARK_MS, takeCensus } from "../../models/ais/census.js";
-import { type Traffic, trafficOf } from "../../models/ais/traffic.js";
-import { type Sighting, sightingOf } from "../../models/ais/vessel-table.js";
+import { trafficOf, type VesselTraffic } from "../../models/ais/traffic.js";
+import { positionOf, type VesselPosition } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -37,13 +37,13 @@ const Feature = z.object({
   properties: z.object({ timestampExternal: z.int().positive(), sog: maybeNumber }),
 });
 
-function toSighting({ mmsi, geometry, properties }: z.infer<typeof Feature>): Sighting | undefined {
+function toPosition({ mmsi, geometry, properties }: z.infer<typeof Feature>): VesselPosition | undefined {
   const [longitude, latitude] = geometry.coordinates;
-  return sightingOf(mmsi, latitude, longitude, properties.sog, properties.timestampExternal);
+  return positionOf(mmsi, latitude, longitude, properties.sog, properties.timestampExternal);
 }
 
 /** One reply holds a whole day's last positions. The baseline is carried from each copy to the next. */
-export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: TrafficBaseline }>({
+export const balticTraffic = defineFeed<null, { traffic: VesselTraffic; usual: TrafficBaseline }>({
   id: "digitraffic/traffic",
   provider: digitraffic,
   freshForMs: () => 2 * MINUTE_MS,
@@ -54,17 +54,17 @@ export const balticTraffic = defineFeed<null, { traffic: Traffic; usual: Traffic
     const query = { from: floorTo(io.nowMs, HOUR_MS) - DAY_MS };
     const headers = { "accept-encoding": "gzip", "digitraffic-user": `worldmon/${VERSION}` };
     const { features } = await io.json({ endpoint: locations, query, headers }, Collection);
-    const { value: sightings, read, dropped } = await readRecords(features, Feature, toSighting);
-    const dataAtMs = newest(sightings, ({ heardAtMs }) => Math.min(heardAtMs, io.nowMs));
+    const { value: positions, read, dropped } = await readRecords(features, Feature, toPosition);
+    const dataAtMs = newest(positions, ({ heardAtMs }) => Math.min(heardAtMs, io.nowMs));
     if (dataAtMs === undefined) throw new Failure("unreadable", "gave no vessel that could be read");
 
     // A frozen feed is counted as of its last position, or every ship would seem to have gone dark.
     const isFrozen = io.nowMs - dataAtMs > FROZEN_AFTER_MS;
-    const census = await takeCensus(sightings, isFrozen ? dataAtMs : io.nowMs, isFrozen ? DARK_MS - 1 : DAY_MS);
-    const usual = io.previous?.usual ?? nothingLearned();
+    const census = await takeCensus(positions, isFrozen ? dataAtMs : io.nowMs, isFrozen ? DARK_MS - 1 : DAY_MS);
+    const usual = io.previous?.usual ?? emptyBaseline();
     const traffic = trafficOf(census, usual);
     return {
-      value: { traffic, usual: learnFrom(usual, census) },
+      value: { traffic, usual: updateBaseline(usual, census) },
       read,
       dropped,
       dataAtMs,

@@ -1,17 +1,14 @@
 import { MaritimeServiceRoutes } from "../../../gen/worldmon/maritime/v1/maritime_routes.js";
 import { pageWarnings } from "../../datasets/navigational-warnings.js";
+import { readVesselTraffic, vesselProviders } from "../../datasets/vessels.js";
 import { boxOf, inBox } from "../../geo/box.js";
 import { zonesIn } from "../../models/ais/traffic.js";
-import { aisstream } from "../../providers/aisstream/index.js";
-import { digitraffic } from "../../providers/digitraffic/index.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
 import { SERIES_FILES } from "../../providers/nga-msi/memorandum.js";
 import { defineDomain } from "../../request/domain.js";
-import { trafficReader, worldStream } from "./vessels.js";
 
 export const maritime = defineDomain(MaritimeServiceRoutes, {
-  providers: { getVesselSnapshot: [aisstream, digitraffic], listNavigationalWarnings: [ngaMsi] },
-  streams: [worldStream],
+  providers: { getVesselSnapshot: vesselProviders, listNavigationalWarnings: [ngaMsi] },
   identifiers: [
     {
       name: "warning-series",
@@ -20,27 +17,24 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
       values: () => Object.keys(SERIES_FILES).map((name) => ({ id: name, name })),
     },
   ],
-  create(deps) {
-    const readTraffic = trafficReader(deps);
-    return {
-      async getVesselSnapshot(request, context) {
-        const box = boxOf(request);
-        const { traffic, provider } = await readTraffic(context, box);
-        const { zones, total } = zonesIn(traffic, box);
-        if (traffic.note) context.note(provider, traffic.note);
-        if (total > zones.length)
-          context.note(
-            provider,
-            `These are the ${zones.length} busiest of ${total} zones; a smaller box shows the others`,
-          );
-        const disruptions = traffic.disruptions.filter(({ location }) => inBox(box, location));
-        return { snapshot: { snapshotAt: BigInt(traffic.atMs), densityZones: zones, disruptions } };
-      },
+  create: () => ({
+    async getVesselSnapshot(request, context) {
+      const box = boxOf(request);
+      const { traffic, provider } = await readVesselTraffic(context, box);
+      const { zones, total } = zonesIn(traffic, box);
+      if (traffic.note) context.note(provider, traffic.note);
+      if (total > zones.length)
+        context.note(
+          provider,
+          `These are the ${zones.length} busiest of ${total} zones; a smaller box shows the others`,
+        );
+      const disruptions = traffic.disruptions.filter(({ location }) => inBox(box, location));
+      return { snapshot: { snapshotAt: BigInt(traffic.atMs), densityZones: zones, disruptions } };
+    },
 
-      async listNavigationalWarnings(request, context) {
-        const { items, pagination } = await pageWarnings(context, { area: request.area, box: boxOf(request) });
-        return { warnings: items, pagination };
-      },
-    };
-  },
+    async listNavigationalWarnings(request, context) {
+      const { items, pagination } = await pageWarnings(context, { area: request.area, box: boxOf(request) });
+      return { warnings: items, pagination };
+    },
+  }),
 });

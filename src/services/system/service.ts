@@ -6,8 +6,9 @@ import { SECOND_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
 import type { AnyFeed } from "../../feeds/feed.js";
 import { whyNotConfigured } from "../../feeds/load.js";
-import { allFeeds, allProviders } from "../../providers/registry.js";
-import { type Deps, type Domain, defineDomain, operationName, type Stream } from "../../request/domain.js";
+import type { AnyStream } from "../../feeds/stream.js";
+import { allFeeds, allProviders, allStreams } from "../../providers/registry.js";
+import { type Deps, type Domain, defineDomain, operationName } from "../../request/domain.js";
 import { type Provider, whySwitchedOff } from "../../upstream/provider.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import { feedVerdict, providerVerdict, sentences, type Verdict } from "./status.js";
@@ -24,14 +25,14 @@ const latestOf = (times: (bigint | undefined)[]): bigint | undefined =>
   times.reduce((latest, time) => (latest === undefined || (time ?? latest) > latest ? time : latest), undefined);
 
 async function feedStatus(
-  feed: AnyFeed | Stream,
-  { feeds, settings, store }: Deps,
+  feed: AnyFeed | AnyStream,
+  { feeds, streams, settings }: Deps,
   nowMs: number,
 ): Promise<FeedStatus> {
   const { id } = feed;
   const unconfigured = whyNotConfigured(feed, settings);
   if (unconfigured) return { id, state: State.NOT_CONFIGURED, note: sentences([unconfigured]) };
-  const record = await ("recordOf" in feed ? feed.recordOf(store) : feeds.health.recordOf(feed));
+  const record = await ("url" in feed ? streams.healthOf(feed) : feeds.health.recordOf(feed));
   const { state, note } = feedVerdict(record, nowMs);
   return {
     id,
@@ -42,9 +43,8 @@ async function feedStatus(
   };
 }
 
-export function feedsOf(provider: Provider, domains: readonly Domain[]): (AnyFeed | Stream)[] {
-  const streams = domains.flatMap((domain) => domain.streams ?? []);
-  return [...allFeeds, ...streams].filter((feed) => feed.provider === provider).sort(byId);
+export function feedsOf(provider: Provider): (AnyFeed | AnyStream)[] {
+  return [...allFeeds, ...allStreams].filter((feed) => feed.provider === provider).sort(byId);
 }
 
 export function operationsFedBy(provider: Provider, domains: readonly Domain[]): string[] {
@@ -64,7 +64,7 @@ async function providerStatus(
 ): Promise<MessageInitShape<typeof ProviderStatusSchema>> {
   const { settings, store, domains } = deps;
   const { id, name, url, attribution, licence, commercialUse } = provider;
-  const own = feedsOf(provider, domains);
+  const own = feedsOf(provider);
   const feeds = await Promise.all(own.map((feed) => feedStatus(feed, deps, nowMs)));
   const off = whySwitchedOff(provider, settings);
   return {
