@@ -145,7 +145,7 @@ test("a clock that was a year ahead leaves the baseline whole and learning, and 
     await node.ok(SNAPSHOT);
     stream.clock.advance({ seconds: 5 });
     await Promise.all([node.ok(SNAPSHOT), subscribed]);
-    await stream.send([]);
+    await stream.send(fleet);
     return listen(stream, node, 3, fleet);
   };
   await cacheFormat1Baseline(node);
