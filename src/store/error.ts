@@ -1,5 +1,6 @@
-import { ApiError } from "../base/errors.js";
+import { ApiError, quoted } from "../base/errors.js";
 import { SECOND_MS } from "../base/time.js";
+import type { DocumentKey } from "./store.js";
 
 export type StoreProblem = "locked" | "damaged" | "full" | "unreachable" | "failed";
 
@@ -11,4 +12,11 @@ export class StoreError extends ApiError {
   ) {
     super("store_unavailable", message, 5 * SECOND_MS);
   }
+}
+
+export function damagedDocument({ collection, id }: DocumentKey): StoreError {
+  return new StoreError(
+    "damaged",
+    `The record ${quoted(`${collection} ${id}`, 160)} is damaged. It was left as it is.`,
+  );
 }

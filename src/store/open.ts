@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Clock } from "../base/clock.js";
+import { UsageError } from "../base/errors.js";
 import { createLog, type Log } from "../base/log.js";
 import type { Setting, Settings } from "../base/settings.js";
 import { defaultTiming, type Timing } from "../base/timing.js";
-import { openSqliteStore } from "./sqlite/index.js";
+import { DATA_FILE, openSqliteStore } from "./sqlite/index.js";
 import { CACHE_BYTES, type Store } from "./store.js";
 
 const MIB = 2 ** 20;
@@ -57,6 +59,17 @@ export async function openStore({ settings, dataDir, clock, log, timing }: Store
       cacheBytes,
     });
   }
-  const directory = dataDir && sandbox ? join(dataDir, "sandbox") : dataDir;
-  return openSqliteStore({ directory, clock, cacheInMemory: sandbox, cacheBytes });
+  const directory = dataDir && directoryOf(dataDir, settings);
+  return openSqliteStore({ directory, clock, onlyDocumentsOnDisk: sandbox, cacheBytes });
+}
+
+/** For a command that must not make a new, empty store out of a mistyped directory. */
+export function requireStore(settings: Settings, dataDir: string): void {
+  const directory = directoryOf(dataDir, settings);
+  if (settings.text(redisUrl) || existsSync(join(directory, DATA_FILE))) return;
+  throw new UsageError(`There is no store at ${directory}. Give the --data-dir that the server uses.`);
+}
+
+function directoryOf(dataDir: string, { sandbox }: Settings): string {
+  return join(dataDir, sandbox ? "sandbox" : "");
 }

@@ -1,9 +1,19 @@
+import { StoreError } from "./error.js";
 import type { Store } from "./store.js";
 
-/** Whether the store answers just now. */
+/** Rejects with a StoreError unless the store can be read and written just now. */
+export async function checkReady(store: Store): Promise<void> {
+  try {
+    await Promise.all([store.check(), store.documents.count("secrets")]);
+  } catch (error) {
+    throw error instanceof StoreError ? error : new StoreError("failed", "The store does not answer.");
+  }
+  if (store.isUnreachable()) throw new StoreError("unreachable", "The store cannot be reached.");
+}
+
 export function isReady(store: Store): Promise<boolean> {
-  return store.documents.count("secrets").then(
-    () => !store.isUnreachable(),
+  return checkReady(store).then(
+    () => true,
     () => false,
   );
 }

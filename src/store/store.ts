@@ -41,7 +41,10 @@ export interface Cache {
   write(key: string, bytes: Uint8Array, share: CacheShare, expiresAtMs: number): Promise<void>;
 }
 
-/** Bytes that cannot be fetched again soon. Nothing is evicted, so callers must not be able to choose the keys. */
+/**
+ * Bytes that cannot be fetched again soon. Nothing is evicted, so callers must not be able to choose the keys.
+ * A write over an expired value sets that value aside, and it is read again if the clock turns out to have been ahead.
+ */
 export interface Archive {
   read(key: string): Promise<Uint8Array | undefined>;
   write(key: string, bytes: Uint8Array, expiresAtMs: number): Promise<void>;
@@ -52,7 +55,7 @@ export interface Counters {
   /** Adds `cost` to every counter, unless one would pass its limit: then it adds to none and returns that one. */
   spend(counters: readonly Counter[], cost: number): Promise<Counter | undefined>;
   spent(key: string): Promise<number>;
-  /** Remembers that `name` must wait until a time. An earlier time never shortens the wait. */
+  /** Remembers that `name` must wait until a time. An earlier time never shortens the wait. It lasts a week at most. */
   holdUntil(name: string, untilMs: number): Promise<void>;
   heldUntil(name: string): Promise<number | undefined>;
 }
@@ -95,6 +98,8 @@ export interface Store {
   readonly isShared: boolean;
   /** True while a store on another machine cannot be reached. */
   isUnreachable(): boolean;
+  /** Rejects, with the cause, while the store cannot be written. */
+  check(): Promise<void>;
   close(): Promise<void>;
 }
 

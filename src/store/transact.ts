@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError } from "../base/errors.js";
+import { damagedDocument } from "./error.js";
 import type { DocumentChange, DocumentKey, Documents } from "./store.js";
 
 export interface Transaction {
@@ -10,7 +11,16 @@ export interface Transaction {
 }
 
 const MAX_ATTEMPTS = 100;
-const lastInLine = new WeakMap<Documents, Promise<unknown>>();
+const queueTails = new WeakMap<Documents, Promise<unknown>>();
+
+export function parseDocument(document: DocumentChange | undefined): unknown {
+  if (document?.value === undefined) return undefined;
+  try {
+    return JSON.parse(document.value);
+  } catch {
+    throw damagedDocument(document);
+  }
+}
 
 /** Reads, changes and writes documents as one step. `work` runs again when another process got in between. */
 export function transact<Result>(
@@ -19,8 +29,8 @@ export function transact<Result>(
   work: (transaction: Transaction) => Result | Promise<Result>,
 ): Promise<Result> {
   // Within a process, transactions take turns, so only other processes cause retries.
-  const result = (lastInLine.get(documents) ?? Promise.resolve()).then(() => attempt(documents, keys, work));
-  lastInLine.set(
+  const result = (queueTails.get(documents) ?? Promise.resolve()).then(() => attempt(documents, keys, work));
+  queueTails.set(
     documents,
     result.catch(() => undefined),
   );
@@ -46,8 +56,7 @@ async function attempt<Result>(
     let changed = false;
     const result = await work({
       get(key) {
-        const { value } = documentAt(key);
-        return value === undefined ? undefined : JSON.parse(value);
+        return parseDocument(documentAt(key));
       },
       set(key, value, expiresAtMs) {
         changed = true;

@@ -65,11 +65,11 @@ test("backup refuses a directory with no store and a file that exists, and a fai
 test("a restore that runs out of disk applies nothing, and a sandbox's backup stays out of real data", async () => {
   const cwd = temporaryDirectory();
   const source = await storeWith([document("a", "1"), document("big", `"${"x".repeat(300_000)}"`)]);
-  writeFileSync(join(cwd, "sandbox.json"), backupToText(await takeBackup(source, true), NOW));
+  writeFileSync(join(cwd, "sandbox.json"), backupToText(await takeBackup(source.documents, true), NOW));
   expect((await runCommand(["restore", "sandbox.json"], { cwd })).stderr).toContain("only with --sandbox");
   expect(existsSync(join(cwd, ".worldmon"))).toBe(false);
 
-  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(source, false), NOW));
+  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(source.documents, false), NOW));
   expect(await runCommand(["restore", "b.json"], { cwd, maxFileKb: 200 })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Nothing was changed"),
@@ -79,12 +79,14 @@ test("a restore that runs out of disk applies nothing, and a sandbox's backup st
 
 test("a record that differs stops the whole restore, unless told to replace it; others are never touched", async () => {
   const backup = await takeBackup(
-    await storeWith([
-      document("a", "1"),
-      document("b", "1"),
-      document("c", "1"),
-      document("d", "1", { expiresAtMs: NOW + 1 }),
-    ]),
+    (
+      await storeWith([
+        document("a", "1"),
+        document("b", "1"),
+        document("c", "1"),
+        document("d", "1", { expiresAtMs: NOW + 1 }),
+      ])
+    ).documents,
     false,
   );
   const store = await storeWith([document("b", "2"), document("c", "1"), document("own", "2")]);

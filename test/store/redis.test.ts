@@ -64,6 +64,7 @@ describe.skipIf(noRedis)("Redis", () => {
     await expect(store.documents.commit([{ ...document, version: 1, value: "2" }])).rejects.toThrow(
       /OOM.*Nothing was changed/,
     );
+    await expect(store.check()).rejects.toMatchObject({ problem: "full" });
     expect((await store.documents.list("c"))[0].value).toBe("1");
     expect([(await store.rateLimits.count("a", 1)).allowed, (await store.rateLimits.count("a", 1)).allowed]).toEqual([
       true,
@@ -94,6 +95,20 @@ describe.skipIf(noRedis)("Redis", () => {
     await eventually(store.isUnreachable).toBe(false);
     expect((await store.documents.list()).map(({ id }) => id)).toEqual(["a"]);
     expect(logs.map((line) => JSON.parse(line).msg)).toEqual([expect.stringContaining("away"), "Redis is back"]);
+  });
+
+  test("a damaged record is named and kept, and a lease from before Redis's clock was set back is void", async () => {
+    const redis = await startRedis();
+    const { store } = await open(redis.url);
+    await redis.command("HSET", "worldmon:documents:c", "a", "garbage");
+    await expect(store.documents.read([document])).rejects.toThrow(/c a.* is damaged/);
+    await expect(store.documents.commit([document])).rejects.toMatchObject({ problem: "damaged" });
+    expect(await redis.command("HGET", "worldmon:documents:c", "a")).toBe("garbage");
+
+    await store.leases.take("l", "a", HOUR);
+    expect(await store.leases.take("l", "b", MINUTE)).toBe(false);
+    await redis.command("PEXPIRE", "worldmon:lease:l", 365 * 24 * HOUR);
+    expect(await store.leases.take("l", "b", MINUTE)).toBe(true);
   });
 
   test("when it hangs, a commit is reported as uncertain and is never sent again", async () => {

@@ -5,7 +5,7 @@ import type { Environment } from "../../base/settings.js";
 import { KEYS, type StoredKey } from "../../server/access/keys.js";
 import { type Backup, backupFromText, restoreBackup } from "../../store/backup.js";
 import type { StoredDocument } from "../../store/store.js";
-import { readFlags, storeFlags } from "../command.js";
+import { readFileArguments } from "../file-arguments.js";
 import { withStore } from "../with-store.js";
 
 const USAGE = `Usage: worldmon restore FILE [--data-dir .worldmon] [--sandbox] [--replace]
@@ -16,12 +16,9 @@ and an API key that the store has revoked stays revoked.
   --replace  Overwrite records that differ from the backup's. Without it, they stop the restore`;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
-  const options = { ...storeFlags, replace: { type: "boolean", default: false } } as const;
-  const parsed = readFlags(USAGE, { args, options, allowPositionals: true });
+  const parsed = readFileArguments(USAGE, args, "replace");
   if (!parsed) return 0;
-  const { values: flags, positionals } = parsed;
-  const [file] = positionals;
-  if (!file || positionals.length > 1) throw new UsageError(`Name one file.\n\n${USAGE}`);
+  const { file, flags, overwrite } = parsed;
   const backup = await readBackup(file);
   if (backup.sandbox && !flags.sandbox)
     throw new UsageError(`${file} is a backup of a sandbox, and can be restored only with --sandbox.`);
@@ -30,7 +27,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     flags,
     environment,
     ({ store, clock }) =>
-      restoreBackup(store.documents, backup, { replace: flags.replace, nowMs: clock.now(), isFinal: isRevokedKey }),
+      restoreBackup(store.documents, backup, { replace: overwrite, nowMs: clock.now(), isFinal: isRevokedKey }),
   );
   console.log(
     `Restored ${file}: ${added} added, ${replaced} replaced, ${unchanged} already there, ${expired} expired.`,

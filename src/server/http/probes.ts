@@ -1,5 +1,4 @@
-import { ApiError } from "../../base/errors.js";
-import { isReady } from "../../store/readiness.js";
+import { checkReady } from "../../store/readiness.js";
 import type { Resource } from "../parts.js";
 import { sendJson } from "./respond.js";
 
@@ -15,7 +14,7 @@ export const readiness: Resource = {
   create:
     ({ store }) =>
     async (exchange) => {
-      if (!(await isReady(store))) throw new ApiError("store_unavailable", "The store does not answer.");
+      await checkReady(store);
       sendJson(exchange, 200, { status: "ready" });
     },
 };

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { sum } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../base/time.js";
+import { damagedDocument } from "../../store/error.js";
 import type { DocumentKey, Documents } from "../../store/store.js";
-import { transact } from "../../store/transact.js";
+import { parseDocument, transact } from "../../store/transact.js";
 import { FORMULA_VERSION } from "./risk-formula.js";
 
 const KEPT_DAYS = 90;
@@ -19,6 +20,12 @@ export type Day = z.infer<typeof Day>;
 
 const keyOf = (dayMs: number): DocumentKey => ({ collection: "risk-days", id: `${FORMULA_VERSION}:${isoDate(dayMs)}` });
 const totalCoverage = (day: Day): number => sum(Object.values(day).map(({ coverage }) => coverage));
+
+function parseDay(key: DocumentKey, stored: unknown): Day | undefined {
+  const { success, data } = Day.optional().safeParse(stored);
+  if (!success) throw damagedDocument(key);
+  return data;
+}
 
 /** Scores by UTC day: one document a day, which expires after KEPT_DAYS. */
 export class RiskHistory {
@@ -37,7 +44,7 @@ export class RiskHistory {
     const dayMs = floorTo(nowMs, DAY_MS);
     const key = keyOf(dayMs);
     await transact(this.documents, [key], (transaction) => {
-      const stored = Day.safeParse(transaction.get(key)).data ?? {};
+      const stored = parseDay(key, transaction.get(key)) ?? {};
       if (written.coverage >= totalCoverage(stored) * COVERAGE_TO_REPLACE)
         transaction.set(key, day, dayMs + KEPT_DAYS * DAY_MS);
     });
@@ -53,7 +60,7 @@ export class RiskHistory {
     for (let dayMs = floorTo(nowMs, DAY_MS) - count * DAY_MS; dayMs + DAY_MS <= nowMs; dayMs += DAY_MS) {
       if (!this.#past.has(dayMs)) {
         const [document] = await this.documents.read([keyOf(dayMs)]);
-        this.#past.set(dayMs, document && Day.safeParse(JSON.parse(document.value)).data);
+        this.#past.set(dayMs, parseDay(keyOf(dayMs), parseDocument(document)));
       }
       const day = this.#past.get(dayMs);
       if (day) days.push({ date: isoDate(dayMs), day });

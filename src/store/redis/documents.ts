@@ -1,4 +1,6 @@
 import type { Clock } from "../../base/clock.js";
+import { damagedDocument } from "../error.js";
+import type { Purge } from "../expiry.js";
 import type { DocumentKey, Documents, StoredDocument } from "../store.js";
 import { type RedisLink, script } from "./link.js";
 
@@ -34,28 +36,39 @@ const COMMIT = script(`
   for _, change in ipairs(changes) do
     local stored = redis.call('HGET', prefix .. 'documents:' .. change.collection, change.id) or '0  '
     local version, expiry = string.match(stored, '^(%d+) (%S*) ')
+    if not version then return redis.error_reply('DAMAGED record in ' .. change.collection) end
     if expiry ~= '' and tonumber(expiry) <= now then version = 0 end
     if tonumber(version) ~= change.version then return 0 end
   end
   -- A full Redis refuses a script only at its first write, so that must be one that takes memory.
   redis.call('SET', prefix .. 'committed-at', args[1])
-  local function remove(collection, id)
-    redis.call('HDEL', prefix .. 'documents:' .. collection, id)
-    redis.call('ZREM', prefix .. 'expiries:' .. collection, id)
-  end
   for _, change in ipairs(changes) do
-    remove(change.collection, change.id)
+    if change.stored or change.version > 0 then
+      redis.call('HDEL', prefix .. 'documents:' .. change.collection, change.id)
+      redis.call('ZREM', prefix .. 'expiries:' .. change.collection, change.id)
+    end
     if change.stored then
       redis.call('SADD', prefix .. 'collections', change.collection)
       redis.call('HSET', prefix .. 'documents:' .. change.collection, change.id, change.stored)
       if change.expiry then redis.call('ZADD', prefix .. 'expiries:' .. change.collection, change.expiry, change.id) end
     end
   end
-  for _, collection in ipairs(redis.call('SMEMBERS', prefix .. 'collections')) do
-    local expired = redis.call('ZRANGEBYSCORE', prefix .. 'expiries:' .. collection, '-inf', args[1], 'LIMIT', 0, 100 + #changes)
-    for _, id in ipairs(expired) do remove(collection, id) end
-  end
   return 1`);
+
+const PURGE = script(`
+  local deleted = 0
+  for _, collection in ipairs(redis.call('SMEMBERS', prefix .. 'collections')) do
+    local expiries = prefix .. 'expiries:' .. collection
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', expiries, '-inf', args[1], 'LIMIT', 0, args[2])) do
+      redis.call('HDEL', prefix .. 'documents:' .. collection, id)
+      deleted = deleted + redis.call('ZREM', expiries, id)
+    end
+  end
+  return deleted`);
+
+export function purgeDocuments(link: RedisLink): Purge {
+  return (beforeMs, limit) => link.run<number>(PURGE, [beforeMs, limit]);
+}
 
 /** The format of what is stored, which is ours if nothing is. */
 export async function formatOf(link: RedisLink): Promise<number> {
@@ -65,7 +78,9 @@ export async function formatOf(link: RedisLink): Promise<number> {
 export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): Documents {
   function parse({ collection, id }: DocumentKey, stored: string | null | undefined): StoredDocument | undefined {
     const [head, version, expiry] = /^(\d+) (\S*) /.exec(stored ?? "") ?? [];
-    if (!stored || !head || (expiry && Number(expiry) <= clock.now())) return undefined;
+    if (typeof stored !== "string") return undefined;
+    if (!head) throw damagedDocument({ collection, id });
+    if (expiry && Number(expiry) <= clock.now()) return undefined;
     const document = { collection, id, value: stored.slice(head.length), version: Number(version) };
     return expiry ? { ...document, expiresAtMs: Number(expiry) } : document;
   }

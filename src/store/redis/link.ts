@@ -5,7 +5,7 @@ import { Redis } from "ioredis";
 import { messageOf, UsageError } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { MINUTE_MS, SECOND_MS } from "../../base/time.js";
-import { StoreError } from "../error.js";
+import { StoreError, type StoreProblem } from "../error.js";
 
 export interface LinkOptions {
   url: string;
@@ -23,6 +23,13 @@ export interface Script {
 type Argument = string | number | Buffer;
 type Commands = Record<string, (...args: Argument[]) => Promise<unknown>>;
 
+const PROBLEM_BY_CODE: Record<string, StoreProblem> = {
+  OOM: "full",
+  BUSY: "locked",
+  WRONGTYPE: "damaged",
+  DAMAGED: "damaged",
+};
+
 /** Redis runs a script as one step. In it, `prefix` starts every key and `args` holds the arguments. */
 export function script(body: string): Script {
   const lua = `local args = ARGV\nlocal prefix = table.remove(args)\n${body}`;
@@ -31,9 +38,9 @@ export function script(body: string): Script {
 
 /** Redis did not do what was asked, or, when `isUncertain`, may have done it without saying so. */
 class RedisFailure extends StoreError {
-  constructor(what: string, isUncertain: boolean) {
+  constructor(what: string, isUncertain: boolean, problem: StoreProblem = "unreachable") {
     const outcome = isUncertain ? "A write may or may not have been applied." : "Nothing was changed.";
-    super("unreachable", `Redis ${what}. ${outcome}`);
+    super(problem, `Redis ${what}. ${outcome}`);
   }
 }
 
@@ -43,7 +50,7 @@ function tlsFor({ protocol, hostname }: URL): ConnectionOptions | undefined {
   return isIP(hostname) || hostname.startsWith("[") ? {} : { servername: hostname };
 }
 
-/** One connection. It fails at once while Redis is away, never sends anything twice, and reconnects by itself. */
+/** One connection. It fails at once while Redis is unreachable, never sends anything twice, and reconnects by itself. */
 export class RedisLink {
   readonly #redis: Redis;
   #lastError: unknown;
@@ -88,14 +95,14 @@ export class RedisLink {
   /** Logs each loss and each return once. */
   reportChanges(): void {
     const { log } = this.options;
-    let wasAway = false;
+    let wasUnreachable = false;
     this.#redis.on("reconnecting", () => {
-      if (!wasAway) log.error({ cause: this.#cause() }, "Redis is away; reads go on under local limits");
-      wasAway = true;
+      if (!wasUnreachable) log.error({ cause: this.#cause() }, "Redis is away; reads go on under local limits");
+      wasUnreachable = true;
     });
     this.#redis.on("ready", () => {
       log.info("Redis is back");
-      wasAway = false;
+      wasUnreachable = false;
       this.#lastError = undefined;
     });
   }
@@ -110,7 +117,9 @@ export class RedisLink {
     } catch (error) {
       if ((error as Error).name !== "ReplyError") throw new RedisFailure("did not answer", true);
       this.#warn(error);
-      throw new RedisFailure(`refused (${/\b(?!ERR\b)[A-Z]{3,}\b/.exec(messageOf(error))?.[0] ?? "ERR"})`, false);
+      const code = /\b(?!ERR\b)[A-Z]{3,}\b/.exec(messageOf(error))?.[0] ?? "ERR";
+      const problem = PROBLEM_BY_CODE[code];
+      throw new RedisFailure(`${problem ? `is ${problem}` : "refused"} (${code})`, false, problem ?? "failed");
     }
   }
 

@@ -1,52 +1,152 @@
-import Database from "libsql";
-import { UsageError } from "../../base/errors.js";
+import { rmSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Clock } from "../../base/clock.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
+import { StoreError, type StoreProblem } from "../error.js";
+import { Connection, type Query, type Schema } from "./connection.js";
 
-export type Connection = Database.Database;
+const LOCK_WAIT_MS = SECOND_MS;
+const LOCK_POLL_MS = 10;
+/** A small write can succeed on a disk that has just refused a large one, so a failure counts for this long. */
+const UNREADY_MS = 30 * SECOND_MS;
 
-/** Opens a database and brings it to the last of `migrations`. Add to that list; never edit a released entry. */
-export function openDatabase(path: string, migrations: readonly string[], synchronous: "FULL" | "NORMAL"): Connection {
-  const database = new Database(path);
-  try {
-    database.exec("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216");
-    database.exec(`PRAGMA synchronous = ${synchronous}`);
-    atomically(database, () => {
-      const [row] = database.prepare("PRAGMA user_version").all() as { user_version: number }[];
-      const version = row?.user_version ?? 0;
-      if (version > migrations.length) {
-        throw new UsageError(`${path} has format ${version}; this release reads up to ${migrations.length}. Upgrade.`);
+const PROBLEMS: [StoreProblem, RegExp][] = [
+  ["locked", /is locked/],
+  ["damaged", /not a database|malformed|no such table/],
+  ["full", /disk is full|ENOSPC|EDQUOT|EFBIG/],
+];
+
+/** One SQLite file. It waits for locks off the event loop, and fails only with a StoreError that names it. */
+export class SqliteFile {
+  #connection: Connection;
+  #inode: number | undefined;
+  #isClosed = false;
+  #lockedAt = Number.NEGATIVE_INFINITY;
+  #damage: StoreError | undefined;
+  #failure: { error: StoreError; atMs: number } | undefined;
+
+  /** Without a path, the database is in memory. */
+  constructor(
+    readonly path: string | undefined,
+    private readonly schema: Schema,
+    private readonly clock: Clock,
+  ) {
+    try {
+      this.#connection = this.#open();
+    } catch (error) {
+      throw error instanceof UsageError ? error : this.toStoreError(error);
+    }
+  }
+
+  /** For migrations between files. Unlike the other methods, it blocks while it waits for a lock. */
+  atStart<Result>(work: (connection: Connection) => Result): Result {
+    try {
+      return this.#attempt(() => this.#connection.blocking(() => work(this.#connection)));
+    } catch (error) {
+      throw this.toStoreError(error);
+    }
+  }
+
+  read<Result>(work: (query: Query) => Result): Promise<Result> {
+    return this.#run(() => work(this.#connection.query));
+  }
+
+  /** One transaction. `work` can run more than once. */
+  async write<Result>(work: (query: Query) => Result): Promise<Result> {
+    if (this.#damage) throw this.#damage;
+    return this.#run(() => this.#connection.transaction(work));
+  }
+
+  /** Rejects unless the file can be written. */
+  async check(): Promise<void> {
+    const failure = this.#failure;
+    if (failure && Math.abs(this.clock.now() - failure.atMs) < UNREADY_MS) throw this.#damage ?? failure.error;
+    // Taking the lock touches no disk. After a failure, only a real write shows that it is over.
+    await this.write((query) => failure && query(`PRAGMA user_version = ${this.schema.migrations.length}`));
+    if (this.#failure === failure) this.#failure = undefined;
+  }
+
+  /** Also remembers the failure, for `check`. */
+  toStoreError(cause: unknown, name = basename(this.path ?? "The store in memory")): StoreError {
+    const problem = problemOf(cause);
+    const state = problem === "failed" ? "cannot be used" : `is ${problem}`;
+    const advice = problem === "damaged" ? ` ${this.schema.ifDamaged}` : "";
+    // Callers see this message, and a system error's own would show them the server's paths.
+    const detail = messageOf(cause).replace(/, \w+ '.*/s, "");
+    const error = new StoreError(problem, `${name} ${state} (${detail}). Nothing was changed.${advice}`);
+    if (problem === "damaged" && !this.schema.isDisposable) this.#damage = error;
+    if (problem !== "locked") this.#failure = { error, atMs: this.clock.now() };
+    return error;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#connection.close();
+  }
+
+  async #run<Result>(work: () => Result): Promise<Result> {
+    // Once one caller has waited in vain, those queued behind it do not each wait again.
+    const deadline = performance.now() - this.#lockedAt < LOCK_WAIT_MS ? 0 : performance.now() + LOCK_WAIT_MS;
+    for (;;) {
+      try {
+        return this.#attempt(work);
+      } catch (error) {
+        if (problemOf(error) !== "locked") throw this.toStoreError(error);
+        if (performance.now() >= deadline) {
+          if (deadline > 0) this.#lockedAt = performance.now();
+          throw this.toStoreError(error);
+        }
       }
-      if (version === migrations.length) return;
-      for (const migration of migrations.slice(version)) database.exec(migration);
-      database.exec(`PRAGMA user_version = ${migrations.length}`);
-    });
-    return database;
-  } catch (error) {
-    database.close();
-    throw error;
+      await sleep(Math.random() * LOCK_POLL_MS);
+    }
+  }
+
+  #attempt<Result>(work: () => Result): Result {
+    if (this.#isClosed) throw new Error("it is closed");
+    if (this.#currentInode() !== this.#inode) {
+      if (!this.schema.isDisposable) throw new Error("it was deleted or replaced; restart the server");
+      this.#reopen(this.#currentInode() === undefined);
+    }
+    try {
+      return work();
+    } catch (error) {
+      if (!this.schema.isDisposable || problemOf(error) !== "damaged") throw error;
+      this.#reopen(true);
+      return work();
+    }
+  }
+
+  #reopen(startEmpty: boolean): void {
+    if (startEmpty) this.#delete();
+    const previous = this.#connection;
+    this.#connection = this.#open();
+    previous.close();
+  }
+
+  #open(): Connection {
+    let connection: Connection;
+    try {
+      connection = new Connection(this.path, this.schema);
+    } catch (error) {
+      if (!this.schema.isDisposable || problemOf(error) !== "damaged") throw error;
+      this.#delete();
+      connection = new Connection(this.path, this.schema);
+    }
+    this.#inode = this.#currentInode();
+    return connection;
+  }
+
+  #delete(): void {
+    if (this.path) for (const suffix of ["-wal", "-shm", ""]) rmSync(this.path + suffix, { force: true });
+  }
+
+  #currentInode(): number | undefined {
+    return this.path ? statSync(this.path, { throwIfNoEntry: false })?.ino : undefined;
   }
 }
 
-export function atomically<Result>(database: Connection, work: () => Result): Result {
-  database.exec("BEGIN IMMEDIATE");
-  try {
-    const result = work();
-    database.exec("COMMIT");
-    return result;
-  } catch (error) {
-    // After some errors, a full disk among them, SQLite has rolled back already.
-    if (database.inTransaction) database.exec("ROLLBACK");
-    throw error;
-  }
-}
-
-/** Runs SQL with each statement prepared once, and returns its rows. */
-export function queryRunner(database: Connection): <Row = never>(sql: string, ...values: unknown[]) => Row[] {
-  const prepared = new Map<string, Database.Statement>();
-  return <Row>(sql: string, ...values: unknown[]): Row[] => {
-    const statement = prepared.get(sql) ?? database.prepare(sql);
-    prepared.set(sql, statement);
-    if (/^SELECT|RETURNING/.test(sql)) return statement.all(values) as Row[];
-    statement.run(values);
-    return [];
-  };
+function problemOf(error: unknown): StoreProblem {
+  return PROBLEMS.find(([, pattern]) => pattern.test(messageOf(error)))?.[0] ?? "failed";
 }

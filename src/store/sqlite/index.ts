@@ -1,61 +1,68 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Clock } from "../../base/clock.js";
 import { messageOf, UsageError } from "../../base/errors.js";
+import { type Purge, withPurging } from "../expiry.js";
 import { MinuteCounts } from "../minute-counts.js";
-import type { CacheShare, Store } from "../store.js";
-import { CACHE_MIGRATIONS, sqliteCache } from "./cache.js";
-import { CacheFiles } from "./cache-files.js";
-import { DOCUMENT_MIGRATIONS, sqliteDocuments } from "./documents.js";
-import { type Connection, openDatabase } from "./file.js";
+import { CACHE_BYTES, type CacheShare, type Store } from "../store.js";
+import { purgeArchive, sqliteArchive } from "./archive.js";
+import { CACHE_SCHEMA, sqliteCache } from "./cache.js";
+import type { Schema } from "./connection.js";
+import { moveCounters, sqliteCounters } from "./counters.js";
+import { DOCUMENT_SCHEMA, sqliteDocuments } from "./documents.js";
+import { SqliteFile } from "./file.js";
+import { sqliteLeases } from "./leases.js";
+import { STATE_SCHEMA } from "./state.js";
+
+export const DATA_FILE = "data.db";
 
 export interface SqliteOptions {
   /** Undefined keeps everything in memory. */
   directory: string | undefined;
   clock: Clock;
-  cacheInMemory?: boolean;
+  onlyDocumentsOnDisk?: boolean;
   cacheBytes?: Record<CacheShare, number>;
 }
 
-/** Two files, so that deleting the cache can never touch what users stored. */
-export function openSqliteStore({ directory, clock, cacheInMemory, cacheBytes }: SqliteOptions): Store {
+/** Three files, so that losing one never touches what is harder to replace. */
+export function openSqliteStore({ directory, clock, onlyDocumentsOnDisk, cacheBytes }: SqliteOptions): Store {
+  const files: SqliteFile[] = [];
+  const close = (): void => {
+    for (const file of files.splice(0)) file.close();
+  };
+  const open = (name: string, schema: Schema): SqliteFile => {
+    const isOnDisk = directory && (schema.isUserData || !onlyDocumentsOnDisk);
+    const file = new SqliteFile(isOnDisk ? join(directory, name) : undefined, schema, clock);
+    files.push(file);
+    return file;
+  };
   try {
     if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
-    const data = openDatabase(directory ? join(directory, "data.db") : ":memory:", DOCUMENT_MIGRATIONS, "FULL");
-    const cacheDirectory = cacheInMemory ? undefined : directory;
-    const cache = openCache(cacheDirectory ? join(cacheDirectory, "cache.db") : ":memory:");
-    const files = cacheDirectory ? new CacheFiles(join(cacheDirectory, "cache.db-files")) : undefined;
-    const state = openCache(cacheDirectory ? join(cacheDirectory, "state.db") : ":memory:");
-    const kept = sqliteCache(state, clock, { shared: Number.MAX_SAFE_INTEGER, lookup: 0 });
-    const counts = new MinuteCounts(clock);
-    return {
-      cache: sqliteCache(cache, clock, cacheBytes, files),
-      archive: { read: kept.read, write: (key, bytes, expiresAtMs) => kept.write(key, bytes, "shared", expiresAtMs) },
-      counters: kept,
-      leases: kept,
-      rateLimits: { count: (name, limit) => counts.count(name, limit) },
+    const data = open(DATA_FILE, DOCUMENT_SCHEMA);
+    const state = open("state.db", STATE_SCHEMA);
+    const cache = open("cache.db", CACHE_SCHEMA);
+    moveCounters(cache, state);
+    const store: Store = {
+      cache: sqliteCache(cache, clock, cacheBytes ?? CACHE_BYTES),
+      archive: sqliteArchive(state, clock),
+      counters: sqliteCounters(state, clock),
+      leases: sqliteLeases(state, clock),
+      rateLimits: new MinuteCounts(clock),
       documents: sqliteDocuments(data, clock),
       isShared: false,
       isUnreachable: () => false,
-      async close() {
-        cache.close();
-        state.close();
-        data.close();
-      },
+      check: async () => void (await Promise.all([data.check(), state.check(), cache.check()])),
+      close: async () => close(),
     };
+    return withPurging(store, clock, [purgeRows(data, "documents"), purgeRows(state, "counters"), purgeArchive(state)]);
   } catch (error) {
+    close();
     if (error instanceof UsageError) throw error;
     throw new UsageError(`Cannot open the data directory ${directory}: ${messageOf(error)}`);
   }
 }
 
-function openCache(path: string): Connection {
-  try {
-    return openDatabase(path, CACHE_MIGRATIONS, "NORMAL");
-  } catch (error) {
-    if (!/not a database|malformed/.test(messageOf(error))) throw error;
-    // A damaged cache is no reason not to start.
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
-    return openDatabase(path, CACHE_MIGRATIONS, "NORMAL");
-  }
+function purgeRows(database: SqliteFile, table: string): Purge {
+  const sql = `DELETE FROM ${table} WHERE rowid IN (SELECT rowid FROM ${table} WHERE expires_at <= ? LIMIT ?) RETURNING 1`;
+  return (beforeMs, limit) => database.write((query) => query(sql, beforeMs, limit).length);
 }

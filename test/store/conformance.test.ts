@@ -1,35 +1,21 @@
-// One suite for both stores. `open` gives another handle on the same data, as a second process would have.
-import { describe, expect, onTestFinished, test } from "vitest";
-import { createLog } from "../../src/base/log.js";
-import { openRedisStore } from "../../src/store/redis/index.js";
-import { openSqliteStore } from "../../src/store/sqlite/index.js";
+// What every backend must do: one suite for each interface.
+import { expect } from "vitest";
 import { transact } from "../../src/store/transact.js";
-import { HOUR, MINUTE, NOW, temporaryDirectory, testClock } from "../support/api.js";
-import { noRedis, startRedis } from "../support/redis.js";
+import { DAY, HOUR, MINUTE, NOW } from "../support/api.js";
+import { conformance } from "../support/stores.js";
 
-const cacheBytes = { shared: 100_000, lookup: 50_000 };
-const KINDS = {
-  async SQLite(clock) {
-    const directory = temporaryDirectory();
-    return async () => openSqliteStore({ directory, clock, cacheBytes });
-  },
-  async Redis(clock) {
-    const { url } = await startRedis();
-    return () => openRedisStore({ url, prefix: "t:", clock, cacheBytes, log: createLog("silent"), silenceMs: MINUTE });
-  },
-};
 const at = (id, collection = "c") => ({ collection, id });
+const textOf = (bytes) => bytes && Buffer.from(bytes).toString();
 
-describe.for(Object.keys(KINDS))("%s", (kind) => {
-  const it = (name, body) =>
-    test.skipIf(kind === "Redis" && noRedis)(name, async () => {
-      const clock = testClock();
-      const open = await KINDS[kind](clock);
-      const [store, other] = [await open(), await open()];
-      onTestFinished(() => Promise.all([store.close(), other.close()]));
-      await body({ store, other, clock });
-    });
+/** Lets days pass, with `write` on each. */
+async function passDays(clock, days, write) {
+  for (let day = 0; day < days; day++) {
+    clock.advance({ days: 1 });
+    await write();
+  }
+}
 
+conformance("cache", (it) => {
   it("the cache keeps any bytes until they expire", async ({ store, other, clock }) => {
     const bytes = Uint8Array.from({ length: 258 }, (_, index) => index).subarray(1);
     await store.cache.write("k", new Uint8Array(1), "shared", NOW + MINUTE);
@@ -51,7 +37,44 @@ describe.for(Object.keys(KINDS))("%s", (kind) => {
     expect(kept).toEqual([16, 17, 18, 19]);
     expect(await store.cache.read("feed")).toHaveLength(10_000);
   });
+});
 
+conformance("archive", (it) => {
+  it("it keeps more than the cache could, whatever the cache evicts, until it expires", async ({
+    store,
+    other,
+    clock,
+  }) => {
+    const large = Buffer.alloc(300_000, "\u00e9\0");
+    await store.archive.write("k", Buffer.from("replaced"), NOW + DAY);
+    await store.archive.write("k", large, NOW + HOUR);
+    for (const key of ["a", "b", "k"]) await store.cache.write(key, new Uint8Array(60_000), "shared", NOW + DAY);
+    expect(large.equals(await other.archive.read("k"))).toBe(true);
+    clock.advance({ hours: 1 });
+    expect([await other.archive.read("k"), await other.archive.read("never")]).toEqual([undefined, undefined]);
+  });
+
+  it("what was written over while the clock was a year ahead comes back", async ({ store, other, clock }) => {
+    const write = (text) => store.archive.write("k", Buffer.from(text), clock.now() + 2 * DAY);
+    await write("a month of learning");
+    clock.advance({ days: 365 });
+    await passDays(clock, 20, () => write("started again"));
+    expect(textOf(await other.archive.read("k"))).toBe("started again");
+    clock.advance({ days: -385 });
+    expect(textOf(await other.archive.read("k"))).toBe("a month of learning");
+    await write("and more");
+    expect(textOf(await other.archive.read("k"))).toBe("and more");
+  });
+
+  it("an expired value is deleted once the clock has been steady for 30 days", async ({ store, clock }) => {
+    await store.archive.write("k", Buffer.from("old"), NOW + HOUR);
+    await passDays(clock, 30, () => store.archive.write("other", Buffer.from("x"), NOW + 99 * DAY));
+    clock.advance({ days: -30 });
+    expect([await store.archive.read("k"), textOf(await store.archive.read("other"))]).toEqual([undefined, "x"]);
+  });
+});
+
+conformance("counters", (it) => {
   it("spending is all or nothing, takes fractions and refunds, and ends with its window", async ({
     store,
     other,
@@ -69,16 +92,27 @@ describe.for(Object.keys(KINDS))("%s", (kind) => {
     expect([await store.counters.spent("day"), await store.counters.spent("minute")]).toEqual([4.5, 3]);
   });
 
-  it("uses are counted over a sliding minute", async ({ store, clock }) => {
-    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 1, resetSeconds: 60 });
-    clock.advance({ seconds: 59 });
-    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 0, resetSeconds: 1 });
-    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: false, remaining: 0, resetSeconds: 1 });
-    expect(await store.rateLimits.count("b", 2)).toMatchObject({ allowed: true });
-    clock.advance({ seconds: 1 });
-    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 0, resetSeconds: 59 });
+  it("a wait is never shortened, and ends", async ({ store, other, clock }) => {
+    await store.counters.holdUntil("h", NOW + HOUR);
+    await other.counters.holdUntil("h", NOW + MINUTE);
+    expect(await other.counters.heldUntil("h")).toBe(NOW + HOUR);
+    clock.advance({ hours: 1 });
+    expect(await other.counters.heldUntil("h")).toBeUndefined();
   });
 
+  it("a clock that was a year ahead leaves today's count, and no wait", async ({ store, other, clock }) => {
+    await store.counters.spend([{ key: "today", limit: 5, expiresAtMs: NOW + HOUR }], 3);
+    clock.advance({ days: 365 });
+    await store.counters.spend([{ key: "next year", limit: 5, expiresAtMs: clock.now() + HOUR }], 1);
+    await store.counters.holdUntil("h", clock.now() + MINUTE);
+    clock.advance({ days: -365 });
+    expect([await other.counters.spent("today"), await store.counters.heldUntil("h")]).toEqual([3, undefined]);
+    await store.counters.holdUntil("h", NOW + 30 * DAY);
+    expect(await other.counters.heldUntil("h")).toBe(NOW + 7 * DAY);
+  });
+});
+
+conformance("leases", (it) => {
   it("a lease has one holder until it is released or lapses", async ({ store, other, clock }) => {
     expect([await store.leases.take("l", "a", HOUR), await other.leases.take("l", "b", HOUR)]).toEqual([true, false]);
     await other.leases.release("l", "b");
@@ -89,14 +123,33 @@ describe.for(Object.keys(KINDS))("%s", (kind) => {
     await expect.poll(() => store.leases.take("l", "a", HOUR), { timeout: MINUTE }).toBe(true);
   });
 
-  it("a wait is never shortened, and ends", async ({ store, other, clock }) => {
-    await store.counters.holdUntil("h", NOW + HOUR);
-    await other.counters.holdUntil("h", NOW + MINUTE);
-    expect(await other.counters.heldUntil("h")).toBe(NOW + HOUR);
-    clock.advance({ hours: 1 });
-    expect(await other.counters.heldUntil("h")).toBeUndefined();
+  it("one taken while the clock was a year ahead does not outlast its length", async ({ store, other, clock }) => {
+    clock.advance({ days: 365 });
+    await store.leases.take("l", "a", 5);
+    clock.advance({ days: -365 });
+    await expect.poll(() => other.leases.take("l", "b", HOUR), { timeout: MINUTE }).toBe(true);
+  });
+});
+
+conformance("rate limits", (it) => {
+  it("uses are counted over a sliding minute", async ({ store, clock }) => {
+    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 1, resetSeconds: 60 });
+    clock.advance({ seconds: 59 });
+    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 0, resetSeconds: 1 });
+    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: false, remaining: 0, resetSeconds: 1 });
+    expect(await store.rateLimits.count("b", 2)).toMatchObject({ allowed: true });
+    clock.advance({ seconds: 1 });
+    expect(await store.rateLimits.count("a", 2)).toEqual({ allowed: true, remaining: 0, resetSeconds: 59 });
   });
 
+  it("a clock that is set back locks nobody out", async ({ store, clock }) => {
+    await store.rateLimits.count("a", 1);
+    clock.advance({ days: -365 });
+    expect(await store.rateLimits.count("a", 1)).toMatchObject({ allowed: true });
+  });
+});
+
+conformance("documents", (it) => {
   it("a commit applies every change or none", async ({ store, other }) => {
     expect(await store.documents.commit([{ ...at("a"), version: 0, value: "1" }])).toBe(true);
     const newB = { ...at("b"), version: 0, value: "2" };
@@ -140,5 +193,24 @@ describe.for(Object.keys(KINDS))("%s", (kind) => {
     const add = (own) => transact(own.documents, [at("n")], (step) => step.set(at("n"), (step.get(at("n")) ?? 0) + 1));
     await Promise.all(Array.from({ length: 40 }, (_, index) => add(index % 2 ? store : other)));
     expect((await store.documents.read([at("n")]))[0].value).toBe("40");
+  });
+
+  it("none is deleted while the clock is a year ahead", async ({ store, other, clock }) => {
+    await store.documents.commit([{ ...at("a"), version: 0, value: "1", expiresAtMs: NOW + 90 * DAY }]);
+    const write = () => transact(other.documents, [at("a"), at("n")], (step) => step.set(at("n"), 1));
+    await passDays(clock, 31, write);
+    clock.advance({ days: 365 });
+    await passDays(clock, 29, write);
+    clock.advance({ days: -365 });
+    expect(await store.documents.read([at("a")])).toMatchObject([{ value: "1" }]);
+  });
+
+  it("with a steady clock, they are deleted a week after they expire", async ({ store, clock }) => {
+    await store.documents.commit(
+      [23, 24].map((day) => ({ ...at(`${day}`), version: 0, value: "1", expiresAtMs: NOW + day * DAY })),
+    );
+    await passDays(clock, 30, () => store.documents.commit([]));
+    clock.advance({ days: -30 });
+    expect((await store.documents.list()).map(({ id }) => id)).toEqual(["24"]);
   });
 });
