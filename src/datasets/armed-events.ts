@@ -8,11 +8,11 @@ import {
 import { DAY_MS, floorTo, isoDate } from "../base/time.js";
 import { whyNotConfigured } from "../feeds/load.js";
 import { type Box, inBox } from "../geo/box.js";
+import { LIST, type Report } from "../models/gdelt/reports.js";
 import { windowAt } from "../models/time-windows.js";
 import { acled, acledEvents, armedPosition } from "../providers/acled/index.js";
 import { KEPT_MS } from "../providers/gdelt/events.js";
 import { gdelt } from "../providers/gdelt/provider.js";
-import { LIST, type Report } from "../providers/gdelt/reports.js";
 import { countryByCode } from "../reference/countries.js";
 import type { Attempt, RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";

@@ -1,7 +1,8 @@
 import type { NavigationalWarning } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
 import type { Box } from "../geo/box.js";
 import { boxTouches } from "../geo/chart-figure.js";
-import { isInForce, type Notice, ngaMsi, ngaWarnings, noticePosition } from "../providers/nga-msi/index.js";
+import { isInForce, type Notice, noticePosition } from "../models/navigational-warnings.js";
+import { ngaMsi, ngaWarnings } from "../providers/nga-msi/index.js";
 import type { RequestContext } from "../request/context.js";
 import { type Page, pageSorted } from "../request/pages.js";
 

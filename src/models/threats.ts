@@ -1,5 +1,6 @@
 // Types and parsing shared by the threat lists. Indicators are only ever read as text: nothing here fetches or resolves
 // one.
+
 import { createHash } from "node:crypto";
 import { isIP } from "node:net";
 import { create } from "@bufbuild/protobuf";
@@ -12,11 +13,15 @@ import {
   type CyberThreatType,
   CyberThreatIndicatorType as Form,
 } from "../../gen/worldmon/cyber/v1/cyber_pb.js";
+import { credential } from "../base/settings.js";
 import type { Feed, Loaded } from "../feeds/feed.js";
 import { newest, type Records } from "../feeds/records.js";
 import { countryByCode } from "../reference/countries.js";
 import type { Provider } from "../upstream/provider.js";
 import { isReservedHost } from "./reserved-hosts.js";
+
+/** One key serves both of abuse.ch's lists, URLhaus and Feodo Tracker. */
+export const abuseChKey = credential("URLHAUS_AUTH_KEY", "Unlocks URLs that serve malware.", "https://auth.abuse.ch/");
 
 export type ThreatFeed = Feed<null, CyberThreat[]>;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { CLASSES, classifyByKeywords } from "../../src/models/classification/keywords.js";
 import { json, text } from "../../src/sandbox/sample.js";
-import { CLASSES, classifyByKeywords } from "../../src/services/intelligence/keywords.js";
 import { NOW, sourceOf, startApi } from "../support/api.js";
 
 const MODELS = { GROQ_API_KEY: "groq-key", OPENROUTER_API_KEY: "router-key" };

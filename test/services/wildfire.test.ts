@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { searchFires } from "../../src/datasets/fires/search.js";
 import { boxHolds } from "../../src/geo/box.js";
-import { spotOf } from "../../src/providers/nasa-firms/spot.js";
-import { FireTableBuilder } from "../../src/providers/nasa-firms/table.js";
+import { spotOf } from "../../src/models/fires/spot.js";
+import { FireTableBuilder } from "../../src/models/fires/table.js";
 import { DAY, HOUR, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 
 const LIST = "wildfire/list-fire-detections";

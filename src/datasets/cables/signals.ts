@@ -1,7 +1,7 @@
 import { Slice } from "../../base/slices.js";
 import { derivedFrom } from "../../feeds/derived.js";
 import { distanceKm, KM_PER_DEGREE, type Point, wrapLongitude } from "../../geo/geometry.js";
-import { type Notice, withoutRepeats } from "../../providers/nga-msi/index.js";
+import { type Notice, withoutRepeats } from "../../models/navigational-warnings.js";
 import type { Cable } from "../../providers/submarine-cable-map/index.js";
 import { cableFinder } from "./names.js";
 

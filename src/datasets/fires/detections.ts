@@ -3,8 +3,8 @@ import type { FireDetection } from "../../../gen/worldmon/wildfire/v1/wildfire_p
 import { round } from "../../base/numbers.js";
 import { isoSecond, MINUTE_MS } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
-import { latitudeOf, longitudeOf, satelliteOf, spotText } from "../../providers/nasa-firms/spot.js";
-import { confidenceOf, dayNightOf, type FireTable } from "../../providers/nasa-firms/table.js";
+import { latitudeOf, longitudeOf, satelliteOf, spotText } from "../../models/fires/spot.js";
+import { confidenceOf, dayNightOf, type FireTable } from "../../models/fires/table.js";
 import type { FireMatch } from "./search.js";
 
 const CACHED_PER_TABLE = 2000;

@@ -1,4 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS } from "../../base/time.js";
+import type { FireTable } from "../../models/fires/table.js";
 import {
   DAYS_BY_SPAN,
   type FileSpan,
@@ -9,7 +10,6 @@ import {
   noaa21Fires,
   SENSORS,
 } from "../../providers/nasa-firms/index.js";
-import type { FireTable } from "../../providers/nasa-firms/table.js";
 import type { Reading, RequestContext } from "../../request/context.js";
 
 /** The time span that one set of tables covers. It ends where the next newer one starts. */

@@ -1,8 +1,8 @@
 import { firstIndex } from "../../base/order.js";
 import { type Box, boxHolds } from "../../geo/box.js";
-import { forEachCell } from "../../providers/nasa-firms/grid.js";
-import { latitudeOf, longitudeOf } from "../../providers/nasa-firms/spot.js";
-import { confidenceOf, type FireTable } from "../../providers/nasa-firms/table.js";
+import { forEachCell } from "../../models/fires/grid.js";
+import { latitudeOf, longitudeOf } from "../../models/fires/spot.js";
+import { confidenceOf, type FireTable } from "../../models/fires/table.js";
 
 /** A position in the list's order: newest first, then by spot. */
 export interface FirePosition {

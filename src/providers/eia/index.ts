@@ -5,10 +5,10 @@ import { DAY_MS, HOUR_MS, SECOND_MS } from "../../base/time.js";
 import { always } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords, utcTime } from "../../feeds/records.js";
+import type { Observation } from "../../models/observation.js";
 import { ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
-import type { Observation } from "../fred/index.js";
 import type { ProviderModule } from "../module.js";
 
 const apiKey = credential(

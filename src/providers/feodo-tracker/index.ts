@@ -3,10 +3,9 @@ import { CriticalityLevel, CyberThreatSource, CyberThreatType } from "../../../g
 import { DAY_MS, HOUR_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, maybeText, readRecords, utcTime } from "../../feeds/records.js";
-import { ipIndicator, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
+import { abuseChKey, ipIndicator, loadedThreats, type ThreatFeed, threatOf } from "../../models/threats.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
-import { abuseChKey } from "../urlhaus/index.js";
 
 export const feodoTracker = defineProvider({
   id: "feodo-tracker",

@@ -7,6 +7,7 @@ import { csvRows } from "../../feeds/csv.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { type Records, readRecords, utcTime } from "../../feeds/records.js";
 import { unknownKey } from "../../feeds/unknown-key.js";
+import type { Observation } from "../../models/observation.js";
 import { FRED_SERIES, type Frequency, type SeriesFacts } from "../../reference/fred-series.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
@@ -39,12 +40,6 @@ export interface FredSeries extends SeriesFacts {
   readonly id: string;
   readonly timesMs: Float64Array;
   readonly values: Float64Array;
-}
-
-export interface Observation {
-  /** The first day of the period, at 00:00 UTC. */
-  atMs: number;
-  value: number;
 }
 
 /** How many observations lie between two times, both inclusive. */

@@ -1,10 +1,11 @@
 import { sum } from "../../base/numbers.js";
 import { compactTime, DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, parseCompactTime } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
+import type { EventFile } from "../../models/gdelt/event-file.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
-import { type EventFile, readEventFile } from "./event-file.js";
 import { gdelt } from "./provider.js";
+import { readEventFile } from "./read-file.js";
 
 export const FILE_MS = 15 * MINUTE_MS;
 /** Files are kept in blocks, so that a refresh rewrites only the newest few hours. */

@@ -1,29 +1,8 @@
 import { parseNumber } from "../../base/numbers.js";
-import { type Point, reportedPoint } from "../../geo/geometry.js";
+import { reportedPoint } from "../../geo/geometry.js";
+import { ARMED_ROLES, meaningOf } from "../../models/gdelt/cameo.js";
+import type { PlaceLevel, Row } from "../../models/gdelt/reports.js";
 import { countryByCode, countryByFips } from "../../reference/countries.js";
-import { ARMED_ROLES, type Meaning, meaningOf } from "./cameo.js";
-
-export type PlaceLevel = "country" | "region" | "locality";
-
-/** One line of an event file. */
-export interface Row {
-  id: string;
-  meaning: Meaning | undefined;
-  /** The article dates the event to the day on which it was read. The others are mostly history. */
-  isCurrent: boolean;
-  /** From the article's lead. */
-  isLead: boolean;
-  /** It names an armed force or a heavy weapon, or its sides are two countries. */
-  isArmed: boolean;
-  actors: string[];
-  /** Alpha-3, where the side has a country. */
-  actorCountries: string[];
-  tone: number;
-  /** Alpha-2, or empty. */
-  country: string;
-  place: (Point & { name: string; level: PlaceLevel }) | undefined;
-  url: string;
-}
 
 const WIDTH = 61;
 const COLUMN = {

@@ -6,12 +6,12 @@ import { DAY_MS, floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.
 import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { newest, readRecords } from "../../feeds/records.js";
+import { type Detection, type Horizon, mergeDetections } from "../../models/outage-detections.js";
 import { outagePosition } from "../../models/outages.js";
 import { countryByCode } from "../../reference/countries.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
-import { type Detection, type Horizon, mergeDetections } from "./merge.js";
 
 export const ioda = defineProvider({
   id: "ioda",

@@ -1,5 +1,5 @@
+import { classifyByKeywords } from "../../models/classification/keywords.js";
 import { json, type Sample } from "../../sandbox/sample.js";
-import { classifyByKeywords } from "../../services/intelligence/keywords.js";
 
 /** A prompt as the model gets it. */
 interface Asked {

@@ -1,10 +1,10 @@
 import { credential } from "../../base/settings.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type Feed } from "../../feeds/feed.js";
+import type { FireTable } from "../../models/fires/table.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 import { readFires } from "./rows.js";
-import type { FireTable } from "./table.js";
 
 const HOST = "https://firms.modaps.eosdis.nasa.gov";
 

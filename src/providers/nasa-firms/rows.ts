@@ -4,9 +4,9 @@ import { MINUTE_MS, parseUtc } from "../../base/time.js";
 import { csvRows } from "../../feeds/csv.js";
 import type { Loaded } from "../../feeds/feed.js";
 import { reportedPoint } from "../../geo/geometry.js";
+import { SATELLITES, spotOf } from "../../models/fires/spot.js";
+import { type FireRow, type FireTable, FireTableBuilder, flagsOf } from "../../models/fires/table.js";
 import type { Reply } from "../../upstream/reply.js";
-import { SATELLITES, spotOf } from "./spot.js";
-import { type FireRow, type FireTable, FireTableBuilder, flagsOf } from "./table.js";
 
 const REQUIRED = ["latitude", "longitude", "acq_date", "acq_time", "satellite", "confidence", "frp"];
 

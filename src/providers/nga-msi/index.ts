@@ -3,17 +3,14 @@ import { sortedBy } from "../../base/order.js";
 import { DAY_MS, HOUR_MS, isoDate, SECOND_MS } from "../../base/time.js";
 import { defineFeed, type FeedIo } from "../../feeds/feed.js";
 import { newest } from "../../feeds/records.js";
+import type { Notice } from "../../models/navigational-warnings.js";
+import { ALL_SERIES, noticePosition, type Series } from "../../models/navigational-warnings.js";
 import { asFailure, Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
 import type { ProviderModule } from "../module.js";
 import { type Memorandum, SERIES_FILES, splitMemorandum } from "./memorandum.js";
-import { type Notice, sortMessages, unreadPartsOf } from "./message.js";
-import { noticePosition } from "./notices.js";
-import { ALL_SERIES, type Series } from "./reference.js";
-
-export type { Notice } from "./message.js";
-export { isInForce, noticePosition, noticesNear, withoutRepeats } from "./notices.js";
+import { sortMessages, unreadPartsOf } from "./message.js";
 
 export const ngaMsi = defineProvider({
   id: "nga-msi",

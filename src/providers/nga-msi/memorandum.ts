@@ -1,3 +1,4 @@
+import type { Series } from "../../models/navigational-warnings.js";
 import { Failure } from "../../upstream/failure.js";
 import {
   beginsLikeReference,
@@ -5,7 +6,6 @@ import {
   isReferenceLine,
   type Reference,
   readReferenceLine,
-  type Series,
 } from "./reference.js";
 import { readPastTime } from "./times.js";
 

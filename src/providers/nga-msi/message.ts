@@ -1,23 +1,10 @@
 import { create } from "@bufbuild/protobuf";
-import { type NavigationalWarning, NavigationalWarningSchema } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
-import type { ChartFigure } from "../../geo/chart-figure.js";
+import { NavigationalWarningSchema } from "../../../gen/worldmon/maritime/v1/maritime_pb.js";
+import type { Notice, Series } from "../../models/navigational-warnings.js";
 import type { RawMessage } from "./memorandum.js";
 import { hasUnreadPosition, readShapes } from "./positions.js";
-import type { Reference, Series } from "./reference.js";
+import type { Reference } from "./reference.js";
 import { readExpiry, readTime } from "./times.js";
-
-/** A warning, with what else its text says. */
-export interface Notice {
-  warning: NavigationalWarning;
-  series: Series;
-  /** As mariners cite it: `HYDROPAC 2407/26`. */
-  reference: string;
-  /** The text after its place lines, on one line. */
-  subject: string;
-  shapes: ChartFigure[];
-  /** The time of the memorandum that lists it. */
-  listedAtMs: number;
-}
 
 export type LeftOut = "bulletin" | "cancellation" | "cancelled" | "unreadable";
 

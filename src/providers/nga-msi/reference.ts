@@ -1,9 +1,8 @@
 // The line that names a message, such as `HYDROPAC 502/26(61).` It is typed by hand.
-import { yearOf } from "../../base/time.js";
-import { readPastTime } from "./times.js";
 
-export const ALL_SERIES = ["NAVAREA IV", "NAVAREA XII", "HYDROLANT", "HYDROPAC", "HYDROARC"] as const;
-export type Series = (typeof ALL_SERIES)[number];
+import { yearOf } from "../../base/time.js";
+import { ALL_SERIES, type Series } from "../../models/navigational-warnings.js";
+import { readPastTime } from "./times.js";
 
 export interface Reference {
   series: Series;

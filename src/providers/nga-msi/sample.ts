@@ -1,7 +1,7 @@
 import { DAY_MS, floorTo, HOUR_MS } from "../../base/time.js";
+import type { Series } from "../../models/navigational-warnings.js";
 import { type Sample, text } from "../../sandbox/sample.js";
 import { SERIES_FILES } from "./memorandum.js";
-import type { Series } from "./reference.js";
 
 type Invented = readonly [ageDays: number, lastsDays: number | undefined, body: string];
 

@@ -6,17 +6,14 @@ import {
   CyberThreatType,
 } from "../../../gen/worldmon/cyber/v1/cyber_pb.js";
 import { quoted } from "../../base/errors.js";
-import { credential } from "../../base/settings.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
 import { isEmptyList } from "../../feeds/empty-rule.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeText, readRecords, utcTime } from "../../feeds/records.js";
-import { loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
+import { abuseChKey, loadedThreats, type ThreatFeed, threatOf, urlIndicator } from "../../models/threats.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
-
-export const abuseChKey = credential("URLHAUS_AUTH_KEY", "Unlocks URLs that serve malware.", "https://auth.abuse.ch/");
 
 export const urlhaus = defineProvider({
   id: "urlhaus",

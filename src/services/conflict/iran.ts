@@ -6,8 +6,8 @@ import {
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
 import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
 import { boxOf, inBox } from "../../geo/box.js";
+import { LIST, titleOf } from "../../models/gdelt/reports.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
-import { LIST, titleOf } from "../../providers/gdelt/reports.js";
 import { liveuamap, liveuamapIran, severityOf } from "../../providers/liveuamap/index.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";

@@ -5,8 +5,9 @@ import type {
 } from "../../../gen/worldmon/economic/v1/economic_pb.js";
 import { roundedChange } from "../../base/numbers.js";
 import { DAY_MS } from "../../base/time.js";
+import type { Observation } from "../../models/observation.js";
 import { eia, eiaCapacity, eiaPrices } from "../../providers/eia/index.js";
-import { fred, fredSeries, type Observation, observationsOf } from "../../providers/fred/index.js";
+import { fred, fredSeries, observationsOf } from "../../providers/fred/index.js";
 import { yahooFinance, yahooQuote } from "../../providers/yahoo-finance/index.js";
 import { ENERGY_COMMODITIES, ENERGY_SOURCES, type EnergyCommodity } from "../../reference/energy.js";
 import type { RequestContext } from "../../request/context.js";

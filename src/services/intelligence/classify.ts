@@ -2,9 +2,14 @@ import { z } from "zod";
 import type { ClassifyEventRequest } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { DAY_MS, yearOf } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
+import {
+  CLASSES,
+  classifyByKeywords,
+  type EventClassification,
+  SEVERITIES,
+} from "../../models/classification/keywords.js";
 import { llm } from "../../providers/llm/servers.js";
 import type { RequestContext } from "../../request/context.js";
-import { CLASSES, classifyByKeywords, type EventClassification, SEVERITIES } from "./keywords.js";
 
 const MAX_REASONING = 600;
 

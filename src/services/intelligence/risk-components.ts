@@ -5,7 +5,7 @@ import { grouped, round, sum } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, HOUR_MS, isoDate } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
-import { sumTallies } from "../../providers/gdelt/event-file.js";
+import { sumTallies } from "../../models/gdelt/event-file.js";
 import { FILE_MS } from "../../providers/gdelt/events.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { ioda } from "../../providers/ioda/index.js";

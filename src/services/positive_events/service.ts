@@ -3,8 +3,8 @@ import { PositiveGeoEventSchema } from "../../../gen/worldmon/positive_events/v1
 import { PositiveEventsServiceRoutes } from "../../../gen/worldmon/positive_events/v1/positive_events_routes.js";
 import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
 import { boxOf } from "../../geo/box.js";
+import { LIST, type Report, titleOf } from "../../models/gdelt/reports.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
-import { LIST, type Report, titleOf } from "../../providers/gdelt/reports.js";
 import { defineDomain } from "../../request/domain.js";
 
 const toEvent = oncePerReport((report, atMs) =>

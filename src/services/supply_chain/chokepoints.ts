@@ -3,8 +3,8 @@ import { mean, round, roundedChange } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, isoDate } from "../../base/time.js";
 import { derivedFrom } from "../../feeds/derived.js";
+import { type Notice, noticesNear } from "../../models/navigational-warnings.js";
 import type { DailyTransits } from "../../providers/imf-portwatch/index.js";
-import { type Notice, noticesNear } from "../../providers/nga-msi/index.js";
 import { type Chokepoint, chokepoints } from "../../reference/chokepoints.js";
 
 const RECENT = { days: 7, minDays: 5 };

@@ -1,8 +1,9 @@
 import { SupplyChainServiceRoutes } from "../../../gen/worldmon/supply_chain/v1/supply_chain_routes.js";
 import { boxOf, inBox } from "../../geo/box.js";
+import { isInForce } from "../../models/navigational-warnings.js";
 import { countBetween, fred, fredSeries } from "../../providers/fred/index.js";
 import { imfPortwatch, portwatchTransits } from "../../providers/imf-portwatch/index.js";
-import { isInForce, ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
+import { ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
 import { EDITION, usgsMinerals } from "../../providers/usgs-minerals/index.js";
 import { chokepoints } from "../../reference/chokepoints.js";
 import { useBundled } from "../../request/bundled.js";

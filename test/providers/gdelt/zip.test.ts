@@ -1,6 +1,6 @@
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { readEventFile } from "../../../src/providers/gdelt/event-file.js";
+import { readEventFile } from "../../../src/providers/gdelt/read-file.js";
 import { eventZip } from "../../../src/providers/gdelt/sample.js";
 
 test("a zip file that is cut short is refused", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { distanceKm } from "../../../src/geo/geometry.js";
-import { ngaWarnings, noticesNear } from "../../../src/providers/nga-msi/index.js";
+import { noticesNear } from "../../../src/models/navigational-warnings.js";
+import { ngaWarnings } from "../../../src/providers/nga-msi/index.js";
 import { SERIES_FILES, splitMemorandum } from "../../../src/providers/nga-msi/memorandum.js";
 import { sortMessages } from "../../../src/providers/nga-msi/message.js";
 import { readShapes } from "../../../src/providers/nga-msi/positions.js";

@@ -1,7 +1,24 @@
-import { newestFirst, type Position } from "../../base/order.js";
-import { distanceToFigureKm } from "../../geo/chart-figure.js";
-import type { Point } from "../../geo/geometry.js";
-import type { Notice } from "./message.js";
+import type { NavigationalWarning } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
+import { newestFirst, type Position } from "../base/order.js";
+import type { ChartFigure } from "../geo/chart-figure.js";
+import { distanceToFigureKm } from "../geo/chart-figure.js";
+import type { Point } from "../geo/geometry.js";
+
+export const ALL_SERIES = ["NAVAREA IV", "NAVAREA XII", "HYDROLANT", "HYDROPAC", "HYDROARC"] as const;
+export type Series = (typeof ALL_SERIES)[number];
+
+/** A warning, with what else its text says. */
+export interface Notice {
+  warning: NavigationalWarning;
+  series: Series;
+  /** As mariners cite it: `HYDROPAC 2407/26`. */
+  reference: string;
+  /** The text after its place lines, on one line. */
+  subject: string;
+  shapes: ChartFigure[];
+  /** The time of the memorandum that lists it. */
+  listedAtMs: number;
+}
 
 export function noticePosition({ warning }: Notice): Position {
   return newestFirst(warning.issuedAt ?? 0, warning.id);

@@ -3,11 +3,11 @@ import {
   type InternetOutage,
   InternetOutageSchema,
   InternetOutage_Severity as Severity,
-} from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
-import { groupBy } from "../../base/maps.js";
-import { isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
-import { representativePoint } from "../../geo/borders.js";
-import type { Country } from "../../reference/countries.js";
+} from "../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
+import { groupBy } from "../base/maps.js";
+import { isoSecond, MINUTE_MS, SECOND_MS } from "../base/time.js";
+import { representativePoint } from "../geo/borders.js";
+import type { Country } from "../reference/countries.js";
 
 /** What one detector saw. */
 export interface Detection {

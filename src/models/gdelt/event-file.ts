@@ -1,13 +1,9 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { Unzip, UnzipInflate } from "fflate";
 import { LRUCache } from "lru-cache";
-import { Slice } from "../../base/slices.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { type Box, boxHolds } from "../../geo/box.js";
 import { boxTouchesCountry } from "../../geo/country-box.js";
-import { Failure } from "../../upstream/failure.js";
-import { type Report, reportsOf, Tallies, type Tally } from "./reports.js";
-import { type Row, readRow } from "./rows.js";
+import type { Report, Tallies, Tally } from "./reports.js";
 
 /** What is kept of one 15-minute file. It can be searched and summed without unpacking its text. */
 export interface EventFile {
@@ -33,28 +29,15 @@ const STRIDE = 4;
 /** A bit beside those of LIST: the report is placed no more finely than its country. */
 const COUNTRY_ONLY = 1 << 16;
 const MICRODEGREES = 1e6;
-const MAX_UNZIPPED_BYTES = 32 * 2 ** 20;
-const ZIP_CHUNK_BYTES = 16 * 2 ** 10;
 
 const codeOf = (alpha2: string): number => (alpha2 ? (alpha2.charCodeAt(0) << 8) | alpha2.charCodeAt(1) : 0);
 const alpha2Of = (code: number): string => String.fromCharCode(code >> 8, code & 0xff);
 
-export async function readEventFile(stampMs: number, zip: Buffer): Promise<EventFile> {
-  const rows: Row[] = [];
-  const counts = new Tallies();
-  let [read, dropped] = [0, 0];
-  const slice = new Slice();
-  for (const line of linesOf(await unzipped(zip))) {
-    const row = readRow(line);
-    if (row) {
-      read++;
-      counts.add(row);
-      if (row.meaning) rows.push(row);
-    } else if (line.trim()) dropped++;
-    if (slice.spent()) await slice.next();
-  }
-  if (dropped > read) throw new Failure("unreadable", `${dropped} of ${dropped + read} rows were unreadable`);
-  const reports = reportsOf(rows);
+export function packEventFile(
+  stampMs: number,
+  reports: readonly Report[],
+  counts: Tallies,
+): Omit<EventFile, "read" | "dropped"> {
   const index = reports.flatMap(({ lists, level, country, latitude, longitude }) => [
     lists | (level === "country" ? COUNTRY_ONLY : 0),
     codeOf(country),
@@ -73,43 +56,7 @@ export async function readEventFile(stampMs: number, zip: Buffer): Promise<Event
     // Copied, as zlib's result is a view that would keep its whole working buffer alive.
     text: new Uint8Array(deflateRawSync(JSON.stringify(reports))),
     tallies: Uint16Array.from(tallies),
-    read,
-    dropped,
   };
-}
-
-/** One at a time, so that most of a file is garbage before the collector has to move it. */
-function* linesOf(bytes: Buffer): Iterable<string> {
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf("\n", start) + 1 || bytes.length;
-    yield bytes.toString("utf8", start, end);
-    start = end;
-  }
-}
-
-/** The archive holds one file. It is inflated in chunks, to let other requests run and to stop at the size limit. */
-async function unzipped(zip: Buffer): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let [bytes, isComplete] = [0, false];
-  const reader = new Unzip((file) => {
-    file.ondata = (error, chunk, isLast) => {
-      if (error) throw error;
-      bytes += chunk.length;
-      chunks.push(chunk);
-      isComplete = isLast;
-    };
-    file.start();
-  });
-  reader.register(UnzipInflate);
-  const slice = new Slice();
-  for (let at = 0; at < zip.length; at += ZIP_CHUNK_BYTES) {
-    reader.push(zip.subarray(at, at + ZIP_CHUNK_BYTES), at + ZIP_CHUNK_BYTES >= zip.length);
-    if (bytes > MAX_UNZIPPED_BYTES)
-      throw new Failure("unreadable", "answered with a zip file that unpacks to over 32 MiB");
-    if (slice.spent()) await slice.next();
-  }
-  if (!isComplete) throw new Failure("unreadable", "answered with something other than a zip file");
-  return Buffer.concat(chunks);
 }
 
 const unpacked = new LRUCache<EventFile, readonly Report[]>({

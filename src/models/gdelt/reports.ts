@@ -3,7 +3,28 @@ import { compareText } from "../../base/order.js";
 import { boxHolds } from "../../geo/box.js";
 import type { Point } from "../../geo/geometry.js";
 import type { Meaning } from "./cameo.js";
-import type { PlaceLevel, Row } from "./rows.js";
+
+export type PlaceLevel = "country" | "region" | "locality";
+
+/** One line of an event file. */
+export interface Row {
+  id: string;
+  meaning: Meaning | undefined;
+  /** The article dates the event to the day on which it was read. The others are mostly history. */
+  isCurrent: boolean;
+  /** From the article's lead. */
+  isLead: boolean;
+  /** It names an armed force or a heavy weapon, or its sides are two countries. */
+  isArmed: boolean;
+  actors: string[];
+  /** Alpha-3, where the side has a country. */
+  actorCountries: string[];
+  tone: number;
+  /** Alpha-2, or empty. */
+  country: string;
+  place: (Point & { name: string; level: PlaceLevel }) | undefined;
+  url: string;
+}
 
 /** The lists that a report can be on, as bits. */
 export const LIST = { armed: 1, positive: 2, iran: 4 } as const;
