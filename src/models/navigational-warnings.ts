@@ -7,7 +7,7 @@ import type { Point } from "../geo/geometry.js";
 export const ALL_SERIES = ["NAVAREA IV", "NAVAREA XII", "HYDROLANT", "HYDROPAC", "HYDROARC"] as const;
 export type Series = (typeof ALL_SERIES)[number];
 
-/** A warning, with what else its text says. */
+/** A warning and the details parsed from its text. */
 export interface Notice {
   warning: NavigationalWarning;
   series: Series;

@@ -40,8 +40,8 @@ const SIGNALS = new Map([
 ]);
 // The other detectors often show days of "outage" that nothing else sees, so they can only confirm one.
 const LEADING_DETECTORS = ["bgp", "ping-slash24"];
-const LEAST_DROP_PERCENT = 10;
-const JOINING_GAP_MS = 30 * MINUTE_MS;
+const MIN_DROP_PERCENT = 10;
+const MERGE_GAP_MS = 30 * MINUTE_MS;
 const TITLES = { [Severity.PARTIAL]: "Partial", [Severity.MAJOR]: "Major", [Severity.TOTAL]: "Total" };
 
 /** One outage for each country and period, and the number of detections that are part of none. */
@@ -49,7 +49,7 @@ export function mergeDetections(
   detections: readonly Detection[],
   horizon: Horizon,
 ): { outages: InternetOutage[]; unconfirmed: number } {
-  const deep = detections.filter(({ dropPercent }) => dropPercent >= LEAST_DROP_PERCENT);
+  const deep = detections.filter(({ dropPercent }) => dropPercent >= MIN_DROP_PERCENT);
   const byCountry = groupBy(
     deep.sort((a, b) => a.startMs - b.startMs),
     ({ country }) => country,
@@ -73,7 +73,7 @@ function periodsOf(byStart: readonly Detection[]): Period[] {
   const periods: Period[] = [];
   for (const { country, startMs, endMs } of byStart) {
     const last = periods.at(-1);
-    if (last && startMs <= last.endMs + JOINING_GAP_MS) last.endMs = Math.max(last.endMs, endMs);
+    if (last && startMs <= last.endMs + MERGE_GAP_MS) last.endMs = Math.max(last.endMs, endMs);
     else periods.push({ country, startMs, endMs });
   }
   return periods;
@@ -81,11 +81,11 @@ function periodsOf(byStart: readonly Detection[]): Period[] {
 
 function toOutage({ country, startMs, endMs }: Period, seen: Detection[], { untilMs, isNow }: Horizon): InternetOutage {
   const isOpen = endMs >= untilMs;
-  // An outage that goes on is graded as it stands, not by a worse hour that has passed.
+  // An ongoing outage is graded by its current drop, not by its worst.
   const graded = isOpen && isNow ? seen.filter((detection) => detection.endMs >= untilMs) : seen;
   const drops = new Map<string, number>();
   for (const { detector, dropPercent } of graded) drops.set(detector, Math.max(drops.get(detector) ?? 0, dropPercent));
-  const severity = severityOf(drops);
+  const severity = dropSeverity(drops);
   const measured = [...drops]
     .map(([detector, drop]) => `${SIGNALS.get(detector) ?? detector} by ${Math.round(drop)} %`)
     .sort();
@@ -105,7 +105,7 @@ function toOutage({ country, startMs, endMs }: Period, seen: Detection[], { unti
   });
 }
 
-function severityOf(drops: ReadonlyMap<string, number>): keyof typeof TITLES {
+function dropSeverity(drops: ReadonlyMap<string, number>): keyof typeof TITLES {
   const leadingDrop = Math.max(...LEADING_DETECTORS.map((detector) => drops.get(detector) ?? 0));
   if (leadingDrop >= 90 && [...drops.values()].filter((drop) => drop >= 90).length >= 2) return Severity.TOTAL;
   return leadingDrop >= 50 ? Severity.MAJOR : Severity.PARTIAL;

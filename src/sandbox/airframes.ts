@@ -8,7 +8,7 @@ interface Airframe {
   owner: string;
 }
 
-/** The registries know the aircraft in the sample sky, and the airliner with which a key is tried. */
+/** The registries know the aircraft in the sample sky, and the airliner that the doctor probes. */
 export function airframeAt({ url, nowMs }: SampleRequest): Airframe | undefined {
   const hex = url.pathname.slice(url.pathname.lastIndexOf("/") + 1).toLowerCase();
   const aircraft =

@@ -1,7 +1,7 @@
 import { round } from "../base/numbers.js";
 import { noise } from "./sample.js";
 
-/** Invented bases are scattered round these points, which are well inland. */
+/** Invented bases are scattered around these points, which are well inland. */
 const DISTRICTS: readonly [country: string, latitude: number, longitude: number, count: number][] = [
   ["US", 35, -98, 9],
   ["US", 37.5, -79.5, 6],

@@ -1,7 +1,7 @@
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "../base/time.js";
 import { noise, pick } from "./sample.js";
 
-interface Invented {
+interface SampleOutage {
   country: string;
   startMs: number;
   endMs: number;
@@ -12,8 +12,8 @@ const COUNTRIES = ["SD", "IQ", "CU", "MM", "HT", "SY", "PK", "VE", "GA", "TO", "
 const SLOT_MS = 12 * HOUR_MS;
 
 /** One outage in each half day. Every other one outlasts a day, so that one is always going on. */
-export function outagesBetween(fromMs: number, untilMs: number): Invented[] {
-  const outages: Invented[] = [];
+export function outagesBetween(fromMs: number, untilMs: number): SampleOutage[] {
+  const outages: SampleOutage[] = [];
   for (let slotMs = floorTo(untilMs, SLOT_MS); slotMs > fromMs - 2 * DAY_MS; slotMs -= SLOT_MS) {
     const slot = slotMs / SLOT_MS;
     const startMs = slotMs + Math.floor(noise("start", slot) * 36) * 10 * MINUTE_MS;

@@ -92,13 +92,13 @@ export class FireTableBuilder {
   }
 }
 
-// Reading the clock costs more than a row does.
-const ROWS_BETWEEN_LOOKS = 1024;
+// Reading the clock is slower than handling a row, so it is checked only now and then.
+const ROWS_PER_CLOCK_CHECK = 1024;
 
 async function forEachRow(length: number, visit: (row: number) => void): Promise<void> {
   const slice = new Slice();
-  for (let from = 0; from < length; from += ROWS_BETWEEN_LOOKS) {
-    for (let row = from; row < Math.min(from + ROWS_BETWEEN_LOOKS, length); row++) visit(row);
+  for (let from = 0; from < length; from += ROWS_PER_CLOCK_CHECK) {
+    for (let row = from; row < Math.min(from + ROWS_PER_CLOCK_CHECK, length); row++) visit(row);
     if (slice.spent()) await slice.next();
   }
 }

@@ -1,4 +1,4 @@
-// What we make of CAMEO's event codes. A longer code refines a shorter one: 1831 is a kind of 183, a kind of 18.
+// Maps CAMEO event codes to topics. A longer code refines a shorter one: 1831 is a kind of 183, a kind of 18.
 
 export type Topic = "violence" | "protest" | "posture" | "positive";
 

@@ -26,7 +26,7 @@ export interface Selection {
 }
 
 const STRIDE = 4;
-/** A bit beside those of LIST: the report is placed no more finely than its country. */
+/** A flag stored with the LIST bits: the report is located only to a country. */
 const COUNTRY_ONLY = 1 << 16;
 const MICRODEGREES = 1e6;
 

@@ -53,21 +53,21 @@ export interface Tally {
 
 type PlacedRow = Row & { meaning: Meaning; place: NonNullable<Row["place"]> };
 
-const LEAST_POSITIVE_TONE = 2;
+const MIN_POSITIVE_TONE = 2;
 const MAX_ACTORS = 6;
 /** From the Levant and Yemen to Pakistan and the Caucasus. */
-const ROUND_IRAN = { south: 12, north: 42, west: 32, east: 72 };
+const IRAN_REGION = { south: 12, north: 42, west: 32, east: 72 };
 
 // "Fight", "occupy" and "rally" in a cheerful article are figures of speech.
-const isGrave = (row: Row): boolean => row.isCurrent && row.tone < 0;
+const isCurrentAndNegative = (row: Row): boolean => row.isCurrent && row.tone < 0;
 
 function listsOf(row: PlacedRow): number {
   const { meaning, place } = row;
   if (!row.isCurrent || !row.isLead) return 0;
-  if (meaning.topic === "positive") return row.tone >= LEAST_POSITIVE_TONE ? LIST.positive : 0;
-  if (!isGrave(row)) return 0;
-  const isRoundIran = row.actorCountries.includes("IRN") && boxHolds(ROUND_IRAN, place.latitude, place.longitude);
-  const isIranian = place.level !== "country" && (row.country === "IR" || isRoundIran);
+  if (meaning.topic === "positive") return row.tone >= MIN_POSITIVE_TONE ? LIST.positive : 0;
+  if (!isCurrentAndNegative(row)) return 0;
+  const isNearIran = row.actorCountries.includes("IRN") && boxHolds(IRAN_REGION, place.latitude, place.longitude);
+  const isIranian = place.level !== "country" && (row.country === "IR" || isNearIran);
   return (meaning.topic === "violence" ? LIST.armed : 0) | (isIranian ? LIST.iran : 0);
 }
 
@@ -77,7 +77,7 @@ export function reportsOf(rows: readonly Row[]): Report[] {
   const storyOf = (row: PlacedRow): string => `${row.meaning.topic} ${row.country} ${row.url}`;
   const placedFinely = new Set(listed.filter(({ place }) => place.level !== "country").map(storyOf));
   const merged = new Map<string, Report>();
-  // The row that best shows armed conflict speaks for the others.
+  // Armed rows come first, because the first row of a group supplies the report's fields.
   for (const row of listed.sort((a, b) => Number(b.isArmed) - Number(a.isArmed))) {
     const { meaning, place } = row;
     if (place.level === "country" && placedFinely.has(storyOf(row))) continue;
@@ -114,7 +114,7 @@ export class Tallies {
     if (!row.country) return;
     this.#count(row, "all");
     // With no town or province, the place is mostly just the nearest country that the text mentions.
-    if (!isGrave(row) || !row.place || row.place.level === "country") return;
+    if (!isCurrentAndNegative(row) || !row.place || row.place.level === "country") return;
     if (row.meaning?.topic === "violence" && row.isArmed) this.#count(row, "armed");
     if (row.meaning?.topic === "protest") this.#count(row, "protest");
   }

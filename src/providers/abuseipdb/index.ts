@@ -61,7 +61,7 @@ export const abusiveAddresses: ThreatFeed = defineFeed({
   id: "abuseipdb/addresses",
   provider: abuseIpDb,
   needs: [apiKey],
-  // With the early refresh, that is a call every 6.3 hours, which leaves one of the day's five spare.
+  // With the early refresh, that is a call every 6.3 hours, within the daily quota of five.
   freshForMs: () => 7 * HOUR_MS,
   retryAfterMs: 2 * HOUR_MS,
   maxContentAgeMs: () => 7 * DAY_MS,

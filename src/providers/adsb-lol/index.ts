@@ -101,7 +101,7 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
   quotaShare: 0.8,
   keepForMs: 6 * HOUR_MS,
   retryAfterMs: MINUTE_MS,
-  // Refreshed at nine tenths of this, it takes 384 of its 400 daily calls.
+  // Refreshing at 90 % of this interval uses 384 of its 400 daily calls.
   freshForMs: (_key, _fetchedAtMs, settings) => (settings.text(apiKey) ? 125 : 250) * SECOND_MS,
   maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [20, 2000] },
@@ -114,7 +114,7 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
   },
 });
 
-/** All traffic round a point of whole degrees. */
+/** All traffic around a point, rounded to whole degrees. */
 export const adsbLolCircle = defineFeed<Point, Traffic>({
   id: "adsb-lol/circle",
   provider: adsbLol,

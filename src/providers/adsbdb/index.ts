@@ -20,7 +20,7 @@ export const adsbdb = defineProvider({
   attribution: "adsbdb, with aircraft data from PlaneBase",
   licence: "No data licence is stated",
   commercialUse: "unclear",
-  // Half of its 512, as its minute need not start when ours does.
+  // Half of its limit of 512, because its rate window may not line up with ours.
   quotas: () => [{ calls: 256, perMs: MINUTE_MS }],
 });
 
@@ -35,14 +35,14 @@ const Entry = z.object({
   registered_owner: maybeText,
   registered_owner_operator_flag_code: maybeText,
 });
-const Answer = z.object({ response: z.union([z.object({ aircraft: Entry }), z.literal("unknown aircraft")]) });
+const Envelope = z.object({ response: z.union([z.object({ aircraft: Entry }), z.literal("unknown aircraft")]) });
 
 export const adsbdbAircraft: RegistryFeed = defineFeed({
   id: "adsbdb/aircraft",
   provider: adsbdb,
   ...registryLookups,
   async load(icao24, io) {
-    const { response } = await io.json({ endpoint: aircraft, path: icao24, accept: [404] }, Answer);
+    const { response } = await io.json({ endpoint: aircraft, path: icao24, accept: [404] }, Envelope);
     if (response === "unknown aircraft") return unknownKey(io);
     const entry = response.aircraft;
     return registryEntry(icao24, {

@@ -79,12 +79,12 @@ export const arxivPapers = defineFeed<BatchKey, Batch>({
     const oldestMs = Number(sorted.at(-1)?.publishedAt ?? 0);
     const nextUntilMs = floorTo(oldestMs, MINUTE_MS) + MINUTE_MS;
     const isStuck = matches > received && key.untilMs !== undefined && nextUntilMs >= key.untilMs;
-    const goesOn = matches > received && !isStuck;
-    // A full batch may end among papers of one second. The next one has them all, in order.
-    const papers = goesOn && received >= BATCH_SIZE ? sorted.filter((paper) => paper.publishedAt > oldestMs) : sorted;
+    const hasMore = matches > received && !isStuck;
+    // A full batch may end partway through papers with the same timestamp, so those are left to the next batch.
+    const papers = hasMore && received >= BATCH_SIZE ? sorted.filter((paper) => paper.publishedAt > oldestMs) : sorted;
     return {
       ...records,
-      value: { papers, nextUntilMs: goesOn ? nextUntilMs : undefined },
+      value: { papers, nextUntilMs: hasMore ? nextUntilMs : undefined },
       dataAtMs: newest(papers, (paper) => paper.publishedAt),
       partial: isStuck ? "Older papers match, but could not be reached" : undefined,
       note: matches === 0 ? "No paper matches, which is also its answer for a category that does not exist" : undefined,

@@ -6,7 +6,7 @@ const DEFAULT_CATEGORY = "cs.ai";
 const MAX_TERMS = 12;
 const OPERATOR = /^(OR|NOT|ANDNOT)$|^\(*(all|ti|abs|au|cat):/;
 
-/** A caller's lower-case category and free text in arXiv's query language, of which the text can use no part. */
+/** Builds an arXiv query from a lower-case category and free text. Search syntax in the text is rejected. */
 export function arxivSearch(category: string, query: string): string {
   const within = category || (query ? "" : DEFAULT_CATEGORY);
   return [...(within ? [categoryClause(within)] : []), ...(query ? termClauses(query) : [])].join(" AND ");

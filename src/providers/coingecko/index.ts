@@ -124,7 +124,7 @@ export const coingeckoTracked = defineFeed<null, Coins>({
   load: (_, io) => loadCoins([...TRACKED_COINS.keys()], io),
 });
 
-/** Other coins, by at least one id, sorted. They are asked together, as the quota allows only a few calls a minute. */
+/** Other coins, keyed by a sorted list of ids. They share one request, as the quota allows only a few calls a minute. */
 export const coingeckoLookup = defineFeed<readonly string[], Coins>({
   id: "coingecko/lookup",
   ...common,

@@ -30,7 +30,7 @@ export const eia = defineProvider({
 
 const api: Endpoint = { id: "api", baseUrl: "https://api.eia.gov/v2", minIntervalMs: 200, timeoutMs: 30 * SECOND_MS };
 
-// The reply also echoes our key, which this leaves behind.
+// The reply also echoes our API key, which this schema strips.
 const Envelope = z.object({ response: z.object({ data: z.array(z.unknown()) }) });
 const Price = z.object({ period: utcTime, series: z.string(), value: maybeNumber });
 const Capability = z.object({
@@ -98,7 +98,7 @@ export const eiaCapacity = defineFeed<null, Capacity[]>({
   needs: [apiKey],
   keepForMs: 365 * DAY_MS,
   freshForMs: () => DAY_MS,
-  // A year counts from its first day, and is published late in the next.
+  // A year is dated by its first day, and is published late in the next.
   maxContentAgeMs: () => 4 * 365 * DAY_MS,
   plausible: { read: [20, 5000] },
   probe: () => null,

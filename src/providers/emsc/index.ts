@@ -33,7 +33,7 @@ const EARTHQUAKE_TYPES = ["ke", "se", "fe", "de", ""];
 const Collection = z.object({ features: z.array(z.unknown()) });
 const Feature = z.object({
   id: z.string().min(1),
-  // The geometry has the depth with its sign turned round, so it is not used.
+  // The geometry has the depth with the opposite sign, so it is not used.
   properties: z.object({
     time: utcTime,
     lat: latitude,

@@ -82,13 +82,18 @@ function factsOf({ list, item }: z.infer<typeof Row>, atMs: number): AlertFacts[
     ];
   if (list === "Ground_Delay_List")
     return [
-      { kind: Kind.GROUND_DELAY, severity: severityOf(item.Avg), avgDelayMinutes: item.Avg, maxDelayMinutes: item.Max },
+      {
+        kind: Kind.GROUND_DELAY,
+        severity: delaySeverity(item.Avg),
+        avgDelayMinutes: item.Avg,
+        maxDelayMinutes: item.Max,
+      },
     ];
   if (list === "Arrival_Departure_Delay_List") {
     if (!item.Arrival_Departure) throw new Error("a delay with no direction");
     return item.Arrival_Departure.map(({ "@Type": type, Min, Max, Trend }) => ({
       kind: type === "Arrival" ? Kind.ARRIVAL_DELAY : Kind.DEPARTURE_DELAY,
-      severity: severityOf(Min ?? Max),
+      severity: delaySeverity(Min ?? Max),
       minDelayMinutes: Min,
       maxDelayMinutes: Max,
       trend: /^(?:in|de)creasing$/i.test(Trend) ? Trend.toLowerCase() : "",
@@ -106,7 +111,7 @@ function factsOf({ list, item }: z.infer<typeof Row>, atMs: number): AlertFacts[
   ];
 }
 
-function severityOf(minutes: number | undefined): Severity | undefined {
+function delaySeverity(minutes: number | undefined): Severity | undefined {
   if (minutes === undefined) return undefined;
   if (minutes >= 120) return Severity.SEVERE;
   return minutes >= 60 ? Severity.MAJOR : minutes >= 30 ? Severity.MODERATE : Severity.MINOR;

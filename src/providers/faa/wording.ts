@@ -68,7 +68,7 @@ export function readNotice(text: string, atMs: number): Notice {
   return { effect: isClosed ? "closed" : "scheduled", startsAtMs, endsAtMs };
 }
 
-/** "TO" and a class of aircraft. "TO ALL ACFT" is no class, though "TO ALL TRANSIENT ACFT" and "TO ALL ACFT OVER 12500LB" are. */
+/** Tells a closure to all from one to a class of aircraft: "TO ALL ACFT" is not a class, but "TO ALL TRANSIENT ACFT" and "TO ALL ACFT OVER 12500LB" are. */
 const TO_EVERYONE =
   /^TO (?:ALL(?: (?:AIR )?(?:ACFT|AIRCRAFT|TFC|TRAFFIC|OPS|OPERATIONS|FLTS?|FLIGHTS|USERS|ARRS? AND DEPS?))?|ACFT|AIRCRAFT)(?: ?[.,]|$| (?:DLY|DUE|FOR|UFN|MON|TUE|WED|THU|FRI|SAT|SUN|\d{4,10}-)(?![A-Z]))/;
 const AIRLINES = /\b(?:SKED|SCHEDULED|AIR ?CARRIERS?|ACR|AIRLINES?|COMMERCIAL|PART ?121)\b/;
@@ -80,7 +80,7 @@ function isRestriction(notam: string): boolean {
   const [barred = "", ...exceptions] = notam.split(/ \(?(?:EXC|EXCEPT|EXCP)\b/);
   const [, whom] = /\b(?:CLSD|CLOSED) (TO\b.*)/.exec(barred) ?? [];
   if (whom && !TO_EVERYONE.test(whom)) return true;
-  // Whom to call, and why it is closed, are no part of the exception.
+  // Contact details and the reason for the closure are not part of the exception.
   return exceptions.some((words) => AIRLINES.test(words.replace(/\b(?:CTC|DUE)\b.*/, "").replace(UNSCHEDULED, "")));
 }
 
@@ -88,7 +88,7 @@ function notamTime(digits: string): number | undefined {
   return parseUtc(digits.replace(/^(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)$/, "20$1-$2-$3T$4:$5"));
 }
 
-/** False too for hours that go by weekday or by the sun, which are not worked out. */
+/** Also false for schedules by weekday, sunrise or sunset, which are not parsed. */
 function isWithinHours(notam: string, atMs: number): boolean {
   const daily = /\bDLY((?: \d{4}-\d{4}\b){1,6})/.exec(notam)?.[1];
   if (!daily) return !/\b(?:DLY|MON|TUE|WED|THU|FRI|SAT|SUN) (?:\d{4}|SR|SS)-/.test(notam);

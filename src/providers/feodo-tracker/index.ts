@@ -29,7 +29,7 @@ const Row = z.object({
 });
 
 // The list keeps servers marked online for months after it last reached them.
-function severityOf({ status, last_online }: z.infer<typeof Row>, nowMs: number): CriticalityLevel {
+function serverSeverity({ status, last_online }: z.infer<typeof Row>, nowMs: number): CriticalityLevel {
   if (status !== "online") return status === "offline" ? CriticalityLevel.LOW : CriticalityLevel.MEDIUM;
   return last_online && nowMs - last_online <= 7 * DAY_MS ? CriticalityLevel.CRITICAL : CriticalityLevel.HIGH;
 }
@@ -49,7 +49,7 @@ export const feodoServers: ThreatFeed = defineFeed({
       ...threatOf(feodoTracker, CyberThreatSource.BOTNET_TRACKER, {
         indicator: row.ip_address,
         type: CyberThreatType.C2_SERVER,
-        severity: severityOf(row, io.nowMs),
+        severity: serverSeverity(row, io.nowMs),
         country: row.country,
         malwareFamily: row.malware,
         tags: [row.port === undefined ? "" : `port:${row.port}`, row.status],

@@ -35,7 +35,7 @@ export const finnhub = defineProvider({
 const quotes: Endpoint = { id: "quotes", baseUrl: "https://finnhub.io/api/v1/quote", minIntervalMs: 50 };
 
 const Quote = z.object({ c: z.number(), t: z.int(), pc: maybeNumber, dp: maybeNumber });
-const Answer = z.union([z.object({ error: z.string() }), Quote, z.strictObject({})]);
+const Envelope = z.union([z.object({ error: z.string() }), Quote, z.strictObject({})]);
 
 /** The free plan has US shares and funds: no indices, futures, currencies or foreign listings. */
 export function finnhubCovers(symbol: string): boolean {
@@ -44,7 +44,7 @@ export function finnhubCovers(symbol: string): boolean {
 
 /** Undefined when Finnhub has no price for the symbol. Errors can come with any status, 200 too. */
 async function readQuote(reply: Reply): Promise<z.infer<typeof Quote> | undefined> {
-  const answer = await reply.json(Answer);
+  const answer = await reply.json(Envelope);
   if ("error" in answer) {
     if (/have access|subscription required/i.test(answer.error)) return undefined;
     const kind = /limit reached/i.test(answer.error) ? "rate_limited" : "refused";
@@ -86,7 +86,7 @@ export const finnhubQuote = defineFeed<string, MarketQuote | null>({
       name: DEFAULT_INSTRUMENTS.find((known) => known.symbol === symbol)?.name ?? symbol,
       display: symbol,
       price,
-      // Finnhub works `dp` out from `pc`, so they fall together.
+      // Finnhub derives `dp` from `pc`, so a bad previous close invalidates both.
       change: note ? undefined : (checkedChange(quote.dp) ?? roundedChange(previousClose, price)),
       currency: "USD",
       quotedAt: BigInt(dataAtMs),

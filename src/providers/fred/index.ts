@@ -67,9 +67,9 @@ const Row = z.object({
   value: z.string().refine((text) => /^\.?$/.test(text) || parseNumber(text) !== undefined),
 });
 const Metadata = z.object({ id: z.string(), title: z.string(), units: z.string(), frequency_short: z.string() });
-const Described = z.object({ seriess: z.tuple([Metadata], z.unknown()) });
-const Refusal = z.object({ error_message: z.string() });
-const Observed = z.object({ observations: z.array(z.unknown()) });
+const MetadataReply = z.object({ seriess: z.tuple([Metadata], z.unknown()) });
+const ErrorReply = z.object({ error_message: z.string() });
+const ObservationsReply = z.object({ observations: z.array(z.unknown()) });
 
 const FREQUENCIES: readonly [code: string, name: Frequency, leastGapDays: number, mostGapDays: number][] = [
   ["D", "daily", 1, 3],
@@ -115,15 +115,15 @@ function loadedSeries(
 async function fromApi(id: string, key: string, io: FeedIo): Promise<Loaded<FredSeries> | undefined> {
   const query = { series_id: id, api_key: key, file_type: "json" };
   const metadata = await io.fetch({ endpoint: api, query, accept: [400] }, async (reply) => {
-    if (reply.status !== 400) return (await reply.json(Described)).seriess[0];
+    if (reply.status !== 400) return (await reply.json(MetadataReply)).seriess[0];
     // An unknown series and a bad key share one status.
-    const { error_message: message } = await reply.json(Refusal);
+    const { error_message: message } = await reply.json(ErrorReply);
     if (!message.includes("api_key") && /does not exist|series_id/.test(message)) return undefined;
     throw new Failure("refused", message.includes("api_key") ? `refused ${apiKey.name}` : "answered 400");
   });
   if (!metadata) return undefined;
   if (metadata.id.toUpperCase() !== id) throw new Failure("unreadable", "answered with another series");
-  const { observations } = await io.json({ endpoint: api, path: "/observations", query }, Observed);
+  const { observations } = await io.json({ endpoint: api, path: "/observations", query }, ObservationsReply);
   const frequency = FREQUENCIES.find(([code]) => code === metadata.frequency_short)?.[1] ?? "";
   const facts: SeriesFacts = { title: metadata.title, units: metadata.units, frequency };
   return loadedSeries(id, await readRecords(observations, Row, toObservation), facts, io.nowMs);
@@ -145,7 +145,7 @@ function fromDownload(id: string, io: FeedIo): Promise<Loaded<FredSeries> | unde
   });
 }
 
-/** Undefined when FRED has no such series. A key that fails leaves the answer no worse than having none. */
+/** Undefined when FRED has no such series. If the keyed API fails, the keyless download is used. */
 async function loadSeries(id: string, io: FeedIo): Promise<Loaded<FredSeries> | undefined> {
   const key = io.settings.get(apiKey);
   if (!key) return fromDownload(id, io);

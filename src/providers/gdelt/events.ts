@@ -47,7 +47,7 @@ function fetchFile(endpoint: Endpoint, stampMs: number, io: FeedIo<Block>): Prom
   });
 }
 
-/** The mirror is the bucket itself, so it has a new file that the main host's cache still denies. */
+/** The mirror is uncached, so it can serve a new file for which the main host still returns 404. */
 async function findFile(
   endpoint: Endpoint,
   stampMs: number,

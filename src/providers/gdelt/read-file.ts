@@ -26,7 +26,7 @@ export async function readEventFile(stampMs: number, zip: Buffer): Promise<Event
   return { ...packEventFile(stampMs, reportsOf(rows), counts), read, dropped };
 }
 
-/** One at a time, so that most of a file is garbage before the collector has to move it. */
+/** Yields one line at a time, so that most strings are short-lived and cheap to collect. */
 function* linesOf(bytes: Buffer): Iterable<string> {
   for (let start = 0; start < bytes.length; ) {
     const end = bytes.indexOf("\n", start) + 1 || bytes.length;

@@ -36,7 +36,7 @@ export interface Search {
 }
 
 // No match is `{}`. Any other object without articles is not an answer.
-const Found = z.union([
+const SearchResult = z.union([
   z.object({ articles: z.array(z.unknown()) }),
   z.strictObject({}).transform(() => ({ articles: [] })),
 ]);
@@ -53,7 +53,7 @@ const Article = z.object({
   sourcecountry: maybeText,
 });
 
-/** Rejections, the throttle and outages can all come with status 200, as a bare sentence. */
+/** Rejections, throttling and outages can all arrive as plain text with status 200. */
 function articlesIn(body: string): unknown[] {
   const text = body.trim();
   if (/^please limit requests/i.test(text)) throw new Failure("rate_limited", "is throttling searches");
@@ -68,7 +68,7 @@ function articlesIn(body: string): unknown[] {
   const repaired = text.replace(/\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})?|\p{Cc}/gu, (found) =>
     found === "\\" ? "\\\\" : found.length === 1 ? " " : found,
   );
-  return Found.parse(parseJson(repaired)).articles;
+  return SearchResult.parse(parseJson(repaired)).articles;
 }
 
 function toDocument(article: z.infer<typeof Article>): NewsDocument {
@@ -101,7 +101,7 @@ export const gdeltSearch = defineFeed<Search, NewsDocument[]>({
       query,
       mode: "artlist",
       format: "json",
-      // Always the most, so that every `max_records` shares one search.
+      // Always the maximum, so that every `max_records` shares one search.
       maxrecords: MAX_DOCUMENTS,
       sort: "DateDesc",
       // Its bounds are exclusive.

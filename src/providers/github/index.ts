@@ -36,7 +36,7 @@ const search: Endpoint = {
   maxQueue: 30,
 };
 
-const Found = z.object({ incomplete_results: z.boolean().optional(), items: z.array(z.unknown()) });
+const SearchResult = z.object({ incomplete_results: z.boolean().optional(), items: z.array(z.unknown()) });
 const Item = z.object({
   full_name: z.string().min(1),
   html_url: maybeLink,
@@ -105,7 +105,7 @@ export const githubNewRepositories = defineFeed<{ language: string; days: number
     const found = await io.fetch(request, async (reply) => {
       if (reply.status === 422) throw new Failure("bad_query", `does not accept the language "${language}"`);
       if (reply.status >= 400) throw await toFailure(reply, io.nowMs);
-      return reply.json(Found);
+      return reply.json(SearchResult);
     });
     if (found.items.length === 0 && (!language || found.incomplete_results))
       throw new Failure("unreadable", "answered without any repository");

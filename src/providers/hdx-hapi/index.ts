@@ -155,7 +155,7 @@ export const hapiFile = defineFeed<null, MonthsByCountry>({
   async load(_, io): Promise<Loaded<MonthsByCountry>> {
     const loaded = { value: new Map() as MonthsByCountry, read: 0, dropped: 0 };
     for (const path of (await yearlyFiles(io)).slice(0, 2)) {
-      // Summed apart, as a download that breaks off is tried again from its start.
+      // Summed separately, because an interrupted download is retried from the start.
       const year = await io.fetch({ endpoint: site, path }, async (reply) => {
         const totals: MonthsByCountry = new Map();
         return { totals, ...(await addRows(totals, withoutTags(csvRows(reply.chunks, COLUMNS)))) };

@@ -20,7 +20,7 @@ export const hexdb = defineProvider({
   attribution: "hexdb.io",
   licence: "No licence is stated",
   commercialUse: "unclear",
-  // Half of the 1,000 that it is said to ask for, as its window need not start when ours does.
+  // Half of its reported limit of 1,000, because its rate window may not line up with ours.
   quotas: () => [{ calls: 500, perMs: 5 * MINUTE_MS }],
 });
 

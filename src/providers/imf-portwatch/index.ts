@@ -31,7 +31,7 @@ const MAX_PAGES = 30;
 export type DailyTransits = Map<number, number>;
 
 const Page = z.object({ features: z.array(z.unknown()), exceededTransferLimit: z.boolean().optional() });
-const Answer = z.union([z.object({ error: z.object({ code: z.number(), message: maybeText }) }), Page]);
+const Envelope = z.union([z.object({ error: z.object({ code: z.number(), message: maybeText }) }), Page]);
 // The `date` column has changed both type and name, and these three have not.
 const Row = z.object({
   attributes: z.object({
@@ -51,12 +51,12 @@ function readPage(offset: number, io: FeedIo): Promise<z.infer<typeof Page>> {
   };
   return io.fetch({ endpoint: daily, query }, async (reply) => {
     // Errors come with status 200.
-    const answer = await reply.json(Answer);
+    const answer = await reply.json(Envelope);
     if ("error" in answer) {
       const { code, message } = answer.error;
       throw new Failure(code === 429 ? "rate_limited" : "unreadable", `answered ${code} (${message.slice(0, 100)})`);
     }
-    // It does this under load, and "unreachable" is tried once more.
+    // This happens under load, so it is reported as "unreachable", which is retried once.
     if (answer.features.length === 0) throw new Failure("unreachable", "answered with an empty page", { status: 200 });
     return answer;
   });

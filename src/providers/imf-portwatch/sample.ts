@@ -4,8 +4,8 @@ import { json, noise, type Sample } from "../../sandbox/sample.js";
 
 const DAYS_KEPT = 70;
 const DAYS_LATE = 4;
-/** The latest week against the usual, so that a demo shows every status. */
-const UPSETS: Readonly<Record<string, number>> = { "bab-el-mandeb": 0.4, suez: 0.65, "good-hope": 1.45 };
+/** The latest week's traffic as a ratio of normal, so that a demo shows every status. */
+const TRAFFIC_RATIOS: Readonly<Record<string, number>> = { "bab-el-mandeb": 0.4, suez: 0.65, "good-hope": 1.45 };
 
 export const sample: Sample = {
   hosts: ["services9.arcgis.com"],
@@ -15,7 +15,7 @@ export const sample: Sample = {
         const date = isoDate(floorTo(nowMs, DAY_MS) - (DAYS_LATE + daysAgo) * DAY_MS);
         const [year, month, day] = date.split("-").map(Number);
         const usual = (rank < 12 ? 40 : 6) * (1 + 2 * noise(id)) * (0.85 + 0.3 * noise(id, date));
-        const ships = Math.round(usual * (daysAgo < 7 ? (UPSETS[id] ?? 1) : 1));
+        const ships = Math.round(usual * (daysAgo < 7 ? (TRAFFIC_RATIOS[id] ?? 1) : 1));
         return { attributes: { portid: portwatchId, year, month, day, n_total: ships } };
       }),
     );

@@ -107,7 +107,7 @@ export const iodaOutages = defineFeed<null, InternetOutage[]>({
   },
 });
 
-/** The outages in and round one window. The key is the window's start, before `iodaRecentFromMs`. */
+/** The outages in and around one window. The key is the window's start, before `iodaRecentFromMs`. */
 export const iodaPastOutages = defineFeed<number, InternetOutage[]>({
   id: "ioda/past-outages",
   provider: ioda,

@@ -87,7 +87,7 @@ export const kalshiMarkets = defineFeed<string | null, Listing[]>({
   async load(series, io) {
     const query = { status: "open", with_nested_markets: true, limit: PAGE_EVENTS, series_ticker: series ?? undefined };
     const page = await io.json({ endpoint: newHost, query }, Page).catch((error: unknown) => {
-      // A request to slow down holds for both.
+      // A rate limit applies to both hosts.
       if (asFailure(error).kind === "rate_limited") throw error;
       return io.json({ endpoint: oldHost, query }, Page);
     });

@@ -60,8 +60,8 @@ const SEVERITIES: readonly [severity: string, categories: RegExp][] = [
   ["low", /^(speech|protest|rally|posture)/],
 ];
 
-/** For Liveuamap's categories and those of its stand-in. */
-export function severityOf(category: string): string {
+/** Covers Liveuamap's categories and those of the GDELT fallback. */
+export function categorySeverity(category: string): string {
   return SEVERITIES.find(([, categories]) => categories.test(category))?.[0] ?? "";
 }
 
@@ -82,7 +82,7 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
     const reply = await io.json({ endpoint: api, query }, Reply);
     if (!("venues" in reply)) throw new Failure("refused", `refused the request (${reply.message})`);
     const plainText = await plainTextReader();
-    // The text has entities but no markup, so a "<" in it is itself.
+    // The text has entities but no markup, so "<" is escaped to keep it literal.
     const decoded = (text: string): string => plainText(text.replaceAll("<", "&lt;"));
     const records = await readRecords(reply.venues, Venue, (venue) => {
       if (!reportedPoint(venue.lat, venue.lng)) throw new Error("an event with no position");
@@ -96,7 +96,7 @@ export const liveuamapIran = defineFeed<null, IranEvent[]>({
         longitude: venue.lng,
         locationName: decoded(venue.location),
         timestamp: BigInt(venue.timestamp * SECOND_MS),
-        severity: severityOf(category),
+        severity: categorySeverity(category),
       });
     });
     const value = sortedBy(records.value, ({ timestamp, id }) => newestFirst(timestamp, id));

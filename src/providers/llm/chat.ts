@@ -6,9 +6,9 @@ import { type Completion, readCompletion } from "./reply.js";
 import { endpointOf, llm, type ModelServer, SERVERS } from "./servers.js";
 
 export interface Prompt {
-  /** Our own words. No text of a caller's or a provider's belongs here. */
+  /** Trusted instructions. Never put text from a caller or a provider here. */
   instructions: string;
-  /** Everyone else's text. It is sent as a JSON document in a message of its own, which it cannot break out of. */
+  /** Untrusted text. It is sent as JSON in a separate message, apart from the instructions. */
   data: Readonly<Record<string, unknown>>;
   /** How long the same prompt is answered from the cache. */
   cacheForMs: number;
@@ -57,7 +57,7 @@ async function complete(server: ModelServer, question: Question, io: FeedIo): Pr
     const outcome = await io.fetch<Completion | { retryWith: Fields }>(request, async (reply) => {
       const { status } = reply;
       if (!FIELD_REFUSED.includes(status)) return readCompletion(reply, model);
-      // The text can name the account, so it goes no further than this.
+      // The error text can name the account, so it is not passed on.
       const retryWith = fieldsAfter(await reply.text(), fields);
       if (!retryWith) throw new Failure("refused", `answered ${status}`, { status });
       return { retryWith };
@@ -96,7 +96,7 @@ function chatFeed(server: ModelServer): Feed<Question, Completion> {
         if (completion.flaw) throw new Failure("unreadable", completion.flaw, { tokens: completion.totalTokens });
         return { value: completion, read: 1 };
       } catch (error) {
-        // A model that failed once may well succeed next time, so only a wait that was asked for is remembered.
+        // A model that failed once may well succeed next time, so only an explicit rate limit delays the retry.
         const { kind, message, details } = asFailure(error);
         const retryAfterMs = details.retryAfterMs ?? 0;
         throw new Failure(kind, message + adviceOn(details.status, server), { ...details, retryAfterMs });

@@ -14,7 +14,7 @@ export function fieldsAfter(refusal: string, fields: Fields): Fields | undefined
   const words = new Set(refusal.toLowerCase().match(/\w+/g));
   const { max_tokens: limit, ...others } = fields;
   const renamed = limit === undefined ? undefined : { ...others, max_completion_tokens: limit };
-  // The models that want the newer name reason, and by default can spend the whole limit on that.
+  // Models that need the newer field are reasoning models, which by default can spend the whole limit on reasoning.
   if (renamed && words.has("max_completion_tokens")) return { reasoning_effort: "low", ...renamed };
   const optional = Object.keys(without(fields, LIMITS));
   const named = optional.filter((name) => words.has(name));

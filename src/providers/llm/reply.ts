@@ -10,7 +10,7 @@ export interface Completion {
   answerTokens: number | undefined;
   /** What was billed: the prompt and the answer. */
   totalTokens: number | undefined;
-  /** Why the text must not be used. Its tokens were spent all the same. */
+  /** Why the text is unusable. Its tokens are still billed. */
   flaw: string | undefined;
 }
 
@@ -33,7 +33,7 @@ const Chat = z.object({
   usage: z.object({ completion_tokens: maybeCount, total_tokens: maybeCount }).nullish(),
 });
 
-const FLAW_BY_FINISH_REASON = new Map([
+const ERROR_BY_FINISH_REASON = new Map([
   ["length", "the model's answer was cut off"],
   ["content_filter", "the model's answer was stopped by a content filter"],
 ]);
@@ -52,11 +52,11 @@ export async function readCompletion(reply: Reply, askedModel: string): Promise<
     model: withoutPath(model || askedModel),
     answerTokens: usage?.completion_tokens,
     totalTokens: usage?.total_tokens,
-    flaw: FLAW_BY_FINISH_REASON.get(choice.finish_reason ?? "") ?? (text ? undefined : "the model's answer was empty"),
+    flaw: ERROR_BY_FINISH_REASON.get(choice.finish_reason ?? "") ?? (text ? undefined : "the model's answer was empty"),
   };
 }
 
-/** llama.cpp names a model by its file, whose folder is the operator's own business. */
+/** llama.cpp names a model by its file path. The directory is private, so it is removed. */
 function withoutPath(model: string): string {
   return /^[/.~]|\\|^[a-z]:\/|\.gguf$/i.test(model) ? (model.split(/[/\\]/).at(-1) ?? "") : model;
 }

@@ -2,33 +2,33 @@ import { classifyByKeywords } from "../../models/classification/keywords.js";
 import { json, type Sample } from "../../sandbox/sample.js";
 
 /** A prompt as the model gets it. */
-interface Asked {
+interface ReceivedPrompt {
   instructions: string;
   data: Record<string, unknown>;
   wantsJson: boolean;
 }
 
-const headlinesOf = ({ data }: Asked): string[] => (data.headlines ?? []) as string[];
+const headlinesOf = ({ data }: ReceivedPrompt): string[] => (data.headlines ?? []) as string[];
 
-/** One for each kind of prompt. The first that does not give undefined answers. No model runs, and each says so. */
-const WRITERS: readonly ((asked: Asked) => string | undefined)[] = [
-  (asked) =>
-    asked.instructions.startsWith("Translate each of the headlines")
-      ? headlinesOf(asked)
-          .map((headline) => `[Sample, left untranslated: ${asked.data.target_language}] ${headline}`)
+/** One writer for each kind of prompt; the first to return text is used. Each labels its text as a sample. */
+const WRITERS: readonly ((prompt: ReceivedPrompt) => string | undefined)[] = [
+  (prompt) =>
+    prompt.instructions.startsWith("Translate each of the headlines")
+      ? headlinesOf(prompt)
+          .map((headline) => `[Sample, left untranslated: ${prompt.data.target_language}] ${headline}`)
           .join("\n")
       : undefined,
-  (asked) => {
+  (prompt) => {
     const [, task, readers, language] =
-      /^\w+ the headlines (in [^.,:]+).*? follow (.+?)\. Write in (.+?)\. /.exec(asked.instructions) ?? [];
+      /^\w+ the headlines (in [^.,:]+).*? follow (.+?)\. Write in (.+?)\. /.exec(prompt.instructions) ?? [];
     if (!task) return undefined;
-    const background = asked.data.geo_context ? ` Background: ${asked.data.geo_context}` : "";
-    return `Sample text. A model would cover this ${task}, in ${language}, for readers of ${readers}: ${headlinesOf(asked).join("; ")}.${background}`;
+    const background = prompt.data.geo_context ? ` Background: ${prompt.data.geo_context}` : "";
+    return `Sample text. A model would cover this ${task}, in ${language}, for readers of ${readers}: ${headlinesOf(prompt).join("; ")}.${background}`;
   },
   ({ data }) => {
     if (typeof data.event_description !== "string") return undefined;
-    const verdict = classifyByKeywords(data.event_description, String(data.context ?? ""));
-    return JSON.stringify({ ...verdict, reasoning: `Sample answer. ${verdict.reasoning}` });
+    const result = classifyByKeywords(data.event_description, String(data.context ?? ""));
+    return JSON.stringify({ ...result, reasoning: `Sample answer. ${result.reasoning}` });
   },
   ({ data }) => {
     if (!Array.isArray(data.facts)) return undefined;
@@ -37,12 +37,14 @@ const WRITERS: readonly ((asked: Asked) => string | undefined)[] = [
   },
 ];
 
-function write(asked: Asked): string {
+function write(prompt: ReceivedPrompt): string {
   for (const writer of WRITERS) {
-    const content = writer(asked);
+    const content = writer(prompt);
     if (content !== undefined) return content;
   }
-  return asked.wantsJson ? JSON.stringify({ sample: asked.data }) : `Sample text about ${JSON.stringify(asked.data)}`;
+  return prompt.wantsJson
+    ? JSON.stringify({ sample: prompt.data })
+    : `Sample text about ${JSON.stringify(prompt.data)}`;
 }
 
 const MODEL_BY_HOST: Readonly<Record<string, string>> = {

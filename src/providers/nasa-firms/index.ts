@@ -107,7 +107,7 @@ export interface SensorDay {
 const sensorOf = ({ sensor }: SensorDay): Sensor => SENSORS.find(({ id }) => id === sensor) as Sensor;
 const dayLabel = (key: SensorDay): string => `${sensorOf(key).name} on ${isoDate(key.dayMs)}`;
 
-/** A look-up, so that a walk through the years cannot evict the files that everyone reads. */
+/** A look-up, so that paging through history cannot evict the shared files. */
 export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
   id: "nasa-firms/day",
   provider: nasaFirms,
@@ -127,7 +127,7 @@ export const firesOfDay: Feed<SensorDay, FireTable> = defineFeed({
       const loaded = await io.fetch({ endpoint: area, path, cost: WORLD_DAY_COST }, readFires);
       if (loaded.read > 0 || loaded.dropped) return loaded;
       if (index < products.length - 1) continue;
-      // Sensors have been off for days at a time. A failure would stop every walk at such a day for good.
+      // Sensors have been off for days at a time. Failing here would block paging past such a day.
       return { ...loaded, partial: `It has no detections from ${dayLabel(key)}` };
     }
   },

@@ -21,7 +21,7 @@ export const ngaMsi = defineProvider({
   commercialUse: "allowed",
 });
 
-// NGA's JSON list of warnings has stood still since May 2024, so the daily memoranda are read.
+// NGA's JSON list of warnings has not been updated since May 2024, so the daily memoranda are read.
 const limits = { timeoutMs: 20 * SECOND_MS, maxBytes: 2 ** 20, concurrency: 5 };
 const publications: Endpoint = {
   id: "publications",

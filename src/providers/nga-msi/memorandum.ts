@@ -18,7 +18,7 @@ export const SERIES_FILES = {
 } as const satisfies Record<Series, string>;
 
 export interface RawMessage {
-  /** Undefined when the reference line is missing, or too badly mistyped to mend. */
+  /** Undefined when the reference line is missing, or too badly mistyped to correct. */
   reference: Reference | undefined;
   /** Undefined when the message carries no time. */
   timeLine: string | undefined;
@@ -66,7 +66,7 @@ function splitMessages(lines: readonly Line[], asOfMs: number): RawMessage[] {
   let body: string[] = [];
   for (const [index, line] of lines.entries()) {
     const timeLine = isIssueTime(body) ? lines[index - 1] : undefined;
-    // "CANCEL" at the end of a line makes the next one its object, not a new message.
+    // After a line that ends in "CANCEL", the next line names the cancelled message and does not start a new one.
     if (body.at(-1)?.endsWith("CANCEL") || !startsMessage(line, timeLine)) {
       body.push(line.text);
       continue;
@@ -79,7 +79,7 @@ function splitMessages(lines: readonly Line[], asOfMs: number): RawMessage[] {
   return messages;
 }
 
-/** The more a line is set apart from the text before it, the less it need look like a reference. */
+/** A looser match is accepted when the line is clearly separated from the text before it. */
 function startsMessage({ text, followsGap }: Line, timeLine: Line | undefined): boolean {
   if (isReferenceLine(text)) return true;
   if (!timeLine) return followsGap && isBareReference(text);

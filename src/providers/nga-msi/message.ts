@@ -8,7 +8,7 @@ import { readExpiry, readTime } from "./times.js";
 
 export type LeftOut = "bulletin" | "cancellation" | "cancelled" | "unreadable";
 
-export interface Sorted {
+export interface ClassifiedMessages {
   notices: Notice[];
   leftOut: { reference: string; why: LeftOut }[];
 }
@@ -20,10 +20,10 @@ const OWN_CANCELLATION = /(?:CANCEL|AND) THIS (?:MSG|MESSAGE)[,:]? (?:(?:ON|AT|A
 const CANCELLED =
   /CANCEL (NAVAREA (?:IV|XII)|HYDRO(?:LANT|PAC|ARC)) ((?:\d{1,5}\/\d{2,4}(?:\([^()]{0,20}\))?(?:, ?| AND )?){1,200})/g;
 
-/** Every message becomes a notice, or is left out for a reason. Expiry is the reader's to check, as it moves with the clock. */
-export function sortMessages(messages: readonly RawMessage[], listedAtMs: number): Sorted {
+/** Every message becomes a notice, or is left out for a reason. Callers check expiry, as it depends on the current time. */
+export function sortMessages(messages: readonly RawMessage[], listedAtMs: number): ClassifiedMessages {
   const cancelled = new Set(messages.flatMap(({ lines }) => cancelledBy(oneLine(lines))));
-  const sorted: Sorted = { notices: [], leftOut: [] };
+  const sorted: ClassifiedMessages = { notices: [], leftOut: [] };
   for (const message of messages) {
     if (!message.reference) {
       sorted.leftOut.push({ reference: "", why: "unreadable" });

@@ -2,12 +2,12 @@ import { round } from "../../base/numbers.js";
 import type { ChartFigure } from "../../geo/chart-figure.js";
 import { type Point, pointAt } from "../../geo/geometry.js";
 
-// Degrees, minutes and perhaps seconds, with the slips that leave no doubt: a space or a point for the hyphen, one
+// Degrees, minutes and perhaps seconds, allowing unambiguous typos: a space or a point for the hyphen, one
 // digit of minutes, a decimal comma, the letter O for 0. Every repeat is bounded, so a search takes linear time.
 const DIGIT = String.raw`[\dO]`;
 // After another number, as in "41 30 15N", it is not known which are the degrees.
 const SPACE = String.raw`(?<!\d[ .,-]{1,3}\d{1,3}) `;
-// A slip is not read together with seconds: in "RIG 50 10-13.7N", the 50 is part of a name.
+// Typos are not accepted together with seconds: in "RIG 50 10-13.7N", the 50 is part of a name.
 const SEPARATOR = String.raw`(?:-|(?: ?-{1,2} ?|${SPACE}|\.(?=\d\d\.\d))(?![\d.]{1,8}-))`;
 const FRACTION = `(?:[.,]${DIGIT}{0,5})?`;
 const ANGLE = `(${DIGIT}{1,3})${SEPARATOR}(${DIGIT}{1,2}${FRACTION})(?:-(${DIGIT}{1,2}${FRACTION}))? ?`;
@@ -25,7 +25,7 @@ const PLACE = new RegExp(String.raw`(?<![\d-])(?=\d|\bO\d)(?:${FORMS.join("|")})
 const EACH_ANGLE = new RegExp(`(?<!T)${ANGLE}([NSEW])`, "g");
 const LIKE_A_POSITION = /\d ?[NS],? \d{1,5}[-. ]?\d|\d-[\d.]{1,8}[A-Z]?,? \d{1,3}-[\d.]{1,8}[EW]\b/;
 
-/** Which parallel and which meridian meet at each corner, going round an area. */
+/** Which parallel and which meridian meet at each corner, going around an area. */
 const CORNERS = [
   [0, 0],
   [0, 1],
@@ -88,7 +88,7 @@ function pointsOf(place: string): Point[] {
 
 function toDegrees([, degrees, minutes, seconds, hemisphere]: RegExpMatchArray): number | undefined {
   const numberOf = (digits = "0"): number => Number(digits.replaceAll("O", "0").replace(",", "."));
-  // Exactly 60 comes of rounding up.
+  // Exactly 60 is accepted, as it results from rounding up.
   if (numberOf(minutes) > 60 || numberOf(seconds) > 60) return undefined;
   const size = numberOf(degrees) + numberOf(minutes) / 60 + numberOf(seconds) / 3600;
   return round(hemisphere === "S" || hemisphere === "W" ? -size : size, 5);

@@ -3,9 +3,9 @@ import type { Series } from "../../models/navigational-warnings.js";
 import { type Sample, text } from "../../sandbox/sample.js";
 import { SERIES_FILES } from "./memorandum.js";
 
-type Invented = readonly [ageDays: number, lastsDays: number | undefined, body: string];
+type SampleMessage = readonly [ageDays: number, lastsDays: number | undefined, body: string];
 
-const MESSAGES: Record<Series, readonly Invented[]> = {
+const MESSAGES: Record<Series, readonly SampleMessage[]> = {
   "NAVAREA IV": [
     [
       1,

@@ -30,8 +30,8 @@ const flows: Endpoint = {
 };
 
 export const FTS_FIRST_YEAR = 2000;
-/** One more than a caller can ask for, so that a cut shows. */
-const MOST_RANKED = 101;
+/** One more than a caller can ask for, so that truncation can be detected. */
+const MAX_RANKED = 101;
 
 const freshFor = (year: number, fetchedAtMs: number): number => (year < yearOf(fetchedAtMs) ? DAY_MS : 6 * HOUR_MS);
 const dollars = z.number().transform((amount) => BigInt(Math.round(amount)));
@@ -109,7 +109,7 @@ export const ftsRanking = defineFeed<{ year: number; of: keyof typeof RANKINGS }
       });
     });
     const ranked = sortedBy(records.value, ({ fundingUsd, name }) => [-Number(fundingUsd), name]);
-    return { ...records, value: ranked.slice(0, MOST_RANKED) };
+    return { ...records, value: ranked.slice(0, MAX_RANKED) };
   },
 });
 

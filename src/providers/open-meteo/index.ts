@@ -80,7 +80,7 @@ export interface WeatherSpan {
   lastDayMs: number;
 }
 
-/** With two variables, a place weighs one call for up to 70 days. */
+/** With two variables, each place counts as one call for up to 70 days. */
 async function loadSpan(firstDayMs: number, endDayMs: number, io: FeedIo): Promise<Loaded<WeatherSpan>> {
   const key = io.settings.get(apiKey);
   const query = {

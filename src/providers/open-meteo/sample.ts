@@ -5,11 +5,11 @@ import { json, noise, type Sample } from "../../sandbox/sample.js";
 const LAG_MS = 6 * DAY_MS;
 const YEAR_MS = 365.25 * DAY_MS;
 /** The weather of the last few months is shifted, by a different amount at each place. */
-const SPELL_MS = 120 * DAY_MS;
+const ANOMALY_MS = 120 * DAY_MS;
 
 function weatherAt(latitude: number, longitude: number, dayMs: number, nowMs: number): [number, number] {
   const spell = (measure: string): number =>
-    nowMs - dayMs < SPELL_MS ? (noise(measure, latitude, longitude) * 2 - 1) ** 3 : 0;
+    nowMs - dayMs < ANOMALY_MS ? (noise(measure, latitude, longitude) * 2 - 1) ** 3 : 0;
   const winter = Math.cos((2 * Math.PI * (dayMs - 15 * DAY_MS)) / YEAR_MS);
   const temperatureC = 28 - Math.abs(latitude) ** 2 / 130 - (winter * latitude) / 4 + noise(latitude, dayMs) * 4 - 2;
   const rainMm = (0.2 + noise("wet", longitude) * 5) * noise(longitude, dayMs) * 2;

@@ -109,7 +109,7 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
   provider: opensky,
   keepForMs: 6 * HOUR_MS,
   retryAfterMs: MINUTE_MS,
-  // Refreshed at nine tenths of this, it takes 380 of 400 daily credits, or 3,840 of an account's 4,000.
+  // Refreshing at 90 % of this interval uses 380 of 400 daily credits, or 3,840 of an account's 4,000.
   freshForMs: (_key, _fetchedAtMs, settings) => (tokenRequest(settings) ? 100 * SECOND_MS : 17 * MINUTE_MS),
   maxContentAgeMs: () => HOUR_MS,
   plausible: { read: [2000, 40_000] },

@@ -42,10 +42,10 @@ const BASE_KIND_BY_SERVICE = new Map<string, BaseKind>([
   ["air_force", "air_base"],
 ]);
 
-// A Wikidata tag marks a site that is written about, and keeps the world to a few thousand.
+// A Wikidata tag marks a site that is written about, and limits the result to a few thousand.
 const QUERY = `[out:json][timeout:300];nwr["military"~"^(${[...KIND_BY_TAG.keys()].join("|")})$"]["name"]["wikidata"];out tags center;`;
 
-const Answer = z.object({
+const Envelope = z.object({
   osm3s: z.object({ timestamp_osm_base: utcTime }).optional(),
   elements: z.array(z.unknown()),
   remark: maybeText,
@@ -87,7 +87,7 @@ export const overpassBases: BasesFeed = defineFeed({
   retryAfterMs: HOUR_MS,
   maxContentAgeMs: () => 90 * DAY_MS,
   async load(_key, io) {
-    const { osm3s, elements, remark } = await io.json({ endpoint: interpreter, form: { data: QUERY } }, Answer);
+    const { osm3s, elements, remark } = await io.json({ endpoint: interpreter, form: { data: QUERY } }, Envelope);
     // Running out of time or memory comes with status 200, and whatever was found until then.
     if (remark) throw new Failure("unreadable", `gave up: ${quoted(remark, 120)}`);
     const bases = await loadedBases(await readRecords(elements, Element, toSite));

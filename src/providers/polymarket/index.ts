@@ -36,7 +36,7 @@ const Page = z.union([
   z.object({ events: rows, next_cursor: maybeText }),
   rows.transform((events) => ({ events, next_cursor: "" })),
 ]);
-const Found = z.union([
+const SearchResult = z.union([
   z.object({ events: rows, pagination: z.object({ hasMore: z.boolean() }).optional() }),
   z.object({ events: z.null().optional(), pagination: z.object({ hasMore: z.boolean() }) }),
 ]);
@@ -145,7 +145,7 @@ export const polymarketSearch = defineFeed<{ text: string; tag: string | null },
   probe: () => ({ text: "will", tag: null }),
   async load({ text, tag }, io) {
     const query = { q: text, events_status: "active", limit_per_type: SEARCH_EVENTS, events_tag: tag ?? undefined };
-    const found = await io.json({ endpoint: search, query }, Found);
+    const found = await io.json({ endpoint: search, query }, SearchResult);
     const note = found.pagination?.hasMore
       ? `The search adds its first ${SEARCH_EVENTS} events, and more match`
       : undefined;

@@ -8,7 +8,7 @@ import { Failure } from "../../upstream/failure.js";
 import type { ReadReply } from "../../upstream/request.js";
 import type { Format } from "./pages.js";
 
-export interface Verdict {
+export interface PageStatus {
   status: Status;
   description: string;
 }
@@ -16,14 +16,14 @@ export interface Verdict {
 const MAX_DESCRIPTION_LENGTH = 500;
 const { OPERATIONAL, DEGRADED, PARTIAL_OUTAGE, MAJOR_OUTAGE, MAINTENANCE } = Status;
 
-/** A word that we do not know says nothing about the service. */
+/** An unrecognised status word gives an unknown status. */
 function statusOf(word: string | number, meanings: Record<string, Status>): Status {
   if (!Object.hasOwn(meanings, word))
     throw new Failure("unreadable", `gave an unknown status, ${quoted(String(word))}`);
   return meanings[word] as Status;
 }
 
-function worstOf(incidents: readonly Verdict[]): Verdict {
+function worstOf(incidents: readonly PageStatus[]): PageStatus {
   const open = incidents.filter(({ status }) => status !== OPERATIONAL);
   const status = [MAJOR_OUTAGE, PARTIAL_OUTAGE, DEGRADED].find((grade) =>
     open.some((incident) => incident.status === grade),
@@ -56,7 +56,7 @@ const Rss = z.object({
   rss: z.object({ channel: z.object({ item: z.array(z.object({ title: maybeTitle })).default([]) }) }),
 });
 
-export const READERS: Record<Format, ReadReply<Verdict>> = {
+export const READERS: Record<Format, ReadReply<PageStatus>> = {
   async statuspage(reply) {
     const { indicator, description } = (await reply.json(Statuspage)).status;
     // Statuspage's own text for `major` is "Partial System Outage".
@@ -112,7 +112,7 @@ export const READERS: Record<Format, ReadReply<Verdict>> = {
   },
 
   async rss(reply) {
-    // No item means that all is well, which half a document or a web page must not be taken for.
+    // An empty feed means no incidents, so a truncated document or an HTML page must be rejected.
     const { rss } = Rss.parse(await parseXml(await reply.text(), ["item"]));
     return worstOf(rss.channel.item.map(({ title }) => ({ status: DEGRADED, description: title })));
   },

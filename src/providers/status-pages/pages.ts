@@ -93,7 +93,7 @@ export const ownPages: Setting<StatusPage[]> = {
     }),
 };
 
-/** By id. Of two with one id, the operator's stays. */
+/** By id. The operator's page overrides a built-in one with the same id. */
 export function allPages(settings: Settings): StatusPage[] {
   return sortedBy([...settings.get(ownPages), ...builtInPages], ({ id }) => [id, ""]);
 }

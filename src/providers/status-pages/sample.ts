@@ -2,14 +2,14 @@ import { isoSecond } from "../../base/time.js";
 import { json, type Sample, type SampleReply, text } from "../../sandbox/sample.js";
 import { builtInPages, type Format } from "./pages.js";
 
-const TROUBLE: Record<string, { indicator: string; description: string }> = {
+const INCIDENTS: Record<string, { indicator: string; description: string }> = {
   circleci: { indicator: "major", description: "Sample outage (invented)" },
   twilio: { indicator: "minor", description: "Sample degradation (invented)" },
   zoom: { indicator: "maintenance", description: "Sample maintenance (invented)" },
 };
 
 const REPLIES: Record<Format, (id: string, nowMs: number) => SampleReply> = {
-  statuspage: (id) => json({ status: TROUBLE[id] ?? { indicator: "none", description: "All Systems Operational" } }),
+  statuspage: (id) => json({ status: INCIDENTS[id] ?? { indicator: "none", description: "All Systems Operational" } }),
   statusio: () => json({ result: { status_overall: { status: "Operational", status_code: 100 } } }),
   aws() {
     const event = {

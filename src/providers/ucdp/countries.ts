@@ -27,7 +27,7 @@ const alpha2ByNumber = lazy(
 
 export function countryOf(number: number, name: string, province: string, point: Point): Country | undefined {
   const territory = TERRITORY_BY_NUMBER[number];
-  // Gaza is narrower than the error of the border outlines, so UCDP's own province goes first.
+  // The border data is too coarse for Gaza, so UCDP's province name takes precedence.
   if (territory === "PS" && /gaza|west bank/i.test(province)) return countryByCode(territory);
   if (territory && countryAt(point)?.alpha2 === territory) return countryByCode(territory);
   // Its names carry former ones: "Russia (Soviet Union)".

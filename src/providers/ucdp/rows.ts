@@ -20,7 +20,7 @@ import { reportedPoint } from "../../geo/geometry.js";
 import { countryOf } from "./countries.js";
 
 const count = maybeNumber.pipe(z.int32().nonnegative());
-// Three spellings of midnight, none with a zone.
+// Dates come in three formats, all at midnight with no time zone.
 const day = z
   .string()
   .transform((text) => text.slice(0, 10))
@@ -46,7 +46,7 @@ const Row = z.object({
   source_original: maybeText,
 });
 
-/** Those that a file must have. */
+/** The required columns. */
 export const COLUMNS: readonly string[] = Object.keys(Row.shape).filter((name) => name !== "where_prec");
 // By `where_prec`. 7 is international waters or airspace.
 const { LOCALITY, REGION, COUNTRY } = Precision;

@@ -43,7 +43,7 @@ export interface ComtradeValue extends YearValue {
   flow: "X" | "M";
 }
 
-const Found = z.object({ data: z.array(z.unknown()), error: maybeText });
+const SearchResult = z.object({ data: z.array(z.unknown()), error: maybeText });
 const Row = z.object({
   refYear: z.int(),
   partnerCode: z.int(),
@@ -79,7 +79,7 @@ export const comtradeYear = defineFeed<
       // Without these, each mode of transport and customs procedure has a row beside the total.
       ...{ partner2Code: 0, customsCode: "C00", motCode: 0 },
     };
-    const { data, error } = await io.json({ endpoint: preview, query }, Found);
+    const { data, error } = await io.json({ endpoint: preview, query }, SearchResult);
     if (error) throw new Failure("unreadable", `answered with an error (${error.slice(0, 100)})`);
     // Another reporter's rows are a fault, and must not be kept as "no trade".
     const OwnRow = Row.extend({ reporterCode: z.literal(reporter) });

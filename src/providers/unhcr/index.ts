@@ -26,8 +26,8 @@ const population: Endpoint = {
 
 export const UNHCR_FIRST_YEAR = 1951;
 /** A year's figures appear in the next June, so one this far back is empty only by a fault. */
-const MOST_YEARS_LATE = 2;
-/** When it is later still, an older year, which the reply names, is better than none. */
+const MAX_YEARS_LATE = 2;
+/** If publication is later still, an older year is served, and the reply names it. */
 const YEARS_SEARCHED = 5;
 const MAX_PAGES = 5;
 
@@ -38,7 +38,7 @@ async function pairsOf(year: number, io: FeedIo): Promise<Records<Pair>> {
   for (let page = 1, pages = 1; page <= pages; page++) {
     const query = { year, coo_all: true, coa_all: true, limit: 10_000, page };
     const { maxPages, items } = await io.json({ endpoint: population, query }, Page);
-    // Sums of some of the pages would pass for the world's.
+    // Totals from only some pages would be mistaken for world totals.
     if (maxPages > MAX_PAGES) throw new Failure("unreadable", `answered with ${maxPages} pages for one year`);
     if (page > 1 && items.length === 0) throw new Failure("unreadable", `page ${page} of ${pages} was empty`);
     pages = Math.max(pages, maxPages);
@@ -82,7 +82,7 @@ export const unhcrDisplacement = defineFeed<number | null, DisplacementSummary |
       const pairs = await pairsOf(year, io);
       if (pairs.value.length > 0 || pairs.dropped > 0) return loaded(year, pairs, io.nowMs);
     }
-    if (io.previous || oldest <= thisYear - MOST_YEARS_LATE)
+    if (io.previous || oldest <= thisYear - MAX_YEARS_LATE)
       throw new Failure("unreadable", `answered with no figures for ${oldest}`);
     return { value: undefined, read: 0, note: `It has no figures for ${asked} yet` };
   },

@@ -9,7 +9,7 @@ import { quoted } from "../../base/errors.js";
 import { addTo } from "../../base/maps.js";
 import { spellDate } from "../../base/months.js";
 import { parseUtc } from "../../base/time.js";
-import { settleGroups } from "./groups.js";
+import { resolveGroups } from "./groups.js";
 import { layoutOf } from "./lines.js";
 import { labelPointOf } from "./regions.js";
 import { Sections } from "./sections.js";
@@ -62,7 +62,7 @@ export async function readArticle({ url, title, date, html }: Article): Promise<
     articleTitle: title,
     battleForceSummary: summary,
     vessels,
-    strikeGroups: settleGroups(sections.groups, vessels),
+    strikeGroups: resolveGroups(sections.groups, vessels),
     regions,
     parsingWarnings: unlisted > 0 ? [...warnings.slice(0, MAX_WARNINGS), `And ${unlisted} more.`] : warnings,
   });

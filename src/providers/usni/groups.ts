@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type FleetVessel, type StrikeGroup, StrikeGroupSchema } from "../../../gen/worldmon/military/v1/fleet_pb.js";
 
-/** What an article has said of one group so far. It is known by its namesake, or by the numbered heading of a roster. */
+/** What an article has said of one group so far. It is identified by its flagship's name, or by the numbered heading of a roster. */
 export interface GroupDraft {
   kind: string;
   region: string;
@@ -20,7 +20,7 @@ export function isShortFor(short: string, whole: string): boolean {
 }
 
 /** Joins each roster to the group that is named for its flagship, and marks the vessels with their group. */
-export function settleGroups(drafts: readonly GroupDraft[], vessels: readonly FleetVessel[]): StrikeGroup[] {
+export function resolveGroups(drafts: readonly GroupDraft[], vessels: readonly FleetVessel[]): StrikeGroup[] {
   const joined = new Set<GroupDraft>();
   const named = new Map<GroupDraft, GroupDraft>();
   for (const draft of drafts) {

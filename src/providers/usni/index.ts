@@ -26,7 +26,7 @@ const posts: Endpoint = { id: "posts", ...site };
 const rss: Endpoint = { id: "rss", ...site };
 
 const TRACKER_CATEGORY = 4137;
-// The tracker leaves the first within days, and the second can lag by weeks.
+// The tracker drops out of the first feed within days, and the second feed can lag by weeks.
 const RSS_PATHS = ["/feed", "/category/fleet-tracker/feed"];
 const OVERDUE_MS = 14 * DAY_MS;
 
@@ -73,7 +73,7 @@ async function fetchReport(io: FeedIo<FleetReport>): Promise<FleetReport> {
     return await newestReport(await storiesFromPosts(io), io.previous);
   } catch (error) {
     const failure = asFailure(error);
-    // A wait that the site asks for holds for all of it.
+    // A rate limit applies to the whole site, so the RSS fallback is skipped.
     if (failure.kind === "rate_limited") throw failure;
     const lists = await Promise.all(RSS_PATHS.map((path) => storiesFromRss(path, io).catch(() => [])));
     return newestReport(lists.flat(), io.previous).catch(() => Promise.reject(failure));

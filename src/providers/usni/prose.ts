@@ -7,7 +7,7 @@ export interface ShipMention {
   hullNumber: string;
   status: "underway" | "in_port" | "";
   homePort: string;
-  /** The sentence has it gone, or yet to come. */
+  /** The sentence says that the ship has left or has not yet arrived. */
   isElsewhere: boolean;
   /** The sentence is only the ship and its home port, as in a group's roster. */
   isRosterEntry: boolean;
@@ -39,8 +39,8 @@ const SENTENCE_END = /(?<=(?<!\b(?:[A-Z]|Jr|Sr|St|Ft|Mt|Lt|Sgt|Adm|Capt|Cmdr|Gen
 const STATE_ABBREVIATION = /\b(?:Calif|Va|Wash|Fla|Conn|Ga|Miss|Md|[A-Z])\.$/;
 const STATUS =
   /(?:^|,) (?:is|are|remains?) (?:now |currently |back |also )?(?:(underway|at sea|operating|transiting)|in[ -]port|pier-?side|moored)\b/;
-const LIST_JOINT = /^(?:,|,? and)(?: (?!is\b|are\b|was\b|were\b|while\b|but\b)[a-z-]{1,20}){0,4} $/;
-const LEFT_OR_AWAITED =
+const LIST_SEPARATOR = /^(?:,|,? and)(?: (?!is\b|are\b|was\b|were\b|while\b|but\b)[a-z-]{1,20}){0,4} $/;
+const DEPARTED_OR_EXPECTED =
   /^,? (?:(?:has |had |which )?(?:left|departed) the (?:area|region)|(?:was|has been) (?:relieved|replaced)|(?:will|is (?:set|expected|scheduled) to) (?:replace|relieve|join|arrive))\b/;
 const TAKEN_OVER_FROM = /\b(?:reliev(?:ed|es|ing)|replac(?:ed|es|ing))(?: (?!by\b)[a-z-]{1,20}){0,3} $/;
 const HOME_PORT =
@@ -59,7 +59,7 @@ export function shipsIn(sentence: string): ShipMention[] {
     const [whole, name = "", civilianCrew, code, number] = match;
     const before = sentence.slice(Math.max(0, match.index - 80), match.index);
     const after = sentence.slice(match.index + whole.length, matches[index + 1]?.index);
-    const next = LIST_JOINT.test(after) ? ships.at(-1) : undefined;
+    const next = LIST_SEPARATOR.test(after) ? ships.at(-1) : undefined;
     const hullCode = `${civilianCrew ? "T-" : ""}${code}`;
     const homePort = HOME_PORT.exec(after)?.[1] ?? "";
     const status = next?.status ?? statusIn(after);
@@ -69,7 +69,7 @@ export function shipsIn(sentence: string): ShipMention[] {
       hullNumber: `${hullCode}-${number}`,
       status,
       homePort: STATE_ABBREVIATION.test(homePort) ? homePort : homePort.replace(/\.$/, ""),
-      isElsewhere: LEFT_OR_AWAITED.test(after) || TAKEN_OVER_FROM.test(before),
+      isElsewhere: DEPARTED_OR_EXPECTED.test(after) || TAKEN_OVER_FROM.test(before),
       isRosterEntry: match.index === 0 && !status && (homePort !== "" || after.length <= 1),
     });
   }

@@ -3,7 +3,7 @@ import { representativePoint } from "../../geo/borders.js";
 import type { Point } from "../../geo/geometry.js";
 import { countryByName } from "../../reference/countries.js";
 
-// Where a map would write each name, to about a degree at sea and a tenth of one in port.
+// Label points, accurate to about a degree at sea and a tenth of one in port.
 const LABELS = `
 Western Pacific 18 140; Eastern Pacific 28 -123; Central Pacific 15 -170; Middle Pacific 20 -165; South Pacific -20 -165;
 North Pacific 42 -170; Northern Pacific 42 -170; Pacific 15 -160; Philippine Sea 19 132; South China Sea 13 114;

@@ -52,7 +52,7 @@ const QUERY = [
 
 const term = z.object({ value: z.string() }).transform(({ value }) => value.trim());
 const entityId = term.transform((uri) => uri.slice(uri.lastIndexOf("/") + 1)).pipe(z.string().regex(/^Q\d+$/));
-// What has no label is labelled with its id, and an unknown value with an address.
+// Wikidata gives the id in place of a missing label, and a URL in place of an unknown value.
 const label = term.transform((text) => (/^(?:Q\d+$|https?:)/.test(text) ? "" : text));
 
 const Results = z.object({ results: z.object({ bindings: z.array(z.unknown()) }) });

@@ -118,7 +118,7 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
     const request = { endpoint: tradeStats, path, query: { format: "JSON" }, accept: [400, 404] };
     const sdmx = await io.fetch(request, async (reply) => {
       const body = await reply.text();
-      // Bound rates are an extra that it may not offer, and their refusal is no outage.
+      // WITS may not offer bound rates, so a refusal of them is not an outage.
       if (body.includes("NoRecordsFound") || (reply.status >= 400 && topic === "bound rates")) return undefined;
       if (reply.status >= 400) throw new Failure("refused", `answered ${reply.status}`, { status: reply.status });
       return Sdmx.parse(parseJson(body));

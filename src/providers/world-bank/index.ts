@@ -43,7 +43,7 @@ const Row = z.object({
   date: z.string().regex(/^\d{4}/),
   value: z.number().nullable(),
 });
-const Answer = z.union([
+const Envelope = z.union([
   z.tuple([z.object({ pages: z.coerce.number() }), z.array(z.unknown()).nullable()]),
   z.tuple([z.object({ message: z.array(z.object({ id: z.string(), key: maybeText })).min(1) })]),
 ]);
@@ -72,7 +72,7 @@ async function loadValues(
   const path = `/${encodeURIComponent(area)}/indicator/${encodeURIComponent(indicator)}`;
   const [head, rows] = await io.json(
     { endpoint: indicators, path, query: { format: "json", per_page: 20000, ...when } },
-    Answer,
+    Envelope,
   );
   if ("message" in head) {
     if (head.message.every(({ id }) => UNKNOWN_MESSAGES.includes(id))) return undefined;
@@ -132,7 +132,7 @@ const common = { provider: worldBank, freshForMs: () => DAY_MS, keepForMs: 365 *
 export const worldBankLatest = defineFeed<string, IndicatorValue[]>({
   id: "world-bank/latest",
   ...common,
-  // A year counts from its first day, and its figures can take years to come.
+  // A year is dated by its first day, and its figures can take years to come.
   maxContentAgeMs: () => 5 * 365 * DAY_MS,
   label: (indicator) => indicator,
   plausible: {

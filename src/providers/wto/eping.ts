@@ -10,7 +10,7 @@ import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.j
 import { economyByCode } from "../../reference/economies.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
-import { MOST_KEPT, prefixed, prefixedCode, statedDay, wto } from "./provider.js";
+import { MAX_LIST_ITEMS, prefixed, prefixedCode, statedDay, wto } from "./provider.js";
 
 const eping: Endpoint = {
   id: "eping",
@@ -22,7 +22,7 @@ const eping: Endpoint = {
 
 const DOMAIN_IDS: Readonly<Record<string, number>> = { TBT: 1, SPS: 2 };
 
-const Found = z.object({ items: z.array(z.unknown()) });
+const SearchResult = z.object({ items: z.array(z.unknown()) });
 const Notice = z.object({
   documentSymbol: z.string().trim().min(1),
   area: z.enum(["SPS", "TBT"]),
@@ -71,14 +71,14 @@ export const wtoNotices = defineFeed<{ member: string; area: string }, TradeBarr
   outageIfEmpty: { items: "notices", applies: (previous, { member }) => !member || !isEmptyList(previous) },
   async load({ member, area }, io) {
     const query = {
-      ...{ language: 1, page: 1, pageSize: MOST_KEPT, sortBy: "distributionDate", sortDirection: "desc" },
+      ...{ language: 1, page: 1, pageSize: MAX_LIST_ITEMS, sortBy: "distributionDate", sortDirection: "desc" },
       domainIds: DOMAIN_IDS[area],
       countryIds: member ? prefixed(member) : undefined,
     };
     // The public site's own endpoint, which takes no key.
     const { items } = await io.json(
       { endpoint: eping, query, headers: { accept: "application/json" }, cost: 0 },
-      Found,
+      SearchResult,
     );
     const plainText = await plainTextReader();
     const records = await readRecords(items, Notice, (notice) =>

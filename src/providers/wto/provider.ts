@@ -23,7 +23,7 @@ export const wto = defineProvider({
 });
 
 /** The most that a caller can ask for, and so the most that is kept of a list. */
-export const MOST_KEPT = 100;
+export const MAX_LIST_ITEMS = 100;
 
 export function keyHeader({ settings }: FeedIo): Record<string, string | undefined> {
   return { "ocp-apim-subscription-key": settings.get(apiKey) };

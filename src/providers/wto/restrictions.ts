@@ -9,7 +9,7 @@ import { maybeLink, maybeText, newest, readRecords } from "../../feeds/records.j
 import { economyByCode } from "../../reference/economies.js";
 import { Failure } from "../../upstream/failure.js";
 import type { Endpoint } from "../../upstream/provider.js";
-import { apiKey, keyHeader, MOST_KEPT, prefixed, prefixedCode, statedDay, wto } from "./provider.js";
+import { apiKey, keyHeader, MAX_LIST_ITEMS, prefixed, prefixedCode, statedDay, wto } from "./provider.js";
 
 const restrictions: Endpoint = {
   id: "restrictions",
@@ -20,7 +20,7 @@ const restrictions: Endpoint = {
 
 const MAX_PAGES = 30;
 
-/** A list that may be absent, of which the entries that do not fit are passed over. */
+/** An optional list whose invalid entries are skipped. */
 function listOf<Entry>(schema: z.ZodType<Entry>): z.ZodType<Entry[]> {
   return z
     .array(z.unknown())
@@ -110,7 +110,7 @@ export const wtoRestrictions = defineFeed<string, TradeRestriction[]>({
     const advice = member ? `for ${member}` : "for all members: name countries for theirs";
     return {
       ...records,
-      value: sortedBy(records.value, restrictionPosition).slice(0, MOST_KEPT),
+      value: sortedBy(records.value, restrictionPosition).slice(0, MAX_LIST_ITEMS),
       dataAtMs: newest(records.value, ({ notifiedAt }) => parseUtc(notifiedAt)),
       note: pages > MAX_PAGES ? `These are the latest in ${MAX_PAGES} of the ${pages} pages ${advice}` : undefined,
     };

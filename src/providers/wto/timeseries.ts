@@ -72,7 +72,7 @@ export const wtoSeries = defineFeed<
   async load({ indicator, reporter, chapter }, io) {
     const { unit, query } = INDICATORS[indicator];
     const ps = `${yearOf(io.nowMs) - YEARS_READ}-${yearOf(io.nowMs)}`;
-    // A chapter that it does not know is refused, which means no figures and is no outage.
+    // A chapter that it does not know is refused, which means no figures, not an outage.
     const points = await readPoints(
       io,
       { i: indicator, r: reporter, ps, pc: chapter, ...query },

@@ -44,7 +44,7 @@ const RawSplit = z.object({ date: z.int(), numerator: z.number().positive(), den
 const LONGEST_CLOSURE_DAYS = 14;
 
 /** Bars are 32-bit floats: 324.96 comes as 324.9599914550781. This finds the shortest decimal with the same bits. */
-function tidied(value: number): number {
+function shortestFloat32(value: number): number {
   const candidates = [6, 7, 8].map((digits) => Number(value.toPrecision(digits)));
   return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
 }
@@ -57,7 +57,7 @@ export async function readChart(reply: z.infer<typeof ChartReply>): Promise<Load
   const localDay = (ms: number): number => Math.floor((ms + meta.gmtoffset * SECOND_MS) / DAY_MS);
   const quotedAtMs = Math.trunc(quotedAt * SECOND_MS);
   const day = localDay(quotedAtMs);
-  // The offset is today's. An hour's slack keeps a midnight from before a clock change in its own day.
+  // The offset is today's. An hour of slack keeps bars from before a daylight-saving change on the right day.
   const dayOf = (seconds: number): number => localDay(seconds * SECOND_MS + HOUR_MS);
   const { close = [], volume = [] } = indicators?.quote[0] ?? {};
   const rows = timestamp.map((time, index) => ({ time, close: close[index], volume: volume[index] }));
@@ -67,7 +67,7 @@ export async function readChart(reply: z.infer<typeof ChartReply>): Promise<Load
     dropped,
   } = await readRecords(rows, RawBar, (bar) => ({
     day: Math.min(dayOf(bar.time), day),
-    close: bar.close === null ? undefined : tidied(bar.close),
+    close: bar.close === null ? undefined : shortestFloat32(bar.close),
     volume: bar.volume,
   }));
   const splits = await readRecords(Object.values(events?.splits ?? {}), RawSplit, (split) => ({

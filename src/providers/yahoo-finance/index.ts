@@ -21,7 +21,7 @@ export const yahooFinance = defineProvider({
   commercialUse: "forbidden",
 });
 
-// No limit is published. At this pace the largest request, 50 symbols, still fits in one wait.
+// No limit is published. At this pace the largest request, 50 symbols, still finishes within the request's wait limit.
 const charts: Endpoint = {
   id: "charts",
   baseUrl: "https://query1.finance.yahoo.com/v8/finance/chart",
@@ -102,7 +102,7 @@ export const yahooQuote: QuoteFeed = defineFeed({ id: "yahoo-finance/quote", ...
 
 export const yahooLookup: QuoteFeed = defineFeed({ id: "yahoo-finance/lookup", ...quotes, lookup: true });
 
-/** Symbols that every caller shares are kept apart from those that one caller names. */
+/** Built-in symbols are cached separately from those that callers look up. */
 export function yahooFeedOf(symbol: string): QuoteFeed {
   return OWN_NAMES.has(symbol) || SECTORS.has(symbol) ? yahooQuote : yahooLookup;
 }
@@ -119,7 +119,7 @@ export const yahooDaily = defineFeed<{ symbol: string; range: "1mo" | "1y" }, Ch
   probe: () => ({ symbol: "QQQ", range: "1mo" }),
   async load({ symbol, range }, io) {
     const loaded = await loadChart(symbol, { range, interval: "1d" }, io);
-    // Several countries' indices have a price but hardly any history, which is no outage.
+    // Several countries' indices have a price but hardly any history, which is not an outage.
     if (loaded && loaded.value.bars.length < 3 && INDEX_SYMBOLS.has(symbol))
       return {
         ...loaded,

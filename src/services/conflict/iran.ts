@@ -8,7 +8,7 @@ import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-ar
 import { boxOf, inBox } from "../../geo/box.js";
 import { LIST, titleOf } from "../../models/gdelt/reports.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
-import { liveuamap, liveuamapIran, severityOf } from "../../providers/liveuamap/index.js";
+import { categorySeverity, liveuamap, liveuamapIran } from "../../providers/liveuamap/index.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 
@@ -24,7 +24,7 @@ const toEvent = oncePerReport((report, atMs) =>
     longitude: report.longitude,
     locationName: report.placeName,
     timestamp: BigInt(atMs),
-    severity: severityOf(report.category),
+    severity: categorySeverity(report.category),
   }),
 );
 

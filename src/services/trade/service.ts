@@ -4,7 +4,7 @@ import { unComtrade } from "../../providers/un-comtrade/index.js";
 import { wits } from "../../providers/wits/index.js";
 import { worldBank } from "../../providers/world-bank/index.js";
 import { barrierPosition, restrictionPosition, wto, wtoNotices, wtoRestrictions } from "../../providers/wto/index.js";
-import { MOST_KEPT } from "../../providers/wto/provider.js";
+import { MAX_LIST_ITEMS } from "../../providers/wto/provider.js";
 import { type Economy, EUROPEAN_UNION, hasWtoCode, isEuState } from "../../reference/economies.js";
 import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
@@ -39,7 +39,7 @@ async function notifiedBy<Item>(
   const members = countries.map((text, index) => memberOf(`countries[${index}]`, text));
   const lists = members.length > 0 ? await Promise.all(members.map(ofMember)) : [(await read("")) ?? []];
   const all = sortedBy(lists.flat(), positionOf);
-  const truncated = all.length > limit || lists.some(({ length }) => length >= MOST_KEPT);
+  const truncated = all.length > limit || lists.some(({ length }) => length >= MAX_LIST_ITEMS);
   return { records: all.slice(0, limit), truncated };
 }
 

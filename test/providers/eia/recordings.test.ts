@@ -31,7 +31,7 @@ describeRecordings("eia", () => {
     const reply = recording("eia", "capability-alaska-1990.json");
     const { load, upstream } = await startApi(keyed);
     upstream.answer("eia.gov", reply);
-    await expect(load(eiaCapacity)).rejects.toThrow("without any US total");
+    await expect(load(eiaCapacity)).rejects.toThrow("no US totals");
 
     upstream.answer("eia.gov", {
       body: reply.text().replace('"AK"', '"US"').replace('"EU"', '"TOT"').replace('"ALL"', '"SOL"'),
