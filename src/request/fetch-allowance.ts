@@ -1,16 +1,16 @@
 import { ApiError, messageOf } from "../base/errors.js";
 import { Failure } from "../upstream/failure.js";
 
-/** Whether one call may start provider fetches. It is asked once, however many the call needs. */
+/** Whether one request may start provider fetches. It is asked once, however many the request needs. */
 export class FetchAllowance {
-  /** The 429, once the call has been refused a fetch. */
+  /** The 429, once the request has been refused a fetch. */
   refusal: unknown;
-  #verdict: Promise<Failure | undefined> | undefined;
+  #decision: Promise<Failure | undefined> | undefined;
 
   constructor(private readonly authorize: () => Promise<void> | undefined) {}
 
   readonly ask = (): Promise<Failure | undefined> => {
-    this.#verdict ??= Promise.resolve(this.authorize()).then(
+    this.#decision ??= Promise.resolve(this.authorize()).then(
       () => undefined,
       (error: unknown) => {
         this.refusal = error;
@@ -18,6 +18,6 @@ export class FetchAllowance {
         return new Failure("not_attempted", `not asked. ${messageOf(error).replace(/\.$/, "")}`, { retryAfterMs });
       },
     );
-    return this.#verdict;
+    return this.#decision;
   };
 }

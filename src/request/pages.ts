@@ -40,7 +40,7 @@ const RANKING_REWRITE_MS = MINUTE_MS;
 interface Ranking {
   readonly byId: ReadonlyMap<string, unknown>;
   readonly ids: readonly string[];
-  kept?: { name: string; atMs: number };
+  stored?: { name: string; atMs: number };
 }
 
 const rankings = new WeakMap<readonly unknown[], Ranking>();
@@ -63,7 +63,7 @@ export async function pageRanked<Item>(
   if (from + size >= ids.length) return pageOf(context, items);
   return pageOf(context, items, {
     after: [from + size, ""],
-    state: cursor?.state ?? (await keepRanking(context, ranking)),
+    state: cursor?.state ?? (await storeRanking(context, ranking)),
   });
 }
 
@@ -74,12 +74,12 @@ function indexed<Item>(ranked: readonly Item[], idOf: (record: Item) => string):
   return ranking;
 }
 
-async function keepRanking({ parts, nowMs }: RequestContext, ranking: Ranking): Promise<string> {
-  if (ranking.kept && nowMs - ranking.kept.atMs < RANKING_REWRITE_MS) return ranking.kept.name;
+async function storeRanking({ parts, nowMs }: RequestContext, ranking: Ranking): Promise<string> {
+  if (ranking.stored && nowMs - ranking.stored.atMs < RANKING_REWRITE_MS) return ranking.stored.name;
   const bytes = Buffer.from(JSON.stringify(ranking.ids));
   const name = createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
   await parts.store.cache.write(`ranking:${name}`, bytes, "lookup", nowMs + RANKING_LIFE_MS + RANKING_REWRITE_MS);
-  ranking.kept = { name, atMs: nowMs };
+  ranking.stored = { name, atMs: nowMs };
   return name;
 }
 

@@ -73,6 +73,9 @@ test("an export with no records keeps its columns and names its sources", async 
 
 test.each([
   ["text/csv", "text/csv"],
+  ["text/csv; charset=UTF-8; header=present", "text/csv"],
+  ["text/*", "text/csv"],
+  ["image/png", "application/json"],
   ["application/json;q=0.5, application/geo+json", "application/geo+json"],
   ["*/*, application/x-ndjson", "application/x-ndjson"],
   ["text/csv;q=0.1, application/json", "application/json"],

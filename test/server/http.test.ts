@@ -88,6 +88,9 @@ test("sends its cache tier, and 304 until the data changes", async () => {
 test.each([
   ["gzip, deflate, br", "br", brotliDecompressSync],
   ["br;q=0, GZIP", "gzip", gunzipSync],
+  ["br;q=0.2, gzip;q=0.8", "gzip", gunzipSync],
+  ["*", "br", brotliDecompressSync],
+  ["gzip;q=0.5, identity", undefined, (bytes) => bytes],
   ["identity", undefined, (bytes) => bytes],
 ])("Accept-Encoding: %s gives %s", async (accepted, coding, decode) => {
   const { url, ok } = await startApi();

@@ -21,7 +21,7 @@ export interface ExportPage {
 export interface Writer {
   readonly head: string;
   page(page: ExportPage): string;
-  /** The last words of an export that failed. No parser of the format accepts them. */
+  /** Ends a failed export with text that no parser of the format accepts. */
   failure(message: string): string;
 }
 

@@ -32,7 +32,7 @@ export async function* walkPages({
   for (let answer = await ask(undefined); ; ) {
     const { reply, health } = answer;
     sources = mergeSources(sources, (reply.sources ?? []) as Source[]);
-    if (health === "empty") throw nothingToServe(reply, sources);
+    if (health === "empty") throw noDataError(reply, sources);
     const rows = rowsOf(list, reply);
     count += rows.length;
     if (count > maxRecords)
@@ -43,24 +43,24 @@ export async function* walkPages({
     yield { rows: ready, reply, sources, isLast: !cursor };
     if (!cursor) return;
     await nextTurn(undefined, { signal });
-    answer = await patiently(() => ask(cursor), signal);
+    answer = await withRetries(() => ask(cursor), signal);
   }
 }
 
 /** In a file, a flag that says "no data" would be lost, and the file would pass for an empty list. */
-function nothingToServe(reply: Fields, sources: Source[]): ApiError {
+function noDataError(reply: Fields, sources: Source[]): ApiError {
   const causes = sources.map(({ provider, note }) => `${provider}: ${note}`).join(" ");
   return causes ? new ApiError("upstream_unavailable", causes) : invalid(String(reply.error));
 }
 
-/** Half-way through, waiting for a slow provider or for the caller's own allowance beats failing. */
-async function patiently(ask: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {
+/** After the first page, wait for a slow provider or the caller's rate limit instead of failing the export. */
+async function withRetries(ask: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {
   for (let waits = 0; ; waits++) {
     try {
       return await ask();
     } catch (error) {
-      const passes = error instanceof ApiError && (error.code === "warming_up" || error.status === 429);
-      const waitMs = passes ? error.retryAfterMs : undefined;
+      const isTemporary = error instanceof ApiError && (error.code === "warming_up" || error.status === 429);
+      const waitMs = isTemporary ? error.retryAfterMs : undefined;
       if (waitMs === undefined || waitMs > MINUTE_MS || waits === MAX_WAITS_FOR_A_PAGE) throw error;
       await sleep(waitMs, undefined, { signal });
     }

@@ -28,7 +28,7 @@ export function encodeReply(message: DescMessage, value: Fields): Buffer {
   return joinReply(message, value).toBuffer();
 }
 
-/** A whole reply. Frozen records are encoded once in their life, so a page of them is a join. */
+/** A whole reply. Each frozen record caches its JSON, so a page is built by joining them. */
 export function joinReply(message: DescMessage, value: Fields): Octets {
   const reply = new Octets();
   let text = "{";
@@ -51,16 +51,16 @@ export function joinReply(message: DescMessage, value: Fields): Octets {
 }
 
 /** A record's JSON with a comma before it. */
-const keptOctets = perDescriptor((_: DescMessage) => new WeakMap<Fields, Octets>());
+const cachedJson = perDescriptor((_: DescMessage) => new WeakMap<Fields, Octets>());
 
 function joinRecords(message: DescMessage, records: Fields[], reply: Octets): void {
-  const kept = keptOctets(message);
+  const cache = cachedJson(message);
   let isFirst = true;
   for (const record of records) {
-    let octets = kept.get(record);
+    let octets = cache.get(record);
     if (!octets) {
       octets = Octets.of(`,${encodeMessage(message, record)}`);
-      if (Object.isFrozen(record)) kept.set(record, octets);
+      if (Object.isFrozen(record)) cache.set(record, octets);
     }
     reply.append(isFirst ? { text: octets.text.slice(1), checksum: octets.checksum } : octets);
     isFirst = false;

@@ -1,6 +1,7 @@
-import { BlockList, isIP } from "node:net";
-
-const familyOf = (address: string): "ipv4" | "ipv6" => (address.includes(":") ? "ipv6" : "ipv4");
+import type { IncomingMessage } from "node:http";
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
+import proxyAddr from "proxy-addr";
 
 /** True for an address, or a range such as 10.0.0.0/8. */
 export function isAddressRange(text: string): boolean {
@@ -10,31 +11,27 @@ export function isAddressRange(text: string): boolean {
 
 /** Finds whom a request came from. */
 export class Addresses {
-  readonly #proxies = new BlockList();
+  readonly #isTrusted: (address: string, hop: number) => boolean;
 
   constructor(trustedProxies: readonly string[]) {
-    for (const range of trustedProxies) {
-      const [address = "", bits] = range.split("/");
-      if (bits === undefined) this.#proxies.addAddress(address, familyOf(address));
-      else this.#proxies.addSubnet(address, Number(bits), familyOf(address));
-    }
+    // proxy-addr refuses a prefix of 0 bits, so such a range is given as its two halves.
+    const halvesOf = (range: string): string[] =>
+      range.includes(":") ? ["::/1", "8000::/1"] : ["0.0.0.0/1", "128.0.0.0/1"];
+    this.#isTrusted = proxyAddr.compile(
+      trustedProxies.flatMap((range) => (/\/0+$/.test(range) ? halvesOf(range) : range)),
+    );
   }
 
   /** An IPv4 address or an IPv6 /64. X-Forwarded-For is read from the right, as far as trusted proxies wrote it. */
-  clientOf(peer: string | undefined, forwardedFor: string | undefined): string {
-    let client = plainAddress(peer ?? "");
-    const hops = forwardedFor?.split(",") ?? [];
-    while (client && hops.length > 0 && this.#proxies.check(client, familyOf(client))) {
-      const next = plainAddress(hops.pop() ?? "");
-      if (!next) break;
-      client = next;
-    }
+  clientOf(request: IncomingMessage): string {
+    const hops = proxyAddr.all(request).map(plainAddress);
+    const client = hops.find((hop, index) => !hop || !hops[index + 1] || !this.#isTrusted(hop, index));
     return client ? networkOf(client) : "unknown";
   }
 }
 
 /** Without the port, brackets or zone that some proxies add. */
-function plainAddress(text: string): string | undefined {
+function plainAddress(text = ""): string | undefined {
   const address = text
     .trim()
     .replace(/^\[(.*)\](:\d+)?$|^([\d.]+):\d+$/, "$1$3")
@@ -42,22 +39,8 @@ function plainAddress(text: string): string | undefined {
   return isIP(address) ? address : undefined;
 }
 
-/** Built from numbers, so that the text kept for a caller does not hold on to the whole header that it was cut from. */
-function networkOf(address: string): string {
-  if (familyOf(address) === "ipv4") return address.split(".").map(Number).join(".");
-  const [head = [], tail = []] = new URL(`http://[${address}]`).hostname
-    .slice(1, -1)
-    .split("::")
-    .map((half) => (half ? half.split(":").map((group) => Number.parseInt(group, 16)) : []));
-  const groups = [...head, ...new Array<number>(8 - head.length - tail.length).fill(0), ...tail];
-  const isMappedIpv4 = groups.slice(0, 6).join() === "0,0,0,0,0,65535";
-  if (isMappedIpv4)
-    return groups
-      .slice(6)
-      .flatMap((group) => [group >> 8, group & 255])
-      .join(".");
-  return `${groups
-    .slice(0, 4)
-    .map((group) => group.toString(16))
-    .join(":")}::/64`;
+function networkOf(text: string): string {
+  const address = ipaddr.process(text);
+  if (!(address instanceof ipaddr.IPv6)) return address.toString();
+  return `${address.toNormalizedString().split(":", 4).join(":")}::/64`;
 }

@@ -1,14 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import type { Addresses } from "./addresses.js";
 
-/** What the last request on a connection proved, so that the next one needs no hashing or parsing. */
+/** Caches a connection's last key and client address, so that its next request needs no hashing or parsing. */
 export class Connection {
   #key = "";
   #keyId: string | undefined;
   #forwardedFor: string | undefined;
   #account: string | undefined;
 
-  /** The id that this very key was last found to have. */
+  /** The id of the key, if it is the one last sent. */
   idOf(key: string): string | undefined {
     // In constant time, because a proxy sends many callers down one connection.
     let difference = key.length ^ this.#key.length;
@@ -22,11 +22,11 @@ export class Connection {
   }
 
   /** The name under which requests without a valid key are counted. */
-  accountOf({ socket, headers }: IncomingMessage, addresses: Addresses): string {
-    const forwardedFor = headers["x-forwarded-for"]?.toString();
+  accountOf(request: IncomingMessage, addresses: Addresses): string {
+    const forwardedFor = request.headers["x-forwarded-for"]?.toString();
     if (this.#account === undefined || forwardedFor !== this.#forwardedFor) {
       this.#forwardedFor = forwardedFor;
-      this.#account = `address:${addresses.clientOf(socket.remoteAddress, forwardedFor)}`;
+      this.#account = `address:${addresses.clientOf(request)}`;
     }
     return this.#account;
   }

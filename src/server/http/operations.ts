@@ -11,7 +11,7 @@ import { Watches, type WatchParts } from "../watch/watches.js";
 import { readJsonBody } from "./body.js";
 import { serveExport } from "./export.js";
 import { ReplyMemo } from "./memo.js";
-import { wantedBy } from "./negotiation.js";
+import { formatOf } from "./negotiation.js";
 import { applyHeaders, Representation } from "./respond.js";
 
 const TIER_SECONDS = { fast: 120, medium: 300, slow: 900, static: 3600 };
@@ -29,15 +29,15 @@ export class JsonOperations {
   }
 
   serve(operation: Operation, exchange: Exchange, caller: Caller): Eventually<void> {
-    const wanted = wantedBy(exchange);
-    if (wanted === "json") {
+    const format = formatOf(exchange);
+    if (format === "json") {
       const memoized = this.#memoized(operation, exchange);
       return memoized ? memoized.send(exchange) : this.#compute(operation, exchange, caller);
     }
     if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");
     applyHeaders(exchange);
-    if (wanted === "events") return this.#watches.serve(operation, exchange, caller);
-    return serveExport(this.parts, operation, exchange, caller, wanted);
+    if (format === "events") return this.#watches.serve(operation, exchange, caller);
+    return serveExport(this.parts, operation, exchange, caller, format);
   }
 
   #memoized({ route }: Operation, { request }: Exchange): Representation | undefined {

@@ -4,6 +4,7 @@ import { brotliCompress, constants, crc32, gzip } from "node:zlib";
 import { Octets } from "../../api/json/octets.js";
 import type { ApiError } from "../../base/errors.js";
 import type { Exchange } from "../parts.js";
+import { type Coding, codingFor } from "./negotiation.js";
 
 export const JSON_TYPE = "application/json; charset=utf-8";
 const COMPRESS_FROM_BYTES = 1024;
@@ -12,7 +13,6 @@ const COMPRESSORS = {
   br: (bytes: Buffer) => promisify(brotliCompress)(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } }),
   gzip: (bytes: Buffer) => promisify(gzip)(bytes, { level: 5 }),
 };
-export type Coding = keyof typeof COMPRESSORS;
 
 /** A finished 200 reply, which can be sent many times. It keeps its ETag and its compressed forms. */
 export class Representation {
@@ -48,7 +48,7 @@ export class Representation {
       return;
     }
     const coding =
-      this.length < COMPRESS_FROM_BYTES ? undefined : codingFor(request.headers["accept-encoding"]?.toString());
+      this.length < COMPRESS_FROM_BYTES ? undefined : codingFor(request.headers["accept-encoding"]?.toString() ?? "");
     if (!coding) {
       response.writeHead(200, this.#headerList.concat(headers));
       // A string is copied each time that it is sent, so a reply that is asked for again gets a Buffer.
@@ -76,22 +76,11 @@ function listOf(headers: OutgoingHttpHeaders): string[] {
   return list;
 }
 
-/** Moves the gate's headers onto the response, for a handler that writes its own head. */
+/** Moves the collected headers onto the response, for a handler that writes its own head. */
 export function applyHeaders({ response, headers }: Exchange): void {
   for (let at = 0; at < headers.length; at += 2) response.setHeader(headers[at] as string, headers[at + 1] as string);
   headers.length = 0;
   if (!response.hasHeader("vary")) response.setHeader("vary", "Origin");
-}
-
-/** The best coding that an Accept-Encoding header allows. */
-function codingFor(accepted: string | undefined): Coding | undefined {
-  if (!accepted) return undefined;
-  const allowed = accepted
-    .toLowerCase()
-    .replaceAll(" ", "")
-    .split(",")
-    .filter((item) => !/;q=0(\.0*)?$/.test(item));
-  return (["br", "gzip"] as const).find((coding) => allowed.some((item) => item.split(";")[0] === coding));
 }
 
 export function sendJson({ response }: Exchange, status: number, value: unknown): void {

@@ -86,6 +86,7 @@ describe("requests that start a fetch have a fifth", () => {
 
 test.each([
   ["a trusted proxy are two callers", "127.0.0.0/8", 200],
+  ["any proxy, when all are trusted, are two callers", "0.0.0.0/0,::/0", 200],
   ["anyone else are one", "10.0.0.1", 429],
 ])("two clients forwarded by %s", async (_, proxies, second) => {
   const { call } = await startApi({ env: limitOf(1, { WORLDMON_TRUSTED_PROXIES: proxies }) });
@@ -100,9 +101,11 @@ test.each([
   ["10.0.0.1", "[2001:DB8:0:1:aaaa::1]:443", "2001:db8:0:1::/64"],
   ["2001:db8::1:2:3:4", "192.0.2.1", "2001:db8:0:0::/64"],
   ["fe80::1%eth0", undefined, "fe80:0:0:0::/64"],
+  [undefined, "192.0.2.1", "unknown"],
   ["::ffff:192.0.2.7", undefined, "192.0.2.7"],
 ])("behind 10.0.0.0/8, %s forwarding %s is %s", (peer, forwardedFor, client) => {
-  expect(new Addresses(["10.0.0.0/8"]).clientOf(peer, forwardedFor)).toBe(client);
+  const request = { socket: { remoteAddress: peer }, headers: { "x-forwarded-for": forwardedFor } };
+  expect(new Addresses(["10.0.0.0/8"]).clientOf(request)).toBe(client);
 });
 
 test("endless distinct callers take bounded room, and do not reset a busy one", () => {
