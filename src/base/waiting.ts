@@ -11,17 +11,6 @@ export function waitAtMost(work: Promise<unknown>, ms: number): Promise<void> {
   });
 }
 
-/** A promise only where there is something to wait for. */
-export type Eventually<Value> = Value | Promise<Value>;
-
-/** Goes on at once when it can, which spares the busiest path a promise and a turn at each step. */
-export function andThen<Value, Result>(
-  value: Eventually<Value>,
-  next: (value: Value) => Eventually<Result>,
-): Eventually<Result> {
-  return value instanceof Promise ? value.then(next) : next(value);
-}
-
 let turnEnding: Promise<void> | undefined;
 
 /** Resolves once every request that has arrived by now has been read. */

@@ -4,7 +4,6 @@ import type { Operation } from "../api/operation.js";
 import { ApiError, quoted } from "../base/errors.js";
 import { nearest } from "../base/nearest.js";
 import { SECOND_MS } from "../base/time.js";
-import { andThen, type Eventually } from "../base/waiting.js";
 import { answerPreflight, isPreflight } from "./access/cors.js";
 import { metrics } from "./http/metrics.js";
 import { JsonOperations } from "./http/operations.js";
@@ -52,7 +51,7 @@ export class Router {
     const url = request.url ?? "";
     const mark = url.indexOf("?");
     const requestId = requestIdFor(request.headers["x-request-id"]);
-    this.#serve({
+    void this.#serve({
       request,
       response,
       path: mark < 0 ? url : url.slice(0, mark),
@@ -65,29 +64,19 @@ export class Router {
     });
   };
 
-  #serve(record: RequestRecord): void {
-    let serving: Eventually<void> | undefined;
+  async #serve(record: RequestRecord): Promise<void> {
     try {
-      serving = this.#route(record);
+      await this.#route(record);
     } catch (error) {
-      this.#sendError(record, error);
+      sendError(record, this.parts.pipeline.toPublicError(error, record.requestId));
     }
-    if (!serving) this.#finish(record);
-    else void serving.catch((error: unknown) => this.#sendError(record, error)).then(() => this.#finish(record));
-  }
-
-  #sendError(record: RequestRecord, error: unknown): void {
-    sendError(record, this.parts.pipeline.toPublicError(error, record.requestId));
-  }
-
-  #finish(record: RequestRecord): void {
     const { response, request } = record;
     // Node takes the socket from a request whose body was left half read.
     if (response.writableEnded || request.socket?.destroyed) this.#record(record);
     else response.once("close", () => this.#record(record));
   }
 
-  #route(record: RequestRecord): Eventually<void> {
+  #route(record: RequestRecord): Promise<void> {
     if (isPreflight(record)) {
       record.route = "preflight";
       return this.parts.authenticator.checkOrigin(record).then(() => answerPreflight(record));
@@ -97,20 +86,20 @@ export class Router {
     return /^\/(worldmon|grpc)\./.test(record.path) ? this.#serveRpc(record) : this.#serveResource(record);
   }
 
-  #serveJson(record: RequestRecord, operation: Operation): Eventually<void> {
+  async #serveJson(record: RequestRecord, operation: Operation): Promise<void> {
     record.route = operation.route.path;
-    return andThen(this.parts.authenticator.admit(record), (caller) => {
-      record.caller = caller;
-      allowMethods(record, operation.route.verb === "GET" ? READS : [operation.route.verb]);
-      return andThen(caller.authorize(operation), () => this.#json.serve(operation, record, caller));
-    });
+    const caller = await this.parts.authenticator.admit(record);
+    record.caller = caller;
+    allowMethods(record, operation.route.verb === "GET" ? READS : [operation.route.verb]);
+    await caller.authorize(operation);
+    return this.#json.serve(operation, record, caller);
   }
 
   async #serveRpc(record: RequestRecord): Promise<void> {
     if (this.#rpcPaths.has(record.path)) record.route = record.path;
     // Like /healthz and /openapi.json, gRPC's health check and reflection hold no data.
     const isProbe = record.path.startsWith("/grpc.");
-    const admitted = (async () => (isProbe ? localCaller : this.parts.authenticator.admit(record)))();
+    const admitted = isProbe ? Promise.resolve(localCaller) : this.parts.authenticator.admit(record);
     record.caller = await admitted.catch(() => undefined);
     this.#rpc ??= import("./rpc/connect.js").then(({ createRpc }) => createRpc(this.parts));
     const serve = await this.#rpc;

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Caller } from "../../api/caller.js";
 import { ApiError, quoted, UsageError } from "../../base/errors.js";
-import { andThen, type Eventually } from "../../base/waiting.js";
 import { ANONYMOUS, type Identity, LOCAL } from "../../request/identity.js";
 import type { Exchange } from "../parts.js";
 import { Addresses } from "./addresses.js";
@@ -81,39 +80,29 @@ export class Authenticator implements AccessPolicy {
     this.#checkOrigin(exchange);
   }
 
-  /** A connection's second request with the same key waits for nothing, on one node. */
-  admit(exchange: Exchange): Eventually<Caller> {
-    const sent = keyIn(exchange.request.headers);
-    const connection = connectionOf(exchange.request);
-    const finding = andThen(this.keyring.refresh(), () => this.#keyOf(sent, connection));
-    return andThen(finding, (key): Eventually<Caller> => {
-      const { request } = exchange;
-      this.#checkOrigin(exchange);
-      const error = this.#keyError(sent, key);
-      if (error) {
-        const byAddress = new HttpCaller(this, exchange, connection.accountOf(request, this.#addresses));
-        return andThen(byAddress.charge(BAD_KEYS), () => Promise.reject(new ApiError("unauthenticated", error)));
-      }
-      this.#checkOriginOfKey(request.headers, key);
-      const caller = new HttpCaller(
-        this,
-        exchange,
-        key?.identity.id ?? connection.accountOf(request, this.#addresses),
-        key,
-      );
-      return andThen(caller.charge(REQUESTS), () => caller);
-    });
+  async admit(exchange: Exchange): Promise<Caller> {
+    const { request } = exchange;
+    const sent = keyIn(request.headers);
+    const connection = connectionOf(request);
+    await this.keyring.refresh();
+    const key = sent === undefined ? undefined : await this.#keyOf(sent, connection);
+    this.#checkOrigin(exchange);
+    const error = this.#keyError(sent, key);
+    if (error) {
+      await new HttpCaller(this, exchange, connection.accountOf(request, this.#addresses)).charge(BAD_KEYS);
+      throw new ApiError("unauthenticated", error);
+    }
+    this.#checkOriginOfKey(request.headers, key);
+    const account = key?.identity.id ?? connection.accountOf(request, this.#addresses);
+    const caller = new HttpCaller(this, exchange, account, key);
+    await caller.charge(REQUESTS);
+    return caller;
   }
 
-  #keyOf(sent: string | undefined, connection: Connection): Eventually<KnownKey | undefined> {
-    if (sent === undefined) return undefined;
-    return (
-      this.keyring.byId(connection.idOf(sent) ?? "") ??
-      this.keyring.find(sent).then((key) => {
-        if (key) connection.remember(sent, key.id);
-        return key;
-      })
-    );
+  async #keyOf(sent: string, connection: Connection): Promise<KnownKey | undefined> {
+    const key = this.keyring.byId(connection.idOf(sent) ?? "") ?? (await this.keyring.find(sent));
+    if (key) connection.remember(sent, key.id);
+    return key;
   }
 
   #keyError(sent: string | undefined, key: KnownKey | undefined): string | undefined {

@@ -3,7 +3,6 @@ import type { Operation } from "../../api/operation.js";
 import { ApiError } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
 import type { Identity, Scope } from "../../request/identity.js";
-import type { Usage } from "../../store/store.js";
 import type { Exchange } from "../parts.js";
 import { AI_CALLS, type Allowance, BAD_KEYS, FETCHES, LimitReached, limitHeaders, REQUESTS } from "./allowances.js";
 import type { AccessDeps, Keyring, KnownKey } from "./keyring.js";
@@ -51,12 +50,12 @@ export class HttpCaller implements Caller {
     const isPaidFor = !this.#authorized;
     this.#authorized = true;
     this.#fetching = undefined;
-    if (!isPaidFor || scope !== "read") return this.#authorizeCostly(scope, isPaidFor);
+    if (!isPaidFor || scope !== "read") return this.#chargeExtra(scope, isPaidFor);
   }
 
   authorizeFetch(): Promise<void> {
     if (this.policy.deps.settings.sandbox) return Promise.resolve();
-    this.#fetching ??= (async () => this.charge(FETCHES))().catch((refusal: unknown) => {
+    this.#fetching ??= this.charge(FETCHES).catch((refusal: unknown) => {
       this.#fetching = undefined;
       throw refusal;
     });
@@ -71,23 +70,18 @@ export class HttpCaller implements Caller {
     return current !== undefined && stateOf(current.stored, deps.clock.now()) === "active";
   }
 
-  /** Throws a 429 when the allowance is spent. It is synchronous on one node. */
-  charge(allowance: Allowance): void | Promise<void> {
+  /** Rejects with a 429 when the allowance is spent. */
+  async charge(allowance: Allowance): Promise<void> {
     const limit = Math.ceil((this.key?.stored.rateLimit ?? this.policy.defaultLimit) / allowance.divisor);
     if (limit === 0) return;
     const name = allowance === REQUESTS ? this.account : `${allowance.name}:${this.account}`;
-    const usage = this.policy.deps.store.rateLimits.count(name, limit);
-    if (usage instanceof Promise) return usage.then((counted) => this.#settle(allowance, limit, counted));
-    this.#settle(allowance, limit, usage);
-  }
-
-  #settle(allowance: Allowance, limit: number, usage: Usage): void {
+    const usage = await this.policy.deps.store.rateLimits.count(name, limit);
     if (!usage.allowed) throw new LimitReached(allowance, limit, usage);
     const isAdmission = !this.#authorized && (allowance === REQUESTS || allowance === BAD_KEYS);
     if (isAdmission) this.exchange.headers.push(...limitHeaders(allowance, limit, usage));
   }
 
-  async #authorizeCostly(scope: Scope, isPaidFor: boolean): Promise<void> {
+  async #chargeExtra(scope: Scope, isPaidFor: boolean): Promise<void> {
     if (!isPaidFor) await this.charge(REQUESTS);
     if (scope === "ai") await this.charge(AI_CALLS);
     // Writes could not be kept, and spending on models could not be bounded.

@@ -32,7 +32,10 @@ const formatForAccept = memoized((header): ReplyFormat => {
 
 /** The best compression that an Accept-Encoding header allows. */
 export const codingFor: (header: string) => Coding | undefined = memoized((header) => {
-  const coding = new Negotiator({ headers: { "accept-encoding": header } }).encoding(CODINGS, { preferred: CODINGS });
+  // Its published types lack `preferred`, which breaks ties by our order and not the header's.
+  const negotiator: { encoding(available: string[], options: { preferred: string[] }): string | undefined } =
+    new Negotiator({ headers: { "accept-encoding": header } });
+  const coding = negotiator.encoding(CODINGS, { preferred: CODINGS });
   return coding === "identity" ? undefined : (coding as Coding | undefined);
 });
 

@@ -4,7 +4,7 @@ import { joinReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
 import type { Answer } from "../../api/pipeline.js";
 import { invalid } from "../../base/errors.js";
-import { type Eventually, endOfTurn } from "../../base/waiting.js";
+import { endOfTurn } from "../../base/waiting.js";
 import type { Route } from "../../request/domain.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { Watches, type WatchParts } from "../watch/watches.js";
@@ -28,7 +28,7 @@ export class JsonOperations {
     this.#watches = new Watches(parts);
   }
 
-  serve(operation: Operation, exchange: Exchange, caller: Caller): Eventually<void> {
+  serve(operation: Operation, exchange: Exchange, caller: Caller): void | Promise<void> {
     const format = formatOf(exchange);
     if (format === "json") {
       const memoized = this.#memoized(operation, exchange);

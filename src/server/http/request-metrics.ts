@@ -1,23 +1,23 @@
-import { Tally } from "../../base/tally.js";
+import { Counter, Histogram } from "prom-client";
 
-export const DURATION_BOUNDS_SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, Number.POSITIVE_INFINITY];
-
-/** What this process has answered, by route. Plain counts keep the metrics library off the request path. */
+/** What this process has answered, by route. */
 export class RequestMetrics {
-  /** By route and status. */
-  readonly requests = new Tally();
-  readonly durations = new Map<string, { counts: number[]; totalSeconds: number }>();
+  readonly requests: Counter = new Counter({
+    name: "worldmon_requests_total",
+    help: "Requests answered.",
+    labelNames: ["route", "status"],
+    registers: [],
+  });
+  readonly durations: Histogram = new Histogram({
+    name: "worldmon_request_duration_seconds",
+    help: "Time to the end of the reply.",
+    labelNames: ["route"],
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10],
+    registers: [],
+  });
 
   record(route: string, status: number, seconds: number): void {
-    this.requests.add(route, status);
-    let own = this.durations.get(route);
-    if (!own) {
-      own = { counts: DURATION_BOUNDS_SECONDS.map(() => 0), totalSeconds: 0 };
-      this.durations.set(route, own);
-    }
-    let bucket = 0;
-    while (seconds > (DURATION_BOUNDS_SECONDS[bucket] as number)) bucket++;
-    own.counts[bucket] = (own.counts[bucket] as number) + 1;
-    own.totalSeconds += seconds;
+    this.requests.inc({ route, status });
+    this.durations.observe({ route }, seconds);
   }
 }
