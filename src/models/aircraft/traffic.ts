@@ -6,7 +6,7 @@ import { countryOfAddress } from "../../reference/aircraft-addresses.js";
 import type { Contact } from "./contact.js";
 
 /** Located aircraft in order of address, by column: the world has about ten thousand. NaN is an unknown measure. */
-export interface Traffic {
+export interface AircraftTable {
   takenAtMs: number;
   addresses: string[];
   callsigns: string[];
@@ -17,7 +17,7 @@ export interface Traffic {
 
 const MEASURES = 8;
 
-export function packTraffic(contacts: readonly Contact[], takenAtMs: number): Traffic {
+export function toAircraftTable(contacts: readonly Contact[], takenAtMs: number): AircraftTable {
   const byAddress = new Map(contacts.filter(({ fix }) => fix).map((contact) => [contact.icao24, contact]));
   const rows = [...byAddress.values()].sort((a, b) => compareText(a.icao24, b.icao24));
   const measures = new Float64Array(rows.length * MEASURES);
@@ -35,11 +35,11 @@ export function packTraffic(contacts: readonly Contact[], takenAtMs: number): Tr
   };
 }
 
-export function locationAt({ measures }: Traffic, row: number): Point {
+export function locationAt({ measures }: AircraftTable, row: number): Point {
   return { latitude: measures[row * MEASURES] as number, longitude: measures[row * MEASURES + 1] as number };
 }
 
-export function flightAt(traffic: Traffic, row: number): Flight {
+export function flightAt(traffic: AircraftTable, row: number): Flight {
   const icao24 = traffic.addresses[row] as string;
   const [, , atMs, onGround, altitude, heading, speed, verticalRate] = Array.from(
     traffic.measures.subarray(row * MEASURES, (row + 1) * MEASURES),

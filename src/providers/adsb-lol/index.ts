@@ -6,7 +6,7 @@ import { latitude, longitude, maybeNumber, maybeText, type Records, readRecords 
 import { type Point, reportedPoint } from "../../geo/geometry.js";
 import { address, type Contact, callsign, recentFix, unlocatedNote } from "../../models/aircraft/contact.js";
 import { type MilitarySnapshot, militarySnapshot } from "../../models/aircraft/military.js";
-import { packTraffic, type Traffic } from "../../models/aircraft/traffic.js";
+import { type AircraftTable, toAircraftTable } from "../../models/aircraft/traffic.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
 
@@ -115,7 +115,7 @@ export const adsbLolMilitary = defineFeed<null, MilitarySnapshot>({
 });
 
 /** All traffic around a point, rounded to whole degrees. */
-export const adsbLolCircle = defineFeed<Point, Traffic>({
+export const adsbLolCircle = defineFeed<Point, AircraftTable>({
   id: "adsb-lol/circle",
   provider: adsbLol,
   lookup: true,
@@ -129,7 +129,7 @@ export const adsbLolCircle = defineFeed<Point, Traffic>({
   probe: () => ({ latitude: 51, longitude: 0 }),
   async load(centre, io) {
     const contacts = await fetchContacts(`/point/${centre.latitude}/${centre.longitude}/250`, io);
-    const value = packTraffic(contacts.value, contacts.dataAtMs);
+    const value = toAircraftTable(contacts.value, contacts.dataAtMs);
     return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },
 });

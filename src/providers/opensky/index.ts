@@ -7,7 +7,7 @@ import { latitude, longitude, maybeNumber, maybeText, readRecords } from "../../
 import { reportedPoint } from "../../geo/geometry.js";
 import { address, type Contact, callsign, recentFix, unlocatedNote } from "../../models/aircraft/contact.js";
 import { confidenceOf, type MilitarySnapshot, militarySnapshot } from "../../models/aircraft/military.js";
-import { packTraffic, type Traffic } from "../../models/aircraft/traffic.js";
+import { type AircraftTable, toAircraftTable } from "../../models/aircraft/traffic.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { UpstreamRequest } from "../../upstream/request.js";
 import type { ProviderModule } from "../module.js";
@@ -104,7 +104,7 @@ function toContact({ category = 0, ...state }: z.infer<typeof State>, takenAtMs:
 }
 
 /** One call serves civil traffic and the military fallback, so that neither can use up the other's credits. */
-export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traffic }>({
+export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: AircraftTable }>({
   id: "opensky/states",
   provider: opensky,
   keepForMs: 6 * HOUR_MS,
@@ -129,7 +129,7 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Traf
       if (contact && confidenceOf(contact)) military.push(contact);
       return contact;
     });
-    const value = { ...militarySnapshot(military, time, io.previous), traffic: packTraffic(contacts.value, time) };
+    const value = { ...militarySnapshot(military, time, io.previous), traffic: toAircraftTable(contacts.value, time) };
     return { ...contacts, value, dataAtMs: time, note: unlocatedNote(contacts.value) };
   },
 });

@@ -2,7 +2,7 @@ import type { Flight, ListFlightsRequest } from "../../../gen/worldmon/aviation/
 import { derivedFrom } from "../../feeds/derived.js";
 import { type Box, boxOf, inBox } from "../../geo/box.js";
 import { distanceKm, type Point, wrapLongitude } from "../../geo/geometry.js";
-import { flightAt, locationAt, type Traffic } from "../../models/aircraft/traffic.js";
+import { type AircraftTable, flightAt, locationAt } from "../../models/aircraft/traffic.js";
 import { adsbLol, adsbLolCircle, CIRCLE_RADIUS_KM } from "../../providers/adsb-lol/index.js";
 import { opensky, openskyStates } from "../../providers/opensky/index.js";
 import type { Attempt, RequestContext } from "../../request/context.js";
@@ -14,11 +14,11 @@ export interface FlightPage {
   snapshotAt: bigint;
 }
 
-const rowsOf = derivedFrom(([{ addresses }]: [Traffic]) => addresses.map((_, row) => row));
+const rowsOf = derivedFrom(([{ addresses }]: [AircraftTable]) => addresses.map((_, row) => row));
 
 export function listFlights(request: ListFlightsRequest, context: RequestContext): Promise<FlightPage> {
   const box = boxOf(request);
-  const pageFrom = (traffic: Traffic, attempt: RequestContext): FlightPage => {
+  const pageFrom = (traffic: AircraftTable, attempt: RequestContext): FlightPage => {
     const { items, pagination } = pageSorted(
       attempt,
       rowsOf([traffic]),
