@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { z } from "zod";
+import { messageOf } from "../base/errors.js";
 import type { Log } from "../base/log.js";
 import type { Store } from "../store/store.js";
 import { unpackSnapshot } from "./snapshot.js";
@@ -28,7 +29,9 @@ export async function readState<State>(
   let state = initial;
   try {
     if (bytes) return codec.parse(JSON.parse(gunzipSync(bytes).toString()));
-    if (oldBytes) state = codec.decode(codec.encode(format1?.pick(unpackSnapshot(oldBytes)?.value) as State));
+    const oldValue = oldBytes && unpackSnapshot(oldBytes)?.value;
+    const old = oldValue && format1?.pick(oldValue);
+    if (old) state = codec.decode(codec.encode(old as State));
   } catch {
     log.warn({ key }, "learned state is damaged, and will be learned again");
   }
@@ -42,4 +45,19 @@ export async function writeState<State>(
   state: State,
 ): Promise<void> {
   await store.archive.write(key, gzipSync(JSON.stringify(codec.encode(state))), NEVER_MS);
+}
+
+/** Returns the state as it was before. While the store fails, nothing is learned and nothing is overwritten. */
+export async function updateState<State>(
+  archived: ArchivedState<State>,
+  parts: { store: Store; log: Log },
+  update: (state: State) => State,
+): Promise<State> {
+  const warn = (error: unknown): undefined =>
+    void parts.log.warn({ key: archived.key, cause: messageOf(error) }, "the store failed; nothing is learned");
+  const before = await readState(archived, parts).catch(warn);
+  if (before === undefined) return archived.initial;
+  const after = update(before);
+  if (after !== before) await writeState(archived, parts.store, after).catch(warn);
+  return before;
 }

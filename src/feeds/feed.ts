@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Setting, Settings } from "../base/settings.js";
 import type { QuotaOwner } from "../upstream/quota.js";
 import type { ReadReply, UpstreamRequest } from "../upstream/request.js";
+import type { ArchivedState } from "./archived-state.js";
 import type { EmptyRule } from "./empty-rule.js";
 import type { Plausible } from "./plausible.js";
 
@@ -13,6 +14,8 @@ export interface FeedIo<Value = unknown> {
   readonly previous: Value | undefined;
   fetch<Result>(request: UpstreamRequest, read: ReadReply<Result>): Promise<Result>;
   json<Result>(request: UpstreamRequest, schema: z.ZodType<Result>): Promise<Result>;
+  /** Changes state that is learned over many loads, and returns it as it was before. */
+  updateState<State>(archived: ArchivedState<State>, update: (state: State) => State): Promise<State>;
 }
 
 export interface Loaded<Value> {

@@ -1,10 +1,13 @@
 import type { Clock } from "../base/clock.js";
+import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
 import { HOUR_MS } from "../base/time.js";
+import type { Store } from "../store/store.js";
 import { asFailure, Failure } from "../upstream/failure.js";
 import { whySwitchedOff } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { Upstream } from "../upstream/upstream.js";
+import { updateState } from "./archived-state.js";
 import type { AnyFeed, Feed, FeedIo, Loaded } from "./feed.js";
 
 export interface LoadParts {
@@ -12,6 +15,8 @@ export interface LoadParts {
   settings: Settings;
   secrets: Secrets;
   upstream: Upstream;
+  store: Store;
+  log: Log;
 }
 
 /** Why the settings keep a feed from loading, if they do. */
@@ -31,7 +36,7 @@ export async function loadFeed<Key, Value>(
   feed: Feed<Key, Value>,
   key: Key,
   previous: Value | undefined,
-  { clock, settings, secrets, upstream }: LoadParts,
+  { clock, settings, secrets, upstream, store, log }: LoadParts,
 ): Promise<Loaded<Value>> {
   const io: FeedIo<Value> = {
     nowMs: clock.now(),
@@ -39,6 +44,7 @@ export async function loadFeed<Key, Value>(
     previous,
     fetch: (request, read) => upstream.fetch(feed, request, read),
     json: (request, schema) => upstream.fetch(feed, request, (reply) => reply.json(schema)),
+    updateState: (archived, update) => updateState(archived, { store, log }, update),
   };
   const redact = (text: string): string => secrets.redact(text, feed.provider.id);
   try {

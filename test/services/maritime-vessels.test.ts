@@ -107,16 +107,15 @@ test("learns for a day, reports a gap, keeps its baseline over a restart, and ne
   expect((await readState(worldTraffic.state, second.app)).total[0]).toBe(51);
 });
 
-/** As format 1 cached it: a mean of 10 vessels in the cell 52N003E, which is number 142 × 360 + 183. */
+/** In format 1's shape: 100 samples of 10 vessels in one cell. */
+function baselineOf(cell) {
+  const stats = [100, 10, 0];
+  return { learnedAtMs: NOW, total: stats, present: new Map([[cell, stats]]), dark: new Map(), chokepoints: new Map() };
+}
+
 async function cacheFormat1Baseline({ app }) {
-  const usual = [100, 10, 0];
-  const value = {
-    learnedAtMs: NOW,
-    total: usual,
-    present: new Map([[51_303, usual]]),
-    dark: new Map(),
-    chokepoints: new Map(),
-  };
+  // 52N003E is cell 142 × 360 + 183.
+  const value = baselineOf(51_303);
   await app.store.cache.write("ais:usual:1", serialize({ value, read: 1, fetchedAtMs: NOW }), "shared", NOW + DAY);
 }
 
@@ -232,6 +231,18 @@ test("without a key it says that it covers the Baltic only, and learns there too
   ships.count = 30;
   clock.advance({ minutes: 30 });
   expect((await ok(SNAPSHOT)).snapshot.density_zones).toMatchObject([{ delta_pct: 50, ships_per_day: 30 }]);
+});
+
+test("the Baltic's baseline carries over from format 1's cached feed", async () => {
+  const { ok, app, clock } = await startBaltic();
+  // 59N024E is cell 149 × 360 + 204.
+  const value = { usual: baselineOf(53_844) };
+  const copy = serialize({ value, read: 1, fetchedAtMs: NOW - HOUR });
+  await app.store.cache.write("feed:digitraffic/traffic:1:null", copy, "shared", NOW + DAY);
+  for (const _load of [1, 2]) {
+    expect((await ok(SNAPSHOT)).snapshot.density_zones).toMatchObject([{ delta_pct: 100 }]);
+    clock.advance({ minutes: 5 });
+  }
 });
 
 test("a frozen Baltic feed is shown as of its last position, and an empty one is a failure", async () => {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { DAY_MS, floorTo, HOUR_MS, isoSecond, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
+import type { ArchivedState } from "../../feeds/archived-state.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords } from "../../feeds/records.js";
-import { emptyBaseline, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
+import { baselineCodec, emptyBaseline, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
 import { DARK_MS, takeCensus } from "../../models/ais/census.js";
 import { trafficOf, type VesselTraffic } from "../../models/ais/traffic.js";
 import { positionOf, type VesselPosition } from "../../models/ais/vessel-table.js";
@@ -42,8 +43,15 @@ function toPosition({ mmsi, geometry, properties }: z.infer<typeof Feature>): Ve
   return positionOf(mmsi, latitude, longitude, properties.sog, properties.timestampExternal);
 }
 
-/** One reply holds a whole day's last positions. The baseline is carried from each copy to the next. */
-export const balticTraffic = defineFeed<null, { traffic: VesselTraffic; usual: TrafficBaseline }>({
+const archivedBaseline: ArchivedState<TrafficBaseline> = {
+  key: "digitraffic/baseline:1",
+  codec: baselineCodec,
+  initial: emptyBaseline(),
+  format1: { key: "feed:digitraffic/traffic:1:null", pick: (value) => (value as { usual: unknown }).usual },
+};
+
+/** One reply holds a whole day's last positions. */
+export const balticTraffic = defineFeed<null, { traffic: VesselTraffic }>({
   id: "digitraffic/traffic",
   provider: digitraffic,
   freshForMs: () => 2 * MINUTE_MS,
@@ -61,10 +69,9 @@ export const balticTraffic = defineFeed<null, { traffic: VesselTraffic; usual: T
     // A frozen feed is counted as of its last position, or every ship would seem to have gone dark.
     const isFrozen = io.nowMs - dataAtMs > FROZEN_AFTER_MS;
     const census = await takeCensus(positions, isFrozen ? dataAtMs : io.nowMs, isFrozen ? DARK_MS - 1 : DAY_MS);
-    const usual = io.previous?.usual ?? emptyBaseline();
-    const traffic = trafficOf(census, usual);
+    const baseline = await io.updateState(archivedBaseline, (before) => updateBaseline(before, census));
     return {
-      value: { traffic, usual: updateBaseline(usual, census) },
+      value: { traffic: trafficOf(census, baseline) },
       read,
       dropped,
       dataAtMs,
