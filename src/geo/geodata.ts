@@ -60,7 +60,7 @@ export const populationMap = lazy(async (): Promise<PopulationMap> => {
 export const allCities = lazy(async (): Promise<readonly City[]> => (await readFolder("cities")).json("all"));
 
 /**
- * A country's land at 1:10 million, or undefined if it is too small for that scale. Islands and exclaves go to their
+ * A country's land at 1:10 million, or undefined if it has no outline of its own there (CC, MC). Islands and exclaves go to their
  * ISO 3166 country, but a disputed land border follows control, unlike `countryAt`. Each call reads the archive.
  */
 export async function countryOutline(alpha2: string): Promise<MultiPolygon | undefined> {
