@@ -7,7 +7,7 @@ import type { Settings } from "../base/settings.js";
 import type { CacheShare, Store } from "../store/store.js";
 import { type Entry, expiresAtMs, freshForMs, isFutureDated } from "./entry.js";
 import type { AnyFeed } from "./feed.js";
-import { packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.js";
+import { fingerprintOf, packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.js";
 
 const MEMORY_BYTES = { shared: 160 * 2 ** 20, lookup: 24 * 2 ** 20 };
 const ENTRY_BYTES = 1024;
@@ -58,7 +58,7 @@ export class EntryCache {
   save(entry: Entry, snapshot: Snapshot<unknown>): Promise<unknown> {
     const bytes = packSnapshot(snapshot);
     entry.staleFromStore = undefined;
-    this.#setSnapshot(entry, snapshot, bytes.length);
+    this.#setSnapshot(entry, snapshot, bytes);
     return this.#write(entry, snapshot, bytes);
   }
 
@@ -81,12 +81,13 @@ export class EntryCache {
     const archived = entry.feed.archived ? await store.archive.read(entry.name) : undefined;
     // Format 1 kept archived feeds in the cache.
     const bytes = archived ?? (await store.cache.read(entry.name));
-    const snapshot = bytes && unpackSnapshot(bytes);
-    if (!bytes || !snapshot) return false;
+    if (!bytes || (entry.fingerprint && entry.fingerprint === fingerprintOf(bytes))) return false;
+    const snapshot = unpackSnapshot(bytes);
+    if (!snapshot) return false;
     const trustedTime = ({ fetchedAtMs }: Snapshot<unknown>): number =>
       isFutureDated(fetchedAtMs, clock.now()) ? 0 : fetchedAtMs;
     if (entry.snapshot && trustedTime(snapshot) <= trustedTime(entry.snapshot)) return false;
-    this.#setSnapshot(entry, snapshot, bytes.length);
+    this.#setSnapshot(entry, snapshot, bytes);
     entry.staleFromStore = this.isFresh(entry) ? undefined : snapshot;
     if (entry.feed.archived && !archived) await this.#write(entry, snapshot, packSnapshot(snapshot));
     return true;
@@ -101,9 +102,10 @@ export class EntryCache {
     return written.catch((error: unknown) => this.#logFailure(entry, error));
   }
 
-  #setSnapshot(entry: Entry, snapshot: Snapshot<unknown>, packedBytes: number): void {
+  #setSnapshot(entry: Entry, snapshot: Snapshot<unknown>, bytes: Uint8Array): void {
+    entry.fingerprint = fingerprintOf(bytes);
     entry.snapshot = snapshot;
-    entry.memoryBytes = packedBytes * (entry.feed.compact ? 1 : UNPACKED_GROWTH);
+    entry.memoryBytes = bytes.length * (entry.feed.compact ? 1 : UNPACKED_GROWTH);
     this.#remember(entry);
   }
 

@@ -18,6 +18,8 @@ export interface Entry {
   snapshot?: Snapshot<unknown>;
   /** A snapshot that was already stale when it was read from the store, so it does not count as a refresh. */
   staleFromStore?: Snapshot<unknown>;
+  /** Of the snapshot as it is stored. */
+  fingerprint?: string;
   memoryBytes: number;
   restored?: Promise<void>;
   /** A reader is asking whether it may start a refresh. */

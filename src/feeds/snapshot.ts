@@ -1,7 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import type { Loaded } from "./feed.js";
-import { upgradeMessages } from "./upgrade.js";
+import { upgradeMessage } from "./upgrade.js";
 
 /** A good load, and when it was fetched. */
 export interface Snapshot<Value> extends Loaded<Value> {
@@ -26,11 +26,15 @@ export function unpackSnapshot(bytes: Uint8Array): Snapshot<unknown> | undefined
     const body = bodyOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     const snapshot = body && (deserialize(body) as Snapshot<unknown>);
     if (!snapshot || !Number.isFinite(snapshot.fetchedAtMs)) return undefined;
-    upgradeMessages(snapshot.value);
-    return deepFreeze(snapshot);
+    return deepFreeze(snapshot, upgradeMessage);
   } catch {
     return undefined;
   }
+}
+
+/** Tells packed snapshots apart without the cost of unpacking them. Undefined for format 1, which has no checksum. */
+export function fingerprintOf(bytes: Uint8Array): string | undefined {
+  return bytes[0] === FORMAT_1_FIRST_BYTE ? undefined : `${bytes.length}:${bytes.subarray(0, HEADER_BYTES).join()}`;
 }
 
 function bodyOf(bytes: Buffer): Buffer | undefined {
@@ -41,9 +45,10 @@ function bodyOf(bytes: Buffer): Buffer | undefined {
 }
 
 /** Every caller shares these records, and the encoder caches the bytes of those that are frozen. */
-export function deepFreeze<Value>(value: Value): Value {
+export function deepFreeze<Value>(value: Value, beforeFreezing?: (inner: object) => void): Value {
   if (typeof value !== "object" || value === null || Object.isFrozen(value) || ArrayBuffer.isView(value)) return value;
+  beforeFreezing?.(value);
   Object.freeze(value);
-  for (const inner of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(inner);
+  for (const inner of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(inner, beforeFreezing);
   return value;
 }

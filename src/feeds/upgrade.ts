@@ -5,12 +5,10 @@ let registry: Registry | undefined;
 const defaultsByType = new Map<string, [name: string, value: unknown][]>();
 
 /**
- * Brings the proto messages inside a stored value up to this release's schema, in place: a missing field gets its
- * default. It throws when a message's type is gone, or a field that has a default holds another type.
+ * Brings a stored object that is a proto message up to this release's schema, in place: a missing field gets its
+ * default. It throws when the message's type is gone, or a field that has a default holds another type.
  */
-export function upgradeMessages(value: unknown): void {
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return;
-  for (const inner of value instanceof Map ? value.values() : Object.values(value)) upgradeMessages(inner);
+export function upgradeMessage(value: object): void {
   const message = value as Record<string, unknown>;
   if (typeof message.$typeName !== "string") return;
   for (const [name, fallback] of defaultsOf(message.$typeName)) {

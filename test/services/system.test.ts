@@ -52,6 +52,7 @@ describe("list-sources", () => {
     const dataAtMs = Date.UTC(2024, 9, 14);
     const stuck = {
       ...usgsEarthquakes,
+      isLookupKey: undefined,
       freshForMs: () => HOUR,
       maxContentAgeMs: () => HOUR,
       label: undefined,
