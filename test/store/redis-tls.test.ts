@@ -16,7 +16,9 @@ const noOpenssl = spawnSync("openssl", ["version"]).error && !process.env.CI;
 async function startHostedRedis(certifiedNames) {
   const redis = await startRedis();
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(temporaryDirectory(), name));
-  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext".split(" ");
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -addext".split(
+    " ",
+  );
   spawnSync("openssl", [...request, `subjectAltName=${certifiedNames}`, "-keyout", key, "-out", cert]);
   const names = new Set();
   const proxy = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (client) => {

@@ -44,7 +44,8 @@ function clientWith(settings) {
 
 /** An HTTPS server whose certificate this test trusts. */
 function trustedServer(listener) {
-  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout - -addext".split(" ");
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -keyout - -addext".split(" ");
   const pem = execFileSync("openssl", [...request, "subjectAltName=IP:127.0.0.1,DNS:provider.invalid"], {
     stdio: "pipe",
   });
