@@ -86,10 +86,10 @@ export interface App {
 export async function createApp(options: AppOptions): Promise<App> {
   const { sandbox, dataDir, clock = systemClock, timing = { ...defaultTiming, paced: !sandbox } } = options;
   const settings = new Settings(options.environment, sandbox);
-  const { faults, warnings } = checkSettings(options.environment, settings, allSettings);
+  const { errors, warnings } = checkSettings(options.environment, settings, allSettings);
   const ids = allProviders.map(({ id }) => id);
-  faults.push(...[disabledProviders, enabledProviders].flatMap((setting) => unknownItems(setting, settings, ids)));
-  if (faults.length > 0) throw new UsageError(faults.join("\n"));
+  errors.push(...[disabledProviders, enabledProviders].flatMap((setting) => unknownItems(setting, settings, ids)));
+  if (errors.length > 0) throw new UsageError(errors.join("\n"));
   const log = options.log ?? createLog(settings.get(logLevel));
   for (const warning of warnings) log.warn(warning);
   const secrets = new Secrets();

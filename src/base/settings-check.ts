@@ -12,7 +12,7 @@ const FLAGS = ["host", "port", "data-dir", "sandbox", "warm", "allow-anonymous"]
 
 export interface SettingsProblems {
   /** Any of these prevents start-up. */
-  faults: string[];
+  errors: string[];
   /** Names that resemble a credential's. They may belong to another program, so they are not errors. */
   warnings: string[];
 }
@@ -22,12 +22,12 @@ export function checkSettings(
   settings: Settings,
   known: readonly Setting[],
 ): SettingsProblems {
-  const problems: SettingsProblems = { faults: [], warnings: [] };
+  const problems: SettingsProblems = { errors: [], warnings: [] };
   for (const setting of known) {
     try {
       settings.get(setting);
     } catch (error) {
-      problems.faults.push(messageOf(error));
+      problems.errors.push(messageOf(error));
     }
   }
   const names = known.map(({ name }) => name);
@@ -38,9 +38,9 @@ export function checkSettings(
     const closest = nearest(name, names) ?? "";
     const isNear = distance(name, closest) <= 2;
     const flag = FLAGS.find((own) => name === PREFIX + own.toUpperCase().replace("-", "_"));
-    if (flag) problems.faults.push(`${given} is not a setting. Use the flag --${flag}.`);
+    if (flag) problems.errors.push(`${given} is not a setting. Use the flag --${flag}.`);
     else if (name.startsWith(PREFIX) || (isNear && closest.startsWith(PREFIX)))
-      problems.faults.push(
+      problems.errors.push(
         `${given} is not a setting. ${isNear ? `Did you mean ${closest}?` : hintFor(name, names, "docs/configuration.md lists them.")}`,
       );
     else if (isNear && !environment[closest]) problems.warnings.push(`${given} is not read. Did you mean ${closest}?`);

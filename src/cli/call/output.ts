@@ -4,14 +4,14 @@ import { pipeline } from "node:stream/promises";
 const ACTIVE = /[^\P{Cc}\n\r\t]|\r(?!\n)|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Escapes terminal control characters in a provider's text. It uses JSON escapes, so JSON output stays valid. */
-export function inert(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(ACTIVE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Writes to standard output with backpressure. A closed pipe, as with `head`, is not an error. */
 export async function print(texts: Iterable<string> | AsyncIterable<string>): Promise<void> {
   const shown = async function* (): AsyncGenerator<string> {
-    for await (const text of texts) yield process.stdout.isTTY ? inert(text) : text;
+    for await (const text of texts) yield process.stdout.isTTY ? escapeControls(text) : text;
   };
   await pipeline(shown, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

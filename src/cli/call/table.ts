@@ -5,7 +5,7 @@ import { type Cell, columnsOf, withoutUnknownHour } from "../../api/exports/colu
 import { listsOf, type RecordList, rowsOf } from "../../api/exports/lists.js";
 import type { Fields } from "../../api/fields.js";
 import { isoSecond } from "../../base/time.js";
-import { inert } from "./output.js";
+import { escapeControls } from "./output.js";
 
 const LONGEST_CELL = 40;
 const GAP = "  ";
@@ -18,7 +18,7 @@ export function tableOf(message: DescMessage, json: Fields, width = Number.POSIT
   const plain = columnsOf({ name: "", path: [], record: message, isMap: false })
     .map(({ name, field, cell }) => ({ name, value: shownAs(field, cell({ key: undefined, record: reply }), reply) }))
     .filter(({ name, value }) => !elsewhere.includes(name) && !isBlank(value))
-    .map(({ name, value }) => `${name}: ${inert(String(value)).replace(/\r?\n/g, "\n  ")}`);
+    .map(({ name, value }) => `${name}: ${escapeControls(String(value)).replace(/\r?\n/g, "\n  ")}`);
   const blocks = [plain, ...lists.map((list) => listLines(list, reply, width)), sourceLines(sourcesOf(json))];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
@@ -63,13 +63,13 @@ function listLines(list: RecordList, reply: Fields, width: number): string[] {
 }
 
 function cellText(cell: Cell): string {
-  const characters = [...inert(String(cell ?? "").replace(/\s+/g, " "))];
+  const characters = [...escapeControls(String(cell ?? "").replace(/\s+/g, " "))];
   return characters.length > LONGEST_CELL ? `${characters.slice(0, LONGEST_CELL - 1).join("")}…` : characters.join("");
 }
 
 const sourcesOf = (reply: Fields): Source[] => (reply.sources ?? []) as Source[];
 
-export function troubledSources(reply: Fields): Source[] {
+export function degradedSources(reply: Fields): Source[] {
   return sourcesOf(reply).filter(({ state }) => state === "STALE" || state === "PARTIAL" || state === "UNAVAILABLE");
 }
 
@@ -77,7 +77,7 @@ export function sourceLines(sources: readonly Source[]): string[] {
   return sources.map(({ provider, state, fetched_at, attribution, note }) => {
     const fetched =
       fetched_at === undefined ? "" : `, fetched ${isoSecond(fetched_at)}. ${attribution.replace(/\.$/, "")}`;
-    return inert(`Source ${provider}: ${state}${fetched}. ${note}`.replace(/\s+/g, " ").trim());
+    return escapeControls(`Source ${provider}: ${state}${fetched}. ${note}`.replace(/\s+/g, " ").trim());
   });
 }
 

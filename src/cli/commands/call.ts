@@ -10,8 +10,8 @@ import type { Environment } from "../../base/settings.js";
 import type { OperationClient } from "../call/client.js";
 import { type CallFlags, flagOf, readCallFlags } from "../call/flags.js";
 import { domainHelp, operationHelp, topHelp } from "../call/help.js";
-import { inert, print } from "../call/output.js";
-import { isWithoutData, sourceLines, tableOf, troubledSources } from "../call/table.js";
+import { escapeControls, print } from "../call/output.js";
+import { degradedSources, isWithoutData, sourceLines, tableOf } from "../call/table.js";
 
 export async function run([domain, action, ...rest]: string[], environment: Environment): Promise<number> {
   const domains = byDomain(describedIn(allServices));
@@ -30,9 +30,9 @@ export async function run([domain, action, ...rest]: string[], environment: Envi
     return await answer(operation, fields, flags, client).finally(() => client.close());
   } catch (error) {
     if (!(error instanceof ApiError || error instanceof WorldmonError)) throw error;
-    if (error.code === "invalid_argument") throw new UsageError(inert(error.message));
+    if (error.code === "invalid_argument") throw new UsageError(escapeControls(error.message));
     const wait = error.retryAfterMs ? ` Try again in ${Math.ceil(error.retryAfterMs / 1000)} s.` : "";
-    console.error(inert(`worldmon: ${error.code}: ${error.message}${wait}`));
+    console.error(escapeControls(`worldmon: ${error.code}: ${error.message}${wait}`));
     return 1;
   }
 }
@@ -53,13 +53,15 @@ async function answer(
     format === "json" ? `${JSON.stringify(reply, null, 2)}\n` : tableOf(output, reply, process.stdout.columns),
   ]);
   // A pipe such as `jq .earthquakes` would hide these.
-  if (format === "json") for (const line of sourceLines(troubledSources(reply))) console.error(`worldmon: ${line}`);
+  if (format === "json") for (const line of sourceLines(degradedSources(reply))) console.error(`worldmon: ${line}`);
   const { cursor } = (reply.pagination ?? {}) as Fields;
   if (cursor) {
     // A cursor is tied to its filters, so a time such as now-24h must not move between pages.
     const start = fields.start === undefined ? "" : `${flagOf("start")} ${fields.start} `;
     console.error(
-      inert(`There is more. Use --format csv or ndjson for every page, or for the next: ${start}--cursor ${cursor}`),
+      escapeControls(
+        `There is more. Use --format csv or ndjson for every page, or for the next: ${start}--cursor ${cursor}`,
+      ),
     );
   }
   return isWithoutData(operation, reply) ? 1 : 0;
