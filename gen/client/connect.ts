@@ -27,6 +27,7 @@ export * as core from "./messages/core.js";
 export * as cyber from "./messages/cyber.js";
 export * as displacement from "./messages/displacement.js";
 export * as economic from "./messages/economic.js";
+export * as events from "./messages/events.js";
 export * as giving from "./messages/giving.js";
 export * as infrastructure from "./messages/infrastructure.js";
 export * as intelligence from "./messages/intelligence.js";

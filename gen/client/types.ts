@@ -6,6 +6,7 @@ export type * as core from "./types/core.js";
 export type * as cyber from "./types/cyber.js";
 export type * as displacement from "./types/displacement.js";
 export type * as economic from "./types/economic.js";
+export type * as events from "./types/events.js";
 export type * as giving from "./types/giving.js";
 export type * as infrastructure from "./types/infrastructure.js";
 export type * as intelligence from "./types/intelligence.js";

@@ -1,0 +1,144 @@
+import type { Event, Event_Confidence, Event_Kind, Event_Severity } from "../../gen/worldmon/events/v1/event_pb.js";
+import type { Box } from "../geo/box.js";
+
+/** Both ends are included. */
+export interface Period {
+  startMs: number;
+  endMs: number;
+}
+
+/** The lease that a writer holds. A write fails, and changes nothing, once another holder has written under it. */
+export interface LeaseClaim {
+  name: string;
+  holder: string;
+}
+
+/** The next revision of an event. The store sets `revision`, `firstSeenAt` and `recordedAt`. */
+export interface EventWrite {
+  event: Event;
+  /** The revision that this follows; 0 for a new event. The commit fails if that is no longer the latest. */
+  previousRevision: number;
+  /** The event source whose record it follows. */
+  source: string;
+  /** Together they hold the event's shape. Empty for an event that no area can match. */
+  bounds: readonly Box[];
+}
+
+/** A time for which a source's reply was whole and fresh. */
+export interface CoveredPeriod extends Period {
+  source: string;
+}
+
+export interface EventBatch {
+  events: readonly EventWrite[];
+  covered: readonly CoveredPeriod[];
+}
+
+export interface StoredEvent {
+  /** Its `geometry` is empty; see `geometriesOf`. */
+  event: Event;
+  source: string;
+  hasGeometry: boolean;
+  /** The revision's place in the change log. */
+  sequence: number;
+}
+
+export interface EventFilter {
+  /** Events that overlap it. An active event lasts without end. */
+  period?: Period;
+  kinds?: readonly Event_Kind[];
+  /** An unknown severity counts as MINOR. */
+  minSeverity?: Event_Severity;
+  minConfidence?: Event_Confidence;
+  countries?: readonly string[];
+  /** Keeps at least the events whose bounds touch one of these. The caller tests the shapes exactly. */
+  boxes?: readonly Box[];
+}
+
+export interface EventQuery extends EventFilter {
+  period: Period;
+  /** The revisions that were the latest at this time. Default: the latest now. */
+  asOfMs?: number;
+  /** Continues after this event. */
+  after?: { startedAtMs: number; id: string };
+  limit: number;
+}
+
+export interface EventCount {
+  /** The start of the step in which the events began, or of the period for those that began before it. */
+  atMs: number;
+  kind: Event_Kind;
+  severity: Event_Severity;
+  /** Set when counting by country. An event counts once in each of its countries, and under "" with none. */
+  country?: string;
+  count: number;
+}
+
+/** Every revision of every event, in order of recording. */
+export interface EventHistory {
+  /** Writes all of the batch or none, and has it on disk before it resolves. */
+  commit(batch: EventBatch, lease?: LeaseClaim): Promise<void>;
+  /** Without retracted events, newest start first and then by id. Fewer than `limit` means that there are no more. */
+  find(query: EventQuery): Promise<StoredEvent[]>;
+  /** What `find` would give, counted in steps that are aligned to the epoch. It does not take boxes. */
+  count(
+    query: Omit<EventQuery, "after" | "limit" | "boxes">,
+    stepMs: number,
+    byCountry: boolean,
+  ): Promise<EventCount[]>;
+  /** The latest revision for each id that is known, be it an event's own id or one of its `relatedIds`. */
+  latest(ids: readonly string[]): Promise<Map<string, StoredEvent>>;
+  /** Oldest first. Takes a related id too. */
+  revisionsOf(id: string, asOfMs?: number): Promise<StoredEvent[]>;
+  /** The latest revisions that follow a source and overlap the period, without retracted ones. */
+  ofSource(source: string, period: Period): Promise<StoredEvent[]>;
+  /** GeoJSON text, by sequence number, for those revisions that have a shape. */
+  geometriesOf(sequences: readonly number[]): Promise<Map<number, string>>;
+  /** The next revisions in the change log. One that is committed later never has a lower sequence number. */
+  changesAfter(sequence: number, limit: number): Promise<StoredEvent[]>;
+  /** The end of the change log, now or at a past time. 0 when it was empty. */
+  lastSequence(asOfMs?: number): Promise<number>;
+  /** Those that overlap the period, as they were known at `asOfMs`, with touching periods of one source joined. */
+  coveredPeriods(sources: readonly string[], period: Period, asOfMs?: number): Promise<CoveredPeriod[]>;
+}
+
+export interface SeriesPoint {
+  series: string;
+  atMs: number;
+  value: number;
+}
+
+/** A computed answer, such as a country's risk score with its components and sources, as protobuf bytes. */
+export interface Assessment {
+  /** What was computed, such as `risk`. */
+  name: string;
+  recordedAtMs: number;
+  bytes: Uint8Array;
+}
+
+/** Computed answers and the numbers in them, over time. */
+export interface SeriesHistory {
+  /** Writes both or neither. A point for a series and time that exists already is left as it is. */
+  record(
+    entry: { assessment?: Omit<Assessment, "recordedAtMs">; points: readonly SeriesPoint[] },
+    lease?: LeaseClaim,
+  ): Promise<void>;
+  /** The last one recorded by `asOfMs`. Default: the latest. */
+  assessment(name: string, asOfMs?: number): Promise<Assessment | undefined>;
+  /** When the oldest one that is still kept was recorded. */
+  earliest(name: string): Promise<number | undefined>;
+  /** Each series with the times of its first and last points, ordered by name. */
+  list(): Promise<({ series: string } & Period)[]>;
+  /** Ordered by series and time. With a step, only the last point in each step. */
+  points(series: readonly string[], period: Period, stepMs: number | undefined, limit: number): Promise<SeriesPoint[]>;
+}
+
+/** What this server knew, and when. It is users' data: only `removeBefore` deletes any. */
+export interface History {
+  readonly events: EventHistory;
+  readonly series: SeriesHistory;
+  /** Makes sure that nothing more is recorded at or before this time, so that an answer as of it never changes. */
+  seal(asOfMs: number): Promise<void>;
+  /** Removes a bounded number of records that ended before this time. Resolves to true while more remain. */
+  removeBefore(timeMs: number): Promise<boolean>;
+}
