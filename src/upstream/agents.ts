@@ -1,4 +1,3 @@
-import type { Agent } from "node:http";
 import { Socket } from "node:net";
 import type { buildConnector, Dispatcher } from "undici";
 import { z } from "zod";
@@ -6,12 +5,14 @@ import type { Settings } from "../base/settings.js";
 import { SECOND_MS } from "../base/time.js";
 
 /** Node's own 250 ms for each of a host's addresses drops a distant IPv4 one, and then fails where there is no IPv6. */
-export const CONNECT_OPTIONS = { autoSelectFamilyAttemptTimeout: 2 * SECOND_MS };
+const CONNECT_OPTIONS = { autoSelectFamilyAttemptTimeout: 2 * SECOND_MS };
 
 /** undici's timers are coarse. This keeps them from firing before the deadline, which gives the clearer failure. */
 const TIMER_MARGIN_MS = 2 * SECOND_MS;
 
-/** The connection pools of HTTP calls. undici fixes its connect timeout by pool, so each deadline has its own. */
+const MAX_FRAME_BYTES = 2 ** 20;
+
+/** Connection pools, direct or through the proxy. undici fixes its connect timeout by pool, so each deadline has its own. */
 export class Agents {
   readonly #agents = new Map<string, Dispatcher>();
   readonly #sockets = new Set<Socket>();
@@ -28,7 +29,12 @@ export class Agents {
     const timeout = deadlineMs + TIMER_MARGIN_MS;
     const limits = { ...CONNECT_OPTIONS, timeout };
     const connect = this.#tracking(undici.buildConnector(limits));
-    const options = { connect, headersTimeout: timeout, bodyTimeout: timeout };
+    const options = {
+      connect,
+      headersTimeout: timeout,
+      bodyTimeout: timeout,
+      webSocket: { maxPayloadSize: MAX_FRAME_BYTES },
+    };
     const agent = isLoopback(target)
       ? new undici.Agent(options)
       : new undici.EnvHttpProxyAgent({
@@ -55,26 +61,6 @@ export class Agents {
       if (socket instanceof Socket) this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
     };
   }
-}
-
-/** The proxy that HTTP calls to the same address would take. undici does not export its rule, so this repeats it. */
-export async function socketProxyAgent(target: URL, settings: Settings): Promise<Agent | undefined> {
-  const { httpProxy, httpsProxy, noProxy = "" } = proxiesOf(settings);
-  const isSecure = ["https:", "wss:"].includes(target.protocol);
-  const proxy = (isSecure && httpsProxy) || httpProxy;
-  const port = target.port || (isSecure ? "443" : "80");
-  const isExempt = noProxy
-    .toLowerCase()
-    .split(/[,\s]+/)
-    .some((entry) => {
-      const domain = entry.replace(/^\*?\./, "");
-      return (
-        entry === "*" ||
-        [`.${target.hostname}`, `.${target.hostname}:${port}`].some((name) => name.endsWith(`.${domain}`))
-      );
-    });
-  if (!proxy || isExempt || isLoopback(target)) return undefined;
-  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, CONNECT_OPTIONS);
 }
 
 function proxiesOf(settings: Settings): { httpProxy?: string; httpsProxy?: string; noProxy?: string } {

@@ -18,6 +18,7 @@ describe.each([
   ["a reset", { onUpgrade: (raw) => raw.resetAndDestroy() }, /cannot be reached \(ECONNRESET/, 5],
   ["a hanging handshake", { onUpgrade: () => undefined, maxDeadlineMs: 25 }, /timed out/, 5],
   ["a bare close", { onSubscribe: (socket) => socket.terminate() }, /closed the connection|cannot be reached/, 5],
+  ["a close frame", { onSubscribe: (socket) => socket.close(1001) }, /closed the connection \(1001/, 5],
   ["an oversize frame", { onSubscribe: (socket) => socket.send(Buffer.alloc(2 ** 20 + 1)) }, /bad frame/, 5],
   [
     "a refused key that is quoted back",
