@@ -1,7 +1,6 @@
 import { messageOf } from "../base/errors.js";
-import { SECOND_MS } from "../base/time.js";
+import { DAY_MS, SECOND_MS } from "../base/time.js";
 import { asFailure, Failure } from "./failure.js";
-import { LONGEST_HOLD_MS } from "./holds.js";
 import { Reply } from "./reply.js";
 import { contentOf, type ReadReply, type UpstreamRequest, urlOf } from "./request.js";
 import type { Incoming, Outgoing, Transport } from "./transport.js";
@@ -129,7 +128,7 @@ async function statusFailure(reply: Reply, { endpoint }: UpstreamRequest, option
   const { status, headers } = reply;
   const wait = headers[endpoint.retryAfterHeader ?? "retry-after"] ?? headers["retry-after"] ?? "";
   const waitMs = /^\d+$/.test(wait) ? Number(wait) * SECOND_MS : Date.parse(wait) - options.nowMs;
-  const retryAfterMs = waitMs > 0 ? Math.min(waitMs, LONGEST_HOLD_MS) : undefined;
+  const retryAfterMs = waitMs > 0 ? Math.min(waitMs, 7 * DAY_MS) : undefined;
   // Redact before cutting, or half a secret could survive.
   const text = endpoint.privateErrors ? "" : options.redact(await reply.text().catch(() => ""));
   const excerpt = /^\s*</.test(text) ? "" : text.slice(0, 1000).replace(/\s+/g, " ").trim().slice(0, 160);

@@ -12,7 +12,6 @@ import { EndpointQueue } from "./endpoint-queue.js";
 import { exchange } from "./exchange.js";
 import { asFailure, Failure, publicKind } from "./failure.js";
 import { withHint } from "./hints.js";
-import { heldUntil, holdFor } from "./holds.js";
 import { type QuotaOwner, quotaCounters, spendQuota } from "./quota.js";
 import type { ReadReply, UpstreamRequest } from "./request.js";
 import type { Secrets } from "./secrets.js";
@@ -87,7 +86,8 @@ export class Upstream {
     this.#endpoints.set(name, state);
     return state.queue.take(async () => {
       state.breaker.admit(clock.now());
-      const heldUntilMs = await heldUntil(store.counters, name, clock.now());
+      // A failing store must not stop a call that needs nothing else from it.
+      const heldUntilMs = await store.counters.heldUntil(name).catch(() => undefined);
       if (heldUntilMs) {
         const retryAfterMs = heldUntilMs - clock.now();
         throw new Failure("rate_limited", `asked us to wait until ${isoSecond(heldUntilMs)}`, { retryAfterMs });
@@ -168,7 +168,8 @@ export class Upstream {
     const { kind, details } = failure;
     if (kind === "not_attempted" || this.#closing.signal.aborted) return failure;
     const retryAfterMs = details.retryAfterMs ?? (kind === "rate_limited" ? WAIT_AFTER_BARE_429_MS : undefined);
-    if (retryAfterMs) await holdFor(store.counters, state.name, clock.now(), retryAfterMs);
+    // If the store fails, the provider's failure is still the one to report, and the feed's own back-off applies.
+    if (retryAfterMs) await store.counters.holdUntil(state.name, clock.now() + retryAfterMs).catch(() => undefined);
     // A 400 or 404 is about one request, and shows that the endpoint is alive. A 401 or 403 is about all of them.
     const aboutOneRequest =
       kind === "bad_query" || (kind === "refused" && details.status !== 401 && details.status !== 403);

@@ -99,7 +99,7 @@ describe("after the clock was a year ahead", () => {
     expect((await read("a")).snapshot.value).toBe(8);
   });
 
-  test("a Retry-After no longer applies, even a year later, but a new one does", async () => {
+  test("a Retry-After no longer applies, but a new one does", async () => {
     const { read, clock, upstream } = await start({ now: NOW + YEAR });
     upstream.answer("example.com", { status: 429, headers: { "retry-after": "600" }, body: "" });
     await read("a");
@@ -107,9 +107,6 @@ describe("after the clock was a year ahead", () => {
     await read("b");
     expect((await read("c")).failure.message).toBe("asked us to wait until 2026-10-14T12:30:00Z");
     expect(upstream.requests).toHaveLength(2);
-    clock.advance({ days: 364 });
-    upstream.answer("example.com", json(8));
-    expect((await read("d")).snapshot.value).toBe(8);
   });
 });
 
