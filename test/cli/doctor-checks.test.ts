@@ -58,7 +58,7 @@ describe("values", () => {
   ])("%j is %s where 3 days and 1 record are the limits", async (loaded, result) => {
     const { app } = await startApi();
     const limits = { maxContentAgeMs: () => 3 * DAY, plausible: { read: [1, 1] } };
-    const feed = { ...feedOf("mempool/mining"), ...limits, load: async () => loaded };
+    const feed = { ...feedOf("mempool/mining"), ...limits, outageIfEmpty: undefined, load: async () => loaded };
     expect(await examine(feed, app)).toMatchObject({ result });
   });
 });
