@@ -2,9 +2,10 @@ import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { allServices } from "../../../gen/services.js";
+import { Role } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { commentOf } from "../../../src/api/describe/catalog.js";
 import { isoTimeOf } from "../../../src/api/exports/columns.js";
-import { isTime } from "../../../src/api/fields.js";
+import { isTime, roleOf } from "../../../src/api/fields.js";
 
 test("a time whose 0 means none is never shown as 1970", () => {
   const fields = allServices.flatMap(({ service }) =>
@@ -16,6 +17,22 @@ test("a time whose 0 means none is never shown as 1970", () => {
   );
   expect(zeroIsNone.length).toBeGreaterThan(0);
   expect(zeroIsNone.filter((field) => isoTimeOf(field, 0) !== undefined).map(String)).toEqual([]);
+});
+
+test("the standard request fields have their roles, as the clients and MCP know them by name", () => {
+  const roles = {
+    cursor: Role.CURSOR,
+    page_size: Role.PAGE_SIZE,
+    start: Role.RANGE_START,
+    end: Role.RANGE_END,
+    ne_lat: Role.BOX,
+    force_refresh: Role.FORCE_REFRESH,
+  };
+  const fields = allServices
+    .flatMap(({ service }) => service.methods.flatMap(({ input }) => input.fields))
+    .filter(({ name }) => name in roles);
+  expect(new Set(fields.map(({ name }) => name))).toEqual(new Set(Object.keys(roles)));
+  expect(fields.filter((field) => roleOf(field) !== roles[field.name]).map(String)).toEqual([]);
 });
 
 test("starting the server loads neither the comments nor the MCP SDK", async () => {
