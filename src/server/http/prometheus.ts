@@ -21,12 +21,14 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
   const { requestMetrics, feeds, upstream, store } = parts;
   const { requests, durations } = requestMetrics;
   const { loads, reads, droppedRecords } = feeds.health;
+  const histogram = await durations.get();
+  // prom-client puts `le` first. Scripts that match the text expect it last.
+  for (const sample of histogram.values) sample.labels = { route: sample.labels.route, ...sample.labels };
   const own = [
     gauge("info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
     gauge("store_up", "0 while Redis cannot be reached.", [{ labels: {}, value: store.isUnreachable() ? 0 : 1 }]),
-    ...(await Promise.all(
-      [requests, durations, reads, upstream.calls, loads, droppedRecords].map((metric) => metric.get()),
-    )),
+    histogram,
+    ...(await Promise.all([requests, reads, upstream.calls, loads, droppedRecords].map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
   ];
   return Registry.merge([AggregatorRegistry.aggregate([own]), processMetrics]).metrics();
