@@ -1,4 +1,5 @@
 // Reads the archive that tools/geodata makes from GeoNames and Natural Earth at build time.
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { strFromU8, unzipSync } from "fflate";
 import type { MultiPolygon } from "geojson";
@@ -63,13 +64,17 @@ export const allCities = lazy(async (): Promise<readonly City[]> => (await readF
  * A country's land at 1:10 million, or undefined if it has no outline of its own there (CC, MC). Islands and exclaves go to their
  * ISO 3166 country, but a disputed land border follows control, unlike `countryAt`. Each call reads the archive.
  */
-export async function countryOutline(alpha2: string): Promise<MultiPolygon | undefined> {
-  const { has, json } = await readFolder(`outlines/${alpha2}`);
+export function countryOutline(alpha2: string): MultiPolygon | undefined {
+  const { has, json } = folderIn(readFileSync(ARCHIVE), `outlines/${alpha2}`);
   return has("geometry") ? json("geometry") : undefined;
 }
 
 async function readFolder(folder: string) {
-  const files = unzipSync(await readFile(ARCHIVE), { filter: ({ name }) => name.startsWith(`${folder}/`) });
+  return folderIn(await readFile(ARCHIVE), folder);
+}
+
+function folderIn(archive: Uint8Array, folder: string) {
+  const files = unzipSync(archive, { filter: ({ name }) => name.startsWith(`${folder}/`) });
   return {
     has: (name: string): boolean => `${folder}/${name}.json` in files,
     json: <Value>(name: string): Value => JSON.parse(strFromU8(files[`${folder}/${name}.json`] as Uint8Array)),

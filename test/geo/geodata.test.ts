@@ -21,10 +21,10 @@ test.each([
   ["French Guiana", "GF", 4, -53, true],
   ["Chukotka, east of 180 degrees", "RU", 67, -177, true],
   ["the South Pole", "AQ", -90, 0, true],
-])("%s in the outline of %s", async (_, alpha2, latitude, longitude, isInside) => {
-  expect(distanceKm({ latitude, longitude }, prepareShape(await countryOutline(alpha2))) === 0).toBe(isInside);
+])("%s in the outline of %s", (_, alpha2, latitude, longitude, isInside) => {
+  expect(distanceKm({ latitude, longitude }, prepareShape(countryOutline(alpha2))) === 0).toBe(isInside);
 });
 
-test("an unknown country has no outline", async () => {
-  expect(await countryOutline("ZZ")).toBeUndefined();
+test("an unknown country has no outline", () => {
+  expect(countryOutline("ZZ")).toBeUndefined();
 });
