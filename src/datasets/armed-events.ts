@@ -22,7 +22,7 @@ import { pageTimeline } from "../request/timeline.js";
 import { Failure } from "../upstream/failure.js";
 import { needArchive, oncePerReport, pageReports } from "./gdelt-archive.js";
 
-const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
+export const ACLED_STARTS_AT_MS = Date.UTC(1997, 0);
 // Shorter ranges read the whole world's windows, whatever their country, and so share every fetch.
 const LONG_RANGE_MS = 32 * DAY_MS;
 
@@ -85,7 +85,7 @@ function provinceOf({ placeName, level }: Report): string {
   return province?.endsWith("(general)") ? "" : (province ?? "");
 }
 
-const toEvent = oncePerReport((report, atMs) => {
+export const armedEventOf = oncePerReport((report, atMs) => {
   const site = /^https?:\/\/(?:www\.)?([^/:?#]+)/i.exec(report.url)?.[1];
   return create(ArmedConflictEventSchema, {
     id: report.id,
@@ -124,7 +124,7 @@ export function pageArmedEvents(
           attempt,
           await needArchive(attempt, deps),
           { list: LIST.armed, start, end, country, box },
-          toEvent,
+          armedEventOf,
         );
         attempt.note(gdelt, "A stand-in for ACLED: each record is one article's report, and deaths are unknown");
         return page;

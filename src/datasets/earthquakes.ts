@@ -9,7 +9,7 @@ import type { Page } from "../request/pages.js";
 import type { Range } from "../request/range.js";
 import { pageTimeline } from "../request/timeline.js";
 
-const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
+export const USGS_STARTS_AT_MS = Date.UTC(1900, 0, 1);
 
 // Large earthquakes are rare, so a long search for them asks the provider to filter, in longer windows.
 const MAGNITUDE_TIERS = [

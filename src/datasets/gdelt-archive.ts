@@ -29,7 +29,7 @@ const BACKFILL_MS = DAY_MS;
 const filling = new WeakSet<Feeds>();
 
 /** The starts of the blocks that hold `fromMs` to `untilMs`, newest first. */
-function blocksOf(fromMs: number, untilMs: number): number[] {
+export function blocksOf(fromMs: number, untilMs: number): number[] {
   const starts: number[] = [];
   for (let startMs = floorTo(untilMs, BLOCK_MS); startMs + BLOCK_MS > fromMs; startMs -= BLOCK_MS) starts.push(startMs);
   return starts;

@@ -26,3 +26,4 @@ export interface ListEarthquakesResponse extends wire0.ListEarthquakesResponse {
   pagination: NonNullable<wire0.ListEarthquakesResponse["pagination"]>;
 }
 export type { Earthquake } from "../../wire/worldmon/seismology/v1/seismology.js";
+export type { Earthquake_AlertLevel } from "../../wire/worldmon/seismology/v1/seismology.js";

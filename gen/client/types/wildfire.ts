@@ -27,3 +27,4 @@ export interface ListFireDetectionsResponse extends wire0.ListFireDetectionsResp
 }
 export type { FireDetection } from "../../wire/worldmon/wildfire/v1/wildfire.js";
 export type { FireDetection_Confidence } from "../../wire/worldmon/wildfire/v1/wildfire.js";
+export type { Fire } from "../../wire/worldmon/wildfire/v1/wildfire.js";

@@ -10,7 +10,7 @@ import { type Page, pageOf, pageSorted } from "../../request/pages.js";
 import { overlaps, type Range } from "../../request/range.js";
 import { mergeProviders } from "./merge.js";
 
-const READ_FROM_MS = Date.UTC(2022, 0, 1);
+export const OUTAGES_START_AT_MS = Date.UTC(2022, 0, 1);
 // IODA serves one window at a time, and each takes seconds.
 const MAX_WINDOWS_PER_PAGE = 3;
 const NONE: readonly InternetOutage[] = [];
@@ -32,11 +32,11 @@ export async function pageOutages(
     (!country || outage.country === country) &&
     inBoxOrCountry(box, outage.location, outage.country);
   noteCoverage(range, context);
-  if (range.endMs < READ_FROM_MS || range.startMs > context.nowMs) return pageOf(context, []);
+  if (range.endMs < OUTAGES_START_AT_MS || range.startMs > context.nowMs) return pageOf(context, []);
 
   const recentFromMs = iodaRecentFromMs(context.nowMs);
   const windowOf = (ms: number): number => Math.min(floorTo(ms, IODA_WINDOW_MS), recentFromMs);
-  const earliestWindowMs = windowOf(Math.max(range.startMs, READ_FROM_MS));
+  const earliestWindowMs = windowOf(Math.max(range.startMs, OUTAGES_START_AT_MS));
   const { cursor } = context.paging;
   const latestStartMs = Math.min(range.endMs, cursor ? -Number(cursor.after[0]) : range.endMs);
   const confirmed = context.read(radarOutages, null).then(({ value }) => value);
@@ -48,7 +48,7 @@ export async function pageOutages(
   let windowMs = Math.max(windowOf(latestStartMs), earliestWindowMs);
   let beforeMs = Number.POSITIVE_INFINITY;
   for (let count = 1; ; count++, beforeMs = windowMs, windowMs -= IODA_WINDOW_MS) {
-    const [detected, radar] = await Promise.all([readWindow(context, windowMs, recentFromMs), confirmed]);
+    const [detected, radar] = await Promise.all([readIodaWindow(context, windowMs, recentFromMs), confirmed]);
     if (!detected && count > 1) return pageOf(context, found, { after: [1 - beforeMs, ""] });
     if (!detected && !(radar && canUseRadarAlone)) throw context.toUnavailableError();
     if (radar && range.startMs < context.nowMs - RADAR_DAYS * DAY_MS)
@@ -69,7 +69,7 @@ export async function pageOutages(
   }
 }
 
-async function readWindow(
+export async function readIodaWindow(
   context: RequestContext,
   windowMs: number,
   recentFromMs: number,
@@ -83,6 +83,6 @@ async function readWindow(
 }
 
 function noteCoverage({ startMs }: Range, context: RequestContext): void {
-  if (startMs < READ_FROM_MS) context.note(ioda, `Outages are read back to ${isoDate(READ_FROM_MS)}`);
+  if (startMs < OUTAGES_START_AT_MS) context.note(ioda, `Outages are read back to ${isoDate(OUTAGES_START_AT_MS)}`);
   if (startMs > context.nowMs) context.note(ioda, "The range lies in the future");
 }

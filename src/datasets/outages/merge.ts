@@ -15,7 +15,7 @@ export const mergeProviders = derivedFrom(([detected, confirmed]: [Outages, Outa
   if (confirmed.length === 0) return detected;
   const records = [...confirmed];
   for (const outage of detected) {
-    const index = confirmed.findIndex((other) => isSameEvent(outage, other));
+    const index = confirmed.findIndex((other) => isSameOutage(outage, other));
     const record = records[index];
     if (!record) records.push(outage);
     else {
@@ -29,7 +29,7 @@ export const mergeProviders = derivedFrom(([detected, confirmed]: [Outages, Outa
   return sortedBy(records, outagePosition);
 });
 
-function isSameEvent(detected: InternetOutage, confirmed: InternetOutage): boolean {
+export function isSameOutage(detected: InternetOutage, confirmed: InternetOutage): boolean {
   if (detected.country !== confirmed.country) return false;
   if (Math.abs(Number(detected.detectedAt - confirmed.detectedAt)) > SAME_START_MS) return false;
   // A record that has ended must not hide an ongoing outage.

@@ -42,6 +42,7 @@ const Feature = z.object({
     mag: magnitude,
     flynn_region: maybeText,
     evtype: maybeText,
+    magtype: maybeText.catch(""),
   }),
 });
 
@@ -51,6 +52,7 @@ function toEarthquake({ id, properties }: z.infer<typeof Feature>): Earthquake |
     id,
     place: properties.flynn_region,
     magnitude: properties.mag,
+    magnitudeType: properties.magtype.toLowerCase() || undefined,
     depthKm: properties.depth,
     location: reportedPoint(properties.lat, properties.lon),
     occurredAt: BigInt(properties.time),

@@ -13,6 +13,7 @@ export const sample: Sample = {
         lon: longitude,
         depth: depthKm,
         mag: magnitude,
+        magtype: magnitude >= 4.5 ? "mw" : "ml",
         evtype: "ke",
       },
     }));

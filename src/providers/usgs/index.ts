@@ -1,6 +1,10 @@
 import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
-import { type Earthquake, EarthquakeSchema } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
+import {
+  Earthquake_AlertLevel as AlertLevel,
+  type Earthquake,
+  EarthquakeSchema,
+} from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { SECOND_MS } from "../../base/time.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { latitude, longitude, maybeLink, maybeText, readRecords } from "../../feeds/records.js";
@@ -25,6 +29,13 @@ const events: Endpoint = {
   maxBytes: 32 * 2 ** 20,
 };
 
+const ALERT_LEVELS = new Map([
+  ["green", AlertLevel.GREEN],
+  ["yellow", AlertLevel.YELLOW],
+  ["orange", AlertLevel.ORANGE],
+  ["red", AlertLevel.RED],
+]);
+
 const Collection = z.object({ features: z.array(z.unknown()) });
 const Feature = z.object({
   id: z.string().min(1),
@@ -35,6 +46,11 @@ const Feature = z.object({
     mag: magnitude,
     place: maybeText,
     url: maybeLink,
+    alert: maybeText.catch(""),
+    // The scale starts at 1, and USGS writes 0 where it has no estimate.
+    mmi: z.number().min(1).max(12).optional().catch(undefined),
+    tsunami: z.literal([0, 1]).optional().catch(undefined),
+    magType: maybeText.catch(""),
   }),
   geometry: z.object({ coordinates: z.tuple([longitude, latitude, depthKm]) }),
 });
@@ -50,6 +66,10 @@ function toEarthquake({ id, properties, geometry }: z.infer<typeof Feature>): Ea
     location: reportedPoint(latitude, longitude),
     occurredAt: BigInt(properties.time),
     sourceUrl: properties.url,
+    alertLevel: ALERT_LEVELS.get(properties.alert),
+    mmi: properties.mmi,
+    tsunamiFlag: properties.tsunami === undefined ? undefined : properties.tsunami === 1,
+    magnitudeType: properties.magType.toLowerCase() || undefined,
   });
 }
 

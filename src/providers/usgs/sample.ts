@@ -1,3 +1,4 @@
+import { round } from "../../base/numbers.js";
 import { quakesFor } from "../../sandbox/earthquakes.js";
 import { json, type Sample } from "../../sandbox/sample.js";
 
@@ -10,6 +11,10 @@ export const sample: Sample = {
         id,
         properties: {
           mag: magnitude,
+          magType: magnitude >= 4.5 ? "mww" : "ml",
+          alert: magnitude >= 7 ? "orange" : magnitude >= 6.4 ? "yellow" : magnitude >= 5.5 ? "green" : null,
+          mmi: magnitude >= 4.5 ? round(1.4 * magnitude - 2 - depthKm / 100, 1) : null,
+          tsunami: magnitude >= 6.5 ? 1 : 0,
           place,
           time: timeMs,
           type: "earthquake",

@@ -2,8 +2,8 @@
 // @generated from file worldmon/seismology/v1/seismology.proto (package worldmon.seismology.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_worldmon_core_v1_options } from "../../core/v1/options_pb.js";
 import type { GeoCoordinates, PaginationResponse, Source } from "../../core/v1/types_pb.js";
 import { file_worldmon_core_v1_types } from "../../core/v1/types_pb.js";
@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/seismology/v1/seismology.proto.
  */
 export const file_worldmon_seismology_v1_seismology: GenFile = /*@__PURE__*/
-  fileDesc("Cid3b3JsZG1vbi9zZWlzbW9sb2d5L3YxL3NlaXNtb2xvZ3kucHJvdG8SFndvcmxkbW9uLnNlaXNtb2xvZ3kudjEiowMKFkxpc3RFYXJ0aHF1YWtlc1JlcXVlc3QSIgoFc3RhcnQYASABKANCDtLzGAIIAdjzGAHw8xgDSACIAQESIAoDZW5kGAIgASgDQg7S8xgCCAHY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhoKDW1pbl9tYWduaXR1ZGUYBSABKAFIAogBARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAOIAQESEwoGbmVfbG9uGAcgASgBSASIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAWIAQESEwoGc3dfbG9uGAkgASgBSAaIAQFCCAoGX3N0YXJ0QgYKBF9lbmRCEAoOX21pbl9tYWduaXR1ZGVCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiK3AQoXTGlzdEVhcnRocXVha2VzUmVzcG9uc2USNwoLZWFydGhxdWFrZXMYASADKAsyIi53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkVhcnRocXVha2USOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLUAQoKRWFydGhxdWFrZRIKCgJpZBgBIAEoCRINCgVwbGFjZRgCIAEoCRIWCgltYWduaXR1ZGUYAyABKAFIAIgBARIVCghkZXB0aF9rbRgEIAEoAUgBiAEBEjIKCGxvY2F0aW9uGAUgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxIZCgtvY2N1cnJlZF9hdBgGIAEoA0IE2PMYARISCgpzb3VyY2VfdXJsGAcgASgJQgwKCl9tYWduaXR1ZGVCCwoJX2RlcHRoX2ttMpQBChFTZWlzbW9sb2d5U2VydmljZRJ/Cg9MaXN0RWFydGhxdWFrZXMSLi53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkxpc3RFYXJ0aHF1YWtlc1JlcXVlc3QaLy53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkxpc3RFYXJ0aHF1YWtlc1Jlc3BvbnNlIguQAgHK8xgECAEQAWIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("Cid3b3JsZG1vbi9zZWlzbW9sb2d5L3YxL3NlaXNtb2xvZ3kucHJvdG8SFndvcmxkbW9uLnNlaXNtb2xvZ3kudjEiowMKFkxpc3RFYXJ0aHF1YWtlc1JlcXVlc3QSIgoFc3RhcnQYASABKANCDtLzGAIIAdjzGAHw8xgDSACIAQESIAoDZW5kGAIgASgDQg7S8xgCCAHY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhoKDW1pbl9tYWduaXR1ZGUYBSABKAFIAogBARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAOIAQESEwoGbmVfbG9uGAcgASgBSASIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAWIAQESEwoGc3dfbG9uGAkgASgBSAaIAQFCCAoGX3N0YXJ0QgYKBF9lbmRCEAoOX21pbl9tYWduaXR1ZGVCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiK3AQoXTGlzdEVhcnRocXVha2VzUmVzcG9uc2USNwoLZWFydGhxdWFrZXMYASADKAsyIi53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkVhcnRocXVha2USOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSL6AwoKRWFydGhxdWFrZRIKCgJpZBgBIAEoCRINCgVwbGFjZRgCIAEoCRIWCgltYWduaXR1ZGUYAyABKAFIAIgBARIVCghkZXB0aF9rbRgEIAEoAUgBiAEBEjIKCGxvY2F0aW9uGAUgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxIZCgtvY2N1cnJlZF9hdBgGIAEoA0IE2PMYARISCgpzb3VyY2VfdXJsGAcgASgJEkcKC2FsZXJ0X2xldmVsGAggASgOMi0ud29ybGRtb24uc2Vpc21vbG9neS52MS5FYXJ0aHF1YWtlLkFsZXJ0TGV2ZWxIAogBARIQCgNtbWkYCSABKAFIA4gBARIZCgx0c3VuYW1pX2ZsYWcYCiABKAhIBIgBARIbCg5tYWduaXR1ZGVfdHlwZRgLIAEoCUgFiAEBIlUKCkFsZXJ0TGV2ZWwSGwoXQUxFUlRfTEVWRUxfVU5TUEVDSUZJRUQQABIJCgVHUkVFThABEgoKBllFTExPVxACEgoKBk9SQU5HRRADEgcKA1JFRBAEQgwKCl9tYWduaXR1ZGVCCwoJX2RlcHRoX2ttQg4KDF9hbGVydF9sZXZlbEIGCgRfbW1pQg8KDV90c3VuYW1pX2ZsYWdCEQoPX21hZ25pdHVkZV90eXBlMpQBChFTZWlzbW9sb2d5U2VydmljZRJ/Cg9MaXN0RWFydGhxdWFrZXMSLi53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkxpc3RFYXJ0aHF1YWtlc1JlcXVlc3QaLy53b3JsZG1vbi5zZWlzbW9sb2d5LnYxLkxpc3RFYXJ0aHF1YWtlc1Jlc3BvbnNlIguQAgHK8xgECAEQAWIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects earthquakes. Keep the filters unchanged while following a cursor.
@@ -181,6 +181,34 @@ export type Earthquake = Message<"worldmon.seismology.v1.Earthquake"> & {
    * @generated from field: string source_url = 7;
    */
   sourceUrl: string;
+
+  /**
+   * Unset for EMSC, for small earthquakes, and until USGS has made its estimate.
+   *
+   * @generated from field: optional worldmon.seismology.v1.Earthquake.AlertLevel alert_level = 8;
+   */
+  alertLevel?: Earthquake_AlertLevel | undefined;
+
+  /**
+   * The strongest shaking that USGS estimates, on the Modified Mercalli scale from 1. Unset when there is no estimate.
+   *
+   * @generated from field: optional double mmi = 9;
+   */
+  mmi?: number | undefined;
+
+  /**
+   * USGS's flag for a large earthquake at sea. It is no warning, and does not say that there was a tsunami. Unset for EMSC.
+   *
+   * @generated from field: optional bool tsunami_flag = 10;
+   */
+  tsunamiFlag?: boolean | undefined;
+
+  /**
+   * How the magnitude was measured, in lower case, such as `mww` or `ml`. Unset when it is not given.
+   *
+   * @generated from field: optional string magnitude_type = 11;
+   */
+  magnitudeType?: string | undefined;
 };
 
 /**
@@ -189,6 +217,52 @@ export type Earthquake = Message<"worldmon.seismology.v1.Earthquake"> & {
  */
 export const EarthquakeSchema: GenMessage<Earthquake> = /*@__PURE__*/
   messageDesc(file_worldmon_seismology_v1_seismology, 2);
+
+/**
+ * USGS's PAGER estimate of the deaths and damage from shaking, whichever is worse. It leaves out tsunamis.
+ *
+ * @generated from enum worldmon.seismology.v1.Earthquake.AlertLevel
+ */
+export enum Earthquake_AlertLevel {
+  /**
+   * @generated from enum value: ALERT_LEVEL_UNSPECIFIED = 0;
+   */
+  ALERT_LEVEL_UNSPECIFIED = 0,
+
+  /**
+   * Little or none.
+   *
+   * @generated from enum value: GREEN = 1;
+   */
+  GREEN = 1,
+
+  /**
+   * Local.
+   *
+   * @generated from enum value: YELLOW = 2;
+   */
+  YELLOW = 2,
+
+  /**
+   * Regional.
+   *
+   * @generated from enum value: ORANGE = 3;
+   */
+  ORANGE = 3,
+
+  /**
+   * National or international.
+   *
+   * @generated from enum value: RED = 4;
+   */
+  RED = 4,
+}
+
+/**
+ * Describes the enum worldmon.seismology.v1.Earthquake.AlertLevel.
+ */
+export const Earthquake_AlertLevelSchema: GenEnum<Earthquake_AlertLevel> = /*@__PURE__*/
+  enumDesc(file_worldmon_seismology_v1_seismology, 2, 0);
 
 /**
  * Earthquakes, from the USGS catalogue, or from EMSC while USGS is unavailable.

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/wildfire/v1/wildfire.proto.
  */
 export const file_worldmon_wildfire_v1_wildfire: GenFile = /*@__PURE__*/
-  fileDesc("CiN3b3JsZG1vbi93aWxkZmlyZS92MS93aWxkZmlyZS5wcm90bxIUd29ybGRtb24ud2lsZGZpcmUudjEitAMKGUxpc3RGaXJlRGV0ZWN0aW9uc1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEkYKDm1pbl9jb25maWRlbmNlGAUgASgOMi4ud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZURldGVjdGlvbi5Db25maWRlbmNlEi8KBm5lX2xhdBgGIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAogBARITCgZuZV9sb24YByABKAFIA4gBARIrCgZzd19sYXQYCCABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIBIgBARITCgZzd19sb24YCSABKAFIBYgBAUIICgZfc3RhcnRCBgoEX2VuZEIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIr8BChpMaXN0RmlyZURldGVjdGlvbnNSZXNwb25zZRI8Cg9maXJlX2RldGVjdGlvbnMYASADKAsyIy53b3JsZG1vbi53aWxkZmlyZS52MS5GaXJlRGV0ZWN0aW9uEjgKCnBhZ2luYXRpb24YAiABKAsyJC53b3JsZG1vbi5jb3JlLnYxLlBhZ2luYXRpb25SZXNwb25zZRIpCgdzb3VyY2VzGAMgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UihQMKDUZpcmVEZXRlY3Rpb24SCgoCaWQYASABKAkSMgoIbG9jYXRpb24YAiABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhcKCmJyaWdodG5lc3MYAyABKAFIAIgBARIQCgNmcnAYBCABKAFIAYgBARJHCgpjb25maWRlbmNlGAUgASgOMi4ud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZURldGVjdGlvbi5Db25maWRlbmNlSAKIAQESEQoJc2F0ZWxsaXRlGAYgASgJEhkKC2RldGVjdGVkX2F0GAcgASgDQgTY8xgBEg8KB2NvdW50cnkYCCABKAkSEQoJZGF5X25pZ2h0GAkgASgJIkgKCkNvbmZpZGVuY2USGgoWQ09ORklERU5DRV9VTlNQRUNJRklFRBAAEgcKA0xPVxABEgsKB05PTUlOQUwQAhIICgRISUdIEANCDQoLX2JyaWdodG5lc3NCBgoEX2ZycEINCgtfY29uZmlkZW5jZTKYAQoPV2lsZGZpcmVTZXJ2aWNlEoQBChJMaXN0RmlyZURldGVjdGlvbnMSLy53b3JsZG1vbi53aWxkZmlyZS52MS5MaXN0RmlyZURldGVjdGlvbnNSZXF1ZXN0GjAud29ybGRtb24ud2lsZGZpcmUudjEuTGlzdEZpcmVEZXRlY3Rpb25zUmVzcG9uc2UiC5ACAcrzGAQIARADYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiN3b3JsZG1vbi93aWxkZmlyZS92MS93aWxkZmlyZS5wcm90bxIUd29ybGRtb24ud2lsZGZpcmUudjEitAMKGUxpc3RGaXJlRGV0ZWN0aW9uc1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEkYKDm1pbl9jb25maWRlbmNlGAUgASgOMi4ud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZURldGVjdGlvbi5Db25maWRlbmNlEi8KBm5lX2xhdBgGIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAogBARITCgZuZV9sb24YByABKAFIA4gBARIrCgZzd19sYXQYCCABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIBIgBARITCgZzd19sb24YCSABKAFIBYgBAUIICgZfc3RhcnRCBgoEX2VuZEIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIr8BChpMaXN0RmlyZURldGVjdGlvbnNSZXNwb25zZRI8Cg9maXJlX2RldGVjdGlvbnMYASADKAsyIy53b3JsZG1vbi53aWxkZmlyZS52MS5GaXJlRGV0ZWN0aW9uEjgKCnBhZ2luYXRpb24YAiABKAsyJC53b3JsZG1vbi5jb3JlLnYxLlBhZ2luYXRpb25SZXNwb25zZRIpCgdzb3VyY2VzGAMgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UihQMKDUZpcmVEZXRlY3Rpb24SCgoCaWQYASABKAkSMgoIbG9jYXRpb24YAiABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhcKCmJyaWdodG5lc3MYAyABKAFIAIgBARIQCgNmcnAYBCABKAFIAYgBARJHCgpjb25maWRlbmNlGAUgASgOMi4ud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZURldGVjdGlvbi5Db25maWRlbmNlSAKIAQESEQoJc2F0ZWxsaXRlGAYgASgJEhkKC2RldGVjdGVkX2F0GAcgASgDQgTY8xgBEg8KB2NvdW50cnkYCCABKAkSEQoJZGF5X25pZ2h0GAkgASgJIkgKCkNvbmZpZGVuY2USGgoWQ09ORklERU5DRV9VTlNQRUNJRklFRBAAEgcKA0xPVxABEgsKB05PTUlOQUwQAhIICgRISUdIEANCDQoLX2JyaWdodG5lc3NCBgoEX2ZycEINCgtfY29uZmlkZW5jZSJvCgRGaXJlEhAKCGFyZWFfa20yGAEgASgBEhUKCHBlYWtfZnJwGAIgASgBSACIAQESHgoQbGFzdF9kZXRlY3RlZF9hdBgDIAEoA0IE2PMYARIRCglqb2luZWRfaWQYBCABKAlCCwoJX3BlYWtfZnJwMpgBCg9XaWxkZmlyZVNlcnZpY2UShAEKEkxpc3RGaXJlRGV0ZWN0aW9ucxIvLndvcmxkbW9uLndpbGRmaXJlLnYxLkxpc3RGaXJlRGV0ZWN0aW9uc1JlcXVlc3QaMC53b3JsZG1vbi53aWxkZmlyZS52MS5MaXN0RmlyZURldGVjdGlvbnNSZXNwb25zZSILkAIByvMYBAgBEANiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects detections. Keep the filters unchanged while following a cursor.
@@ -237,6 +237,48 @@ export enum FireDetection_Confidence {
  */
 export const FireDetection_ConfidenceSchema: GenEnum<FireDetection_Confidence> = /*@__PURE__*/
   enumDesc(file_worldmon_wildfire_v1_wildfire, 2, 0);
+
+/**
+ * A cluster of detections, followed over time. Gas flares and field burning count.
+ *
+ * @generated from message worldmon.wildfire.v1.Fire
+ */
+export type Fire = Message<"worldmon.wildfire.v1.Fire"> & {
+  /**
+   * The area of the outline around all its detections so far, in square kilometres. It is more than the burnt area.
+   *
+   * @generated from field: double area_km2 = 1;
+   */
+  areaKm2: number;
+
+  /**
+   * The most fire radiative power that one satellite saw in one overpass, in megawatts. Unset when none was measured.
+   *
+   * @generated from field: optional double peak_frp = 2;
+   */
+  peakFrp?: number | undefined;
+
+  /**
+   * Its latest detection, in Unix epoch milliseconds. While the fire is active, this can be a day behind.
+   *
+   * @generated from field: int64 last_detected_at = 3;
+   */
+  lastDetectedAt: bigint;
+
+  /**
+   * The id of the older fire that it grew into, and that carries on for both. Empty otherwise.
+   *
+   * @generated from field: string joined_id = 4;
+   */
+  joinedId: string;
+};
+
+/**
+ * Describes the message worldmon.wildfire.v1.Fire.
+ * Use `create(FireSchema)` to create a new message.
+ */
+export const FireSchema: GenMessage<Fire> = /*@__PURE__*/
+  messageDesc(file_worldmon_wildfire_v1_wildfire, 3);
 
 /**
  * Satellite fire detections, from NASA FIRMS.

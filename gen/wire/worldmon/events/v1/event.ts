@@ -9,6 +9,7 @@ import type { CableHealthRecord, InternetOutage } from "../../infrastructure/v1/
 import type { AisDisruption, NavigationalWarning } from "../../maritime/v1/maritime.js";
 import type { TheaterPosture } from "../../military/v1/military.js";
 import type { Earthquake } from "../../seismology/v1/seismology.js";
+import type { Fire } from "../../wildfire/v1/wildfire.js";
 
 export const protobufPackage = "worldmon.events.v1";
 
@@ -67,6 +68,10 @@ export interface Event {
   /** For EARTHQUAKE. */
   earthquake?:
     | Earthquake
+    | undefined;
+  /** For WILDFIRE. */
+  fire?:
+    | Fire
     | undefined;
   /** For ARMED_CONFLICT. */
   armed_conflict?:

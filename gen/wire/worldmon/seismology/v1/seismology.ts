@@ -76,4 +76,41 @@ export interface Earthquake {
   occurred_at: number;
   /** The provider's page about the event. */
   source_url: string;
+  /** Unset for EMSC, for small earthquakes, and until USGS has made its estimate. */
+  alert_level?:
+    | Earthquake_AlertLevel
+    | undefined;
+  /** The strongest shaking that USGS estimates, on the Modified Mercalli scale from 1. Unset when there is no estimate. */
+  mmi?:
+    | number
+    | undefined;
+  /** USGS's flag for a large earthquake at sea. It is no warning, and does not say that there was a tsunami. Unset for EMSC. */
+  tsunami_flag?:
+    | boolean
+    | undefined;
+  /** How the magnitude was measured, in lower case, such as `mww` or `ml`. Unset when it is not given. */
+  magnitude_type?: string | undefined;
+}
+
+/** USGS's PAGER estimate of the deaths and damage from shaking, whichever is worse. It leaves out tsunamis. */
+export const Earthquake_AlertLevel = {
+  ALERT_LEVEL_UNSPECIFIED: "ALERT_LEVEL_UNSPECIFIED",
+  /** GREEN - Little or none. */
+  GREEN: "GREEN",
+  /** YELLOW - Local. */
+  YELLOW: "YELLOW",
+  /** ORANGE - Regional. */
+  ORANGE: "ORANGE",
+  /** RED - National or international. */
+  RED: "RED",
+} as const;
+
+export type Earthquake_AlertLevel = typeof Earthquake_AlertLevel[keyof typeof Earthquake_AlertLevel];
+
+export namespace Earthquake_AlertLevel {
+  export type ALERT_LEVEL_UNSPECIFIED = typeof Earthquake_AlertLevel.ALERT_LEVEL_UNSPECIFIED;
+  export type GREEN = typeof Earthquake_AlertLevel.GREEN;
+  export type YELLOW = typeof Earthquake_AlertLevel.YELLOW;
+  export type ORANGE = typeof Earthquake_AlertLevel.ORANGE;
+  export type RED = typeof Earthquake_AlertLevel.RED;
 }

@@ -101,3 +101,17 @@ export namespace FireDetection_Confidence {
   export type NOMINAL = typeof FireDetection_Confidence.NOMINAL;
   export type HIGH = typeof FireDetection_Confidence.HIGH;
 }
+
+/** A cluster of detections, followed over time. Gas flares and field burning count. */
+export interface Fire {
+  /** The area of the outline around all its detections so far, in square kilometres. It is more than the burnt area. */
+  area_km2: number;
+  /** The most fire radiative power that one satellite saw in one overpass, in megawatts. Unset when none was measured. */
+  peak_frp?:
+    | number
+    | undefined;
+  /** Its latest detection, in Unix epoch milliseconds. While the fire is active, this can be a day behind. */
+  last_detected_at: number;
+  /** The id of the older fire that it grew into, and that carries on for both. Empty otherwise. */
+  joined_id: string;
+}
