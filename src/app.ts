@@ -10,6 +10,9 @@ import { checkSettings, unknownItems } from "./base/settings-check.js";
 import { defaultTiming, type Timing } from "./base/timing.js";
 import { Feeds } from "./feeds/feeds.js";
 import { Streams } from "./feeds/streams.js";
+import type { EventKind } from "./ingest/event-source.js";
+import { allKinds } from "./ingest/kinds/index.js";
+import { IngestionRuntime } from "./ingest/runtime.js";
 import { allProviders, allStreams, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
@@ -61,6 +64,7 @@ export interface AppOptions {
   timing?: Timing;
   log?: Log;
   domains?: readonly Domain[];
+  kinds?: readonly EventKind[];
   /** Sees every exchange with a provider, to record it. */
   wrapTransport?(transport: Transport): Transport;
 }
@@ -76,6 +80,7 @@ export interface App {
   readonly upstream: Upstream;
   readonly feeds: Feeds;
   readonly streams: Streams;
+  readonly ingestion: IngestionRuntime;
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
@@ -121,11 +126,12 @@ export async function createApp(options: AppOptions): Promise<App> {
   const { domains = allDomains } = options;
   const onClose: Deps["onClose"] = (stop) => stops.push(stop);
   const common = { clock, settings, timing, log, store };
-  const deps: Deps = { ...common, secrets, feeds, streams, domains, onClose };
+  const ingestion = new IngestionRuntime({ ...common, feeds, streams }, options.kinds ?? allKinds);
+  const deps: Deps = { ...common, secrets, feeds, streams, ingestion, domains, onClose };
   const operations = domains.flatMap((domain) => operationsOf(domain, deps));
   const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
   const authenticator = await Authenticator.open({ ...common, secrets }, options.allowAnonymous ?? false);
-  const parts = { ...common, upstream, feeds, operations, pipeline, authenticator };
+  const parts = { ...common, upstream, feeds, ingestion, operations, pipeline, authenticator };
   let listening: Listening | undefined;
 
   return {
@@ -142,7 +148,7 @@ export async function createApp(options: AppOptions): Promise<App> {
       const drained = listening?.close();
       for (const stop of stops) await stop();
       await drained;
-      await Promise.all([feeds.close(), streams.close(), upstream.close()]);
+      await Promise.all([ingestion.close(), feeds.close(), streams.close(), upstream.close()]);
       await store.close();
     },
   };

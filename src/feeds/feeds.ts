@@ -25,6 +25,8 @@ export interface ReadOptions {
   cacheOnly?: boolean;
   /** The reader has another answer, so it waits no longer than it would with an old copy. */
   hasFallback?: boolean;
+  /** The read is ingestion's. It waits until a fetch ends, and is held to ingestion's share of the quota. */
+  isBackground?: boolean;
   /** Counts a copy older than this as due, to force a refresh with a cool-down. */
   maxAgeMs?: number;
   /** Asked before this read starts a fetch, but not when it joins one. A Failure forbids it. */
@@ -66,7 +68,7 @@ export class Feeds {
     }
     const before = entry.snapshot;
     if (this.#cache.isFresh(entry, 1, options.maxAgeMs)) {
-      if (entry.share === "shared" && !options.cacheOnly) this.#cache.inUse.add(entry);
+      if (entry.share === "shared" && !options.cacheOnly && !options.isBackground) this.#cache.inUse.add(entry);
       reads.inc({ feed: feed.id, result: "hit" });
       return { snapshot: before as Snapshot<Value>, fetchedNow: false };
     }
@@ -101,9 +103,10 @@ export class Feeds {
     await this.idle();
   }
 
-  #maxWaitMs(entry: Entry, { waitMs, cacheOnly, hasFallback, maxAgeMs }: ReadOptions): number {
+  #maxWaitMs(entry: Entry, { waitMs, cacheOnly, hasFallback, maxAgeMs, isBackground }: ReadOptions): number {
     const { coldWaitMs, refreshWaitMs } = this.parts.timing;
     if (cacheOnly || !entry.refresh) return 0;
+    if (isBackground) return Number.POSITIVE_INFINITY;
     const longestMs = waitMs ?? entry.feed.waitMs ?? coldWaitMs;
     if (!(hasFallback || this.#cache.isServable(entry)) || maxAgeMs !== undefined) return longestMs;
     // A reader that has something to serve does not wait for a provider that timed out last time.
@@ -132,7 +135,7 @@ export class Feeds {
   async #startIfAllowed(entry: Entry, options: ReadOptions): Promise<Failure | undefined> {
     const before = entry.snapshot;
     while (entry.authorizing) await entry.authorizing;
-    if (options.mayFetch && entry.snapshot === before && this.#canStart(entry)) {
+    if (options.mayFetch && entry.snapshot === before && this.#canStart(entry, options)) {
       const authorizing = options.mayFetch();
       entry.authorizing = authorizing;
       const forbidden = await authorizing;
@@ -143,14 +146,15 @@ export class Feeds {
     return undefined;
   }
 
-  #canStart(entry: Entry): boolean {
-    return !entry.refresh && this.#backOffLeftMs(entry) <= 0;
+  #canStart(entry: Entry, { isBackground }: ReadOptions): boolean {
+    const isOthersFailure = entry.failed?.failure.details.backgroundOnly && !isBackground;
+    return !entry.refresh && (isOthersFailure || this.#backOffLeftMs(entry) <= 0);
   }
 
   #start(entry: Entry, options: ReadOptions): void {
     const { inUse, refreshing } = this.#cache;
     inUse.delete(entry);
-    if (!this.#canStart(entry)) return;
+    if (!this.#canStart(entry, options)) return;
     refreshing.set(entry.name, entry);
     const done = this.#refresh(entry, options).finally(() => {
       entry.refresh = undefined;
@@ -178,14 +182,15 @@ export class Feeds {
       entry.failed = { failure, times, atMs, retryAtMs: atMs + (failure.details.retryAfterMs ?? backOffMs) };
       if (this.#closing.signal.aborted) return;
       log.warn({ feed: feed.id, kind: publicKind(failure.kind), cause: failure.message }, "feed failed");
-      await this.health.failed(entry, failure);
+      if (!failure.details.backgroundOnly) await this.health.failed(entry, failure);
     }
   }
 
-  async #load(entry: Entry, { wrapLoad }: ReadOptions): Promise<void> {
+  async #load(entry: Entry, { wrapLoad, isBackground }: ReadOptions): Promise<void> {
     const { clock, log } = this.parts;
     const { feed } = entry;
-    const load = (): Promise<Loaded<unknown>> => loadFeed(feed, entry.key, entry.snapshot?.value, this.parts);
+    const load = (): Promise<Loaded<unknown>> =>
+      loadFeed(feed, entry.key, entry.snapshot?.value, this.parts, isBackground);
     const snapshot = deepFreeze({ ...(await (wrapLoad ? wrapLoad(load) : load())), fetchedAtMs: clock.now() });
     const saved = this.#cache.save(entry, snapshot);
     entry.failed = undefined;

@@ -37,13 +37,15 @@ export async function loadFeed<Key, Value>(
   key: Key,
   previous: Value | undefined,
   { clock, settings, secrets, upstream, store, log }: LoadParts,
+  isBackground = false,
 ): Promise<Loaded<Value>> {
+  const owner = isBackground ? { ...feed, isBackground } : feed;
   const io: FeedIo<Value> = {
     nowMs: clock.now(),
     settings,
     previous,
-    fetch: (request, read) => upstream.fetch(feed, request, read),
-    json: (request, schema) => upstream.fetch(feed, request, (reply) => reply.json(schema)),
+    fetch: (request, read) => upstream.fetch(owner, request, read),
+    json: (request, schema) => upstream.fetch(owner, request, (reply) => reply.json(schema)),
     updateState: (archived, update) => updateState(archived, { store, log }, update),
   };
   const redact = (text: string): string => secrets.redact(text, feed.provider.id);

@@ -13,7 +13,7 @@ import type { Provider } from "../upstream/provider.js";
 export type Observation = MessageInitShape<typeof EventSchema> & { id: string };
 
 export interface SourceRead {
-  /** The source reads through this. The engine learns from its source report whether the reply was whole and fresh. */
+  /** The source reads through this, and `allPages` walks a dataset with it. The engine learns from its source report whether the reply was whole and fresh. */
   context: RequestContext;
   /** The time to report on. A source with no archive gives what holds now. */
   period: Period;

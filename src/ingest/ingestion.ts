@@ -13,3 +13,9 @@ export interface Ingestion {
   /** Calls back soon after any process adds to the change log. Returns the function that stops it. */
   onChange(listener: () => void): () => void;
 }
+
+declare module "../request/domain.js" {
+  interface Deps {
+    readonly ingestion: Ingestion;
+  }
+}

@@ -34,6 +34,8 @@ export interface RequestContextParts {
   readonly allowance?: FetchAllowance;
   /** An earlier attempt gave a stale or partial answer, which this one can only improve on. */
   readonly hasFallback?: boolean;
+  /** No caller waits for this work. See `ReadOptions`. */
+  readonly isBackground?: boolean;
 }
 
 export interface Reading<Value> {
@@ -100,15 +102,15 @@ export class RequestContext {
       failure,
       label: failure && failure.kind !== "not_configured" ? feed.label?.(key) : undefined,
     });
-    if (unreadable) this.note(feed.provider, unreadable);
+    if (unreadable) this.report(feed.provider, { note: unreadable, hasUnreadableRecords: true });
     return { value: snapshot?.value, failure, fetchedAtMs: snapshot?.fetchedAtMs, cached: !fetchedNow };
   }
 
   /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
   readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
-    const { feeds, allowance, hasFallback } = this.parts;
-    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, ...options });
+    const { feeds, allowance, hasFallback, isBackground } = this.parts;
+    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, isBackground, ...options });
   }
 
   /** Like `read`. A snapshot from `newerThanMs` or before is neither returned nor reported. */

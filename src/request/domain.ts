@@ -10,6 +10,7 @@ import type { Provider } from "../upstream/provider.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { RequestContext } from "./context.js";
 import type { Scope } from "./identity.js";
+import type { Job } from "./job.js";
 
 export interface Route {
   readonly verb: "GET" | "POST" | "PUT" | "DELETE" | "PATCH";
@@ -28,7 +29,10 @@ export interface ServiceRoutes<Service extends DescService = DescService> {
   readonly routes: Readonly<Record<string, Route>>;
 }
 
-/** What a domain is given once, at start. Creating a domain must be quick: load nothing until it is asked for. */
+/**
+ * What a domain is given once, at start. Creating a domain must be quick: load nothing until it is asked for.
+ * The layer above adds `ingestion`, in src/ingest/ingestion.ts.
+ */
 export interface Deps {
   readonly clock: Clock;
   readonly settings: Settings;
@@ -72,6 +76,8 @@ interface Implementation<Service extends DescService> {
   /** Settings that the domain reads and that belong to no provider. */
   readonly settings?: readonly Setting[];
   readonly identifiers?: readonly Identifiers<keyof Service["method"]>[];
+  /** Work that `serve` repeats in the background. It may run in another thread than the handlers, so share no state. */
+  jobs?(deps: Deps): readonly Job[];
   create(deps: Deps): Handlers<Service>;
 }
 

@@ -18,6 +18,8 @@ export interface Contribution {
   /** What is missing from data that did arrive. */
   partial?: string | undefined;
   note?: string | undefined;
+  /** A record that is not in the data may be among these. */
+  hasUnreadableRecords?: boolean;
 }
 
 const MAX_LABELS = 12;
@@ -43,6 +45,10 @@ export class SourceReport {
         else if (failure || outdated || partial) this.add(provider, { failure, label, outdated, partial });
       }
     }
+  }
+
+  entries(): [Provider, readonly Contribution[]][] {
+    return [...this.#byProvider];
   }
 
   /** True when data is old or missing. A provider that merely has no key does not count. */

@@ -32,6 +32,8 @@ export interface FailureDetails {
   tokens?: number;
   /** Our own store failed, so the provider is not at fault. */
   inStore?: boolean;
+  /** It holds back only ingestion. Callers may still fetch. */
+  backgroundOnly?: boolean;
 }
 
 /** Why a provider gave us nothing. The message is a clause that can follow "Provider: ". */

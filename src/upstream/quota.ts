@@ -10,7 +10,12 @@ export interface QuotaOwner {
   readonly provider: Provider;
   /** The most that it may take of the provider's quota, 0 to 1, which reserves the rest for the others. */
   readonly quotaShare?: number;
+  /** The call is ingestion's. */
+  readonly isBackground?: boolean;
 }
+
+/** The most that ingestion takes of any quota, which leaves the rest to callers. */
+export const BACKGROUND_SHARE = 0.5;
 
 /** The provider's quota counters for the windows that hold `nowMs`. */
 export function quotaCounters(provider: Provider, settings: Settings, nowMs: number): Counter[] {
@@ -53,8 +58,15 @@ export async function spendQuota(
   const own = quotaShare
     ? whole.map((counter) => ({ ...counter, key: `${counter.key}:${id}`, limit: counter.limit * quotaShare }))
     : [];
-  const full = await counters.spend([...whole, ...own], cost);
+  const background = (owner.isBackground ? whole : []).map((counter) => {
+    return { ...counter, key: `${counter.key}:background`, limit: counter.limit * BACKGROUND_SHARE };
+  });
+  const full = await counters.spend([...whole, ...own, ...background], cost);
   if (!full) return;
   const retryAfterMs = full.expiresAtMs - nowMs;
+  if (background.some(({ key }) => key === full.key)) {
+    const message = `ingestion's share of our quota is spent until ${isoSecond(full.expiresAtMs)}`;
+    throw new Failure("not_attempted", message, { retryAfterMs, backgroundOnly: true });
+  }
   throw new Failure("not_attempted", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });
 }

@@ -44,8 +44,8 @@ export function temporaryDirectory() {
 
 /**
  * A real server on loopback, with a clock that stands still, no keys, no rate limit, and every provider behind `upstream`.
- * It stops when the test ends. Options: now, clock, env, sandbox, dataDir, timing, domains, upstream, allowAnonymous,
- * wrapTransport.
+ * It stops when the test ends. Options: now, clock, env, sandbox, dataDir, timing, domains, kinds, upstream,
+ * allowAnonymous, wrapTransport.
  */
 export async function startApi(options = {}) {
   const clock = options.clock ?? testClock(options.now);
@@ -67,6 +67,7 @@ export async function startApi(options = {}) {
     sandbox: options.sandbox ?? false,
     dataDir: options.dataDir,
     domains: options.domains,
+    kinds: options.kinds,
     wrapTransport: options.wrapTransport,
     log: createLog("debug", { write: (line) => logs.push(line) }),
     clock,

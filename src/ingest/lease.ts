@@ -1,0 +1,29 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND_MS } from "../base/time.js";
+import type { LeaseClaim } from "../store/history.js";
+import type { Leases } from "../store/store.js";
+
+const LEASE_MS = 15 * SECOND_MS;
+const POLL_MS = 100;
+
+/** Waits for the lease, and renews it until `work` ends. `work` passes the claim to each of its writes. */
+export async function withLease<Result>(
+  leases: Leases,
+  name: string,
+  closing: AbortSignal,
+  work: (claim: LeaseClaim) => Promise<Result>,
+): Promise<Result> {
+  const holder = randomUUID();
+  const take = (): Promise<boolean> => leases.take(name, holder, LEASE_MS);
+  closing.throwIfAborted();
+  while (!(await take())) await sleep(POLL_MS, undefined, { signal: closing });
+  // A renewal that fails lets the lease lapse, and the store then refuses a write that comes too late.
+  const renewal = setInterval(() => take().catch(() => false), LEASE_MS / 5);
+  try {
+    return await work({ name, holder });
+  } finally {
+    clearInterval(renewal);
+    await leases.release(name, holder);
+  }
+}
