@@ -25,6 +25,8 @@ export interface Answer {
   readonly health: "whole" | "degraded" | "empty";
   /** False when it is per caller, the caller was refused a fetch or forced one, or there is no data. */
   readonly isCacheable: boolean;
+  /** The 429 for a fetch that the caller's allowance or share did not cover, when the reply was made without it. */
+  readonly refusal?: unknown;
 }
 
 interface PipelineDeps {
@@ -61,26 +63,26 @@ export class Pipeline {
         caller: identity,
         itemErrors,
         header: caller.header,
+        account: caller.account,
         allowance,
         hasFallback: false,
       };
       const context = new RequestContext(parts, performance.now() + timing.coldWaitMs);
+      const { sourceReport } = context;
+      const refusalOf = (): unknown =>
+        allowance.refusal ?? (sourceReport.isShareSpent ? sourceReport.toShareRefusal() : undefined);
       // With nothing to serve, the caller's own limit must not pass for a provider's outage.
       const reply = await operation.handler(request as Message, context).catch((error: unknown) => {
-        throw (isUnavailable(error) && allowance.refusal) || error;
+        throw (isUnavailable(error) && refusalOf()) || error;
       });
-      const { sourceReport } = context;
+      const refusal = refusalOf();
       if (allowance.refusal && sourceReport.empty) throw allowance.refusal;
       return {
         // On Node 20, adding a field after a spread makes a new hidden class each time.
         reply: Object.assign({}, reply, { sources: sourceReport.sources(settings.sandbox, operation.providers) }),
         health: sourceReport.empty ? "empty" : sourceReport.degraded ? "degraded" : "whole",
-        isCacheable: !(
-          identity ||
-          allowance.refusal ||
-          sourceReport.empty ||
-          valueInRole(input, request, Role.FORCE_REFRESH)
-        ),
+        isCacheable: !(identity || refusal || sourceReport.empty || valueInRole(input, request, Role.FORCE_REFRESH)),
+        refusal,
       };
     } catch (error) {
       const inBody = operation.route.errorsInBody && error instanceof ApiError && error.code === "invalid_argument";

@@ -96,7 +96,8 @@ export class Models {
       // Model calls have their own rate limit and budget, so they do not count as the caller's fetches.
       mayFetch: undefined,
       wrapLoad: async (load) => {
-        const loaded = await withinBudget(this.deps, tier, prompt, load as () => Promise<Loaded<Completion>>);
+        const complete = load as () => Promise<Loaded<Completion>>;
+        const loaded = await withinBudget(this.deps, context.parts.account, tier, prompt, complete);
         if (form.accepts?.(loaded.value.text) !== false) return loaded;
         throw new Failure("unreadable", "the model's answer was not in the form asked for", { retryAfterMs: 0 });
       },

@@ -4,7 +4,8 @@ import { messagesOf, type Prompt } from "../providers/llm/chat.js";
 import type { Completion } from "../providers/llm/reply.js";
 import { dailyTokens, type Tier } from "../providers/llm/servers.js";
 import type { Deps } from "../request/domain.js";
-import { asFailure, Failure } from "../upstream/failure.js";
+import { correctShare, spendShare } from "../store/shares.js";
+import { asFailure, Failure, shareSpent } from "../upstream/failure.js";
 
 // English takes about 4 bytes a token and Chinese about 3, so this errs towards too many.
 const BYTES_PER_TOKEN = 2;
@@ -15,6 +16,7 @@ const BYTES_PER_TOKEN = 2;
  */
 export async function withinBudget(
   { store, settings, clock }: Pick<Deps, "store" | "settings" | "clock">,
+  account: string | undefined,
   tier: Tier,
   prompt: Prompt,
   complete: () => Promise<Loaded<Completion>>,
@@ -24,7 +26,10 @@ export async function withinBudget(
   const counter = { key: `tokens:${tier}:${dayMs}`, limit: settings.get(dailyTokens), expiresAtMs: dayMs + DAY_MS };
   const reserved =
     prompt.maxTokens + Math.ceil(Buffer.byteLength(JSON.stringify(messagesOf(prompt))) / BYTES_PER_TOKEN);
-  if (await store.counters.spend([counter], reserved)) {
+  const refusal = await spendShare(store.counters, [counter], account, reserved);
+  if (refusal?.isShare)
+    throw shareSpent(`its daily token budget (${dailyTokens.name})`, counter.expiresAtMs - clock.now());
+  if (refusal) {
     const until = isoSecond(counter.expiresAtMs);
     const message = `its daily token budget (${dailyTokens.name}) is spent until ${until}`;
     throw new Failure("not_attempted", message, { retryAfterMs: 0 });
@@ -42,8 +47,6 @@ export async function withinBudget(
     throw error;
   } finally {
     // If the store fails now, the reservation stands, and the answer that was paid for is still served.
-    await store.counters
-      .spend([{ ...counter, limit: Number.MAX_SAFE_INTEGER }], used - reserved)
-      .catch(() => undefined);
+    await correctShare(store.counters, counter, account, used - reserved).catch(() => undefined);
   }
 }

@@ -24,7 +24,8 @@ export interface Entry {
   restored?: Promise<void>;
   /** A reader is asking whether it may start a refresh. */
   authorizing?: Promise<unknown>;
-  refresh?: { done: Promise<void>; startedAt: number };
+  /** `done` gives the refusal, if the share of the caller who started it was used up. */
+  refresh?: { done: Promise<Failure | undefined>; startedAt: number; account: string | undefined };
   failed?: { failure: Failure; times: number; atMs: number; retryAtMs: number };
 }
 

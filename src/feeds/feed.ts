@@ -34,7 +34,7 @@ export interface Loaded<Value> {
 }
 
 /** Something that is fetched and kept, under a normalised key that callers share. */
-export interface Feed<Key, Value> extends QuotaOwner {
+export interface Feed<Key, Value> extends Omit<QuotaOwner, "account"> {
   readonly kind: "feed";
   /** Raise it when the shape of the value changes, so that stored copies are not misread. New proto fields need none. */
   readonly revision?: number;

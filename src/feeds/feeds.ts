@@ -29,6 +29,8 @@ export interface ReadOptions {
   isBackground?: boolean;
   /** Counts a copy older than this as due, to force a refresh with a cool-down. */
   maxAgeMs?: number;
+  /** The caller who reads. A look-up that this read starts takes from their shares. */
+  account?: string | undefined;
   /** Asked before this read starts a fetch, but not when it joins one. A Failure forbids it. */
   mayFetch?(): Promise<Failure | undefined>;
   /** Runs round the load, if this read starts one, to meter or check it. If it throws, nothing is cached. */
@@ -72,8 +74,7 @@ export class Feeds {
       reads.inc({ feed: feed.id, result: "hit" });
       return { snapshot: before as Snapshot<Value>, fetchedNow: false };
     }
-    const forbidden = options.cacheOnly ? undefined : await this.#startIfAllowed(entry, options);
-    if (entry.refresh) await waitAtMost(entry.refresh.done, this.#maxWaitMs(entry, options));
+    const forbidden = options.cacheOnly ? undefined : await this.#waitForRefresh(entry, options);
     const snapshot = entry.snapshot as Snapshot<Value>;
     if (snapshot !== before && snapshot !== entry.staleFromStore) {
       reads.inc({ feed: feed.id, result: "fetched" });
@@ -103,9 +104,24 @@ export class Feeds {
     await this.idle();
   }
 
-  #maxWaitMs(entry: Entry, { waitMs, cacheOnly, hasFallback, maxAgeMs, isBackground }: ReadOptions): number {
+  /** Starts a refresh or joins one. Returns why this reader may not have one, if so. */
+  async #waitForRefresh(entry: Entry, options: ReadOptions): Promise<Failure | undefined> {
+    const forbidden = await this.#startIfAllowed(entry, options);
+    const { refresh } = entry;
+    if (!refresh) return forbidden;
+    let refusal: Failure | undefined;
+    const done = refresh.done.then((failure) => {
+      refusal = failure;
+    });
+    await waitAtMost(done, this.#maxWaitMs(entry, options));
+    // The refresh that this reader joined was refused to another caller.
+    if (refusal && refresh.account !== options.account) return this.#waitForRefresh(entry, options);
+    return forbidden ?? refusal;
+  }
+
+  #maxWaitMs(entry: Entry, { waitMs, hasFallback, maxAgeMs, isBackground }: ReadOptions): number {
     const { coldWaitMs, refreshWaitMs } = this.parts.timing;
-    if (cacheOnly || !entry.refresh) return 0;
+    if (!entry.refresh) return 0;
     if (isBackground) return Number.POSITIVE_INFINITY;
     const longestMs = waitMs ?? entry.feed.waitMs ?? coldWaitMs;
     if (!(hasFallback || this.#cache.isServable(entry)) || maxAgeMs !== undefined) return longestMs;
@@ -161,10 +177,10 @@ export class Feeds {
       refreshing.delete(entry.name);
       this.generation++;
     });
-    entry.refresh = { done, startedAt: performance.now() };
+    entry.refresh = { done, startedAt: performance.now(), account: options.account };
   }
 
-  async #refresh(entry: Entry, options: ReadOptions): Promise<void> {
+  async #refresh(entry: Entry, options: ReadOptions): Promise<Failure | undefined> {
     const { clock, store, log } = this.parts;
     const { feed } = entry;
     try {
@@ -176,21 +192,23 @@ export class Feeds {
       });
     } catch (error) {
       const failure = asFailure(error);
+      if (failure.details.isShare) return failure;
       const times = (entry.failed?.times ?? 0) + (failure.details.inStore ? 0 : 1);
       const backOffMs = Math.max(Math.min(5 * SECOND_MS * 2 ** times, LONGEST_RETRY_WAIT_MS), feed.retryAfterMs ?? 0);
       const atMs = clock.now();
       entry.failed = { failure, times, atMs, retryAtMs: atMs + (failure.details.retryAfterMs ?? backOffMs) };
-      if (this.#closing.signal.aborted) return;
+      if (this.#closing.signal.aborted) return undefined;
       log.warn({ feed: feed.id, kind: publicKind(failure.kind), cause: failure.message }, "feed failed");
       if (!failure.details.backgroundOnly) await this.health.failed(entry, failure);
     }
+    return undefined;
   }
 
-  async #load(entry: Entry, { wrapLoad, isBackground }: ReadOptions): Promise<void> {
+  async #load(entry: Entry, { wrapLoad, account, isBackground }: ReadOptions): Promise<void> {
     const { clock, log } = this.parts;
     const { feed } = entry;
-    const load = (): Promise<Loaded<unknown>> =>
-      loadFeed(feed, entry.key, entry.snapshot?.value, this.parts, isBackground);
+    const payer = { isBackground, account: entry.share === "lookup" ? account : undefined };
+    const load = (): Promise<Loaded<unknown>> => loadFeed(feed, entry.key, entry.snapshot?.value, this.parts, payer);
     const snapshot = deepFreeze({ ...(await (wrapLoad ? wrapLoad(load) : load())), fetchedAtMs: clock.now() });
     const saved = this.#cache.save(entry, snapshot);
     entry.failed = undefined;

@@ -5,6 +5,7 @@ import { HOUR_MS } from "../base/time.js";
 import type { Store } from "../store/store.js";
 import { asFailure, Failure } from "../upstream/failure.js";
 import { whySwitchedOff } from "../upstream/provider.js";
+import type { QuotaOwner } from "../upstream/quota.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { Upstream } from "../upstream/upstream.js";
 import { updateState } from "./archived-state.js";
@@ -37,9 +38,9 @@ export async function loadFeed<Key, Value>(
   key: Key,
   previous: Value | undefined,
   { clock, settings, secrets, upstream, store, log }: LoadParts,
-  isBackground = false,
+  payer: Pick<QuotaOwner, "account" | "isBackground"> = {},
 ): Promise<Loaded<Value>> {
-  const owner = isBackground ? { ...feed, isBackground } : feed;
+  const owner = { ...feed, ...payer };
   const io: FeedIo<Value> = {
     nowMs: clock.now(),
     settings,

@@ -31,6 +31,8 @@ export interface RequestContextParts {
   readonly caller?: Identity | undefined;
   /** Why items of a `lenient_items` list are invalid, by path, such as `updates[2]`. Such an item arrives empty. */
   readonly itemErrors: ReadonlyMap<string, string>;
+  /** Whose shares of the budgets this request takes from. Unset for the operator's commands and background work. */
+  readonly account?: string | undefined;
   readonly allowance?: FetchAllowance;
   /** An earlier attempt gave a stale or partial answer, which this one can only improve on. */
   readonly hasFallback?: boolean;
@@ -109,8 +111,8 @@ export class RequestContext {
   /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
   readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
-    const { feeds, allowance, hasFallback, isBackground } = this.parts;
-    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, isBackground, ...options });
+    const { feeds, allowance, hasFallback, isBackground, account } = this.parts;
+    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, isBackground, account, ...options });
   }
 
   /** Like `read`. A snapshot from `newerThanMs` or before is neither returned nor reported. */

@@ -63,6 +63,19 @@ export class SourceReport {
     return this.#all.some(({ failure }) => failure) && !this.#all.some(isServed);
   }
 
+  /** True when data is old or missing because the caller's share of a budget is used up. */
+  get isShareSpent(): boolean {
+    return this.#all.some(({ failure }) => failure?.details.isShare);
+  }
+
+  /** The 429 for a caller whose share is used up. It has the time until the first such share has room. */
+  toShareRefusal(): ApiError {
+    const waitsMs = this.#all.flatMap(
+      ({ failure }) => (failure?.details.isShare && failure.details.retryAfterMs) || [],
+    );
+    return new ApiError("rate_limited", this.toUnavailableError().message, Math.min(...waitsMs));
+  }
+
   /** In `order`, where that is given, as the order in which providers answered differs from one call to the next. */
   sources(sandbox: boolean, order: readonly Provider[] = []): Source[] {
     const entries = [...this.#byProvider].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));

@@ -5,6 +5,8 @@ export interface Counter {
   key: string;
   limit: number;
   expiresAtMs: number;
+  /** Lowers the limit by another counter's count, divided by `divisor`. */
+  reserve?: { key: string; divisor: number };
 }
 
 export interface Usage {

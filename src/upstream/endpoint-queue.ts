@@ -1,25 +1,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND_MS } from "../base/time.js";
-import { Failure } from "./failure.js";
+import { isWithinShare } from "../store/shares.js";
+import { Failure, shareSpent } from "./failure.js";
 import type { Endpoint } from "./provider.js";
 
-/** An endpoint's queue: bounded, in order, so many at once and so far apart. */
+const RETRY_AFTER_MS = 5 * SECOND_MS;
+
+type Start = () => void;
+
+/** An endpoint's queue: bounded, so many at once and so far apart. Shared feeds go first, and then callers take turns. */
 export class EndpointQueue {
-  readonly #waiting: (() => void)[] = [];
+  readonly #shared: Start[] = [];
+  /** By account, in the order of their turns. */
+  readonly #lookups = new Map<string, Start[]>();
+  #waitingLookups = 0;
   #running = 0;
   #nextStartAt = 0;
 
   constructor(private readonly endpoint: Endpoint) {}
 
-  async take<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** `account` is the caller whose look-up this is. */
+  async take<Result>(account: string | undefined, work: () => Promise<Result>): Promise<Result> {
     if (this.#running < (this.endpoint.concurrency ?? 4)) this.#running++;
-    else if (this.#waiting.length < (this.endpoint.maxQueue ?? 200))
-      await new Promise<void>((go) => this.#waiting.push(go));
-    else throw new Failure("not_attempted", "too many requests are waiting for it", { retryAfterMs: 5 * SECOND_MS });
+    else await new Promise<void>((start) => this.#add(account, start));
     try {
       return await work();
     } finally {
-      const next = this.#waiting.shift();
+      const next = this.#shared.shift() ?? this.#nextLookup();
       if (next) next();
       else this.#running--;
     }
@@ -30,5 +37,28 @@ export class EndpointQueue {
     const startAt = Math.max(now, this.#nextStartAt);
     this.#nextStartAt = startAt + (this.endpoint.minIntervalMs ?? 0);
     if (startAt > now) await sleep(startAt - now, undefined, { signal });
+  }
+
+  #add(account: string | undefined, start: Start): void {
+    const limit = this.endpoint.maxQueue ?? 200;
+    const used = account ? this.#waitingLookups : this.#shared.length;
+    if (used >= limit)
+      throw new Failure("not_attempted", "too many requests are waiting for it", { retryAfterMs: RETRY_AFTER_MS });
+    if (!account) return void this.#shared.push(start);
+    const own = this.#lookups.get(account) ?? [];
+    if (!isWithinShare({ limit, used, held: own.length })) throw shareSpent("its queue", RETRY_AFTER_MS);
+    own.push(start);
+    this.#lookups.set(account, own);
+    this.#waitingLookups++;
+  }
+
+  #nextLookup(): Start | undefined {
+    const [first] = this.#lookups;
+    if (!first) return undefined;
+    const [account, own] = first;
+    this.#lookups.delete(account);
+    if (own.length > 1) this.#lookups.set(account, own);
+    this.#waitingLookups--;
+    return own.shift();
   }
 }

@@ -1,5 +1,6 @@
 import { ZodError } from "zod";
 import { ExpectedError, messageOf, shortened } from "../base/errors.js";
+import { SECOND_MS } from "../base/time.js";
 import { StoreError } from "../store/error.js";
 
 export type FailureKind =
@@ -34,6 +35,8 @@ export interface FailureDetails {
   inStore?: boolean;
   /** It holds back only ingestion. Callers may still fetch. */
   backgroundOnly?: boolean;
+  /** One caller has used up its share of a budget. That says nothing of the provider, and binds no other caller. */
+  isShare?: boolean;
 }
 
 /** Why a provider gave us nothing. The message is a clause that can follow "Provider: ". */
@@ -45,6 +48,12 @@ export class Failure extends ExpectedError {
   ) {
     super(message);
   }
+}
+
+/** `budget` names what is shared, such as "its queue". */
+export function shareSpent(budget: string, retryAfterMs: number): Failure {
+  const message = `your share of ${budget} is used up; try again in ${Math.ceil(retryAfterMs / SECOND_MS)} s`;
+  return new Failure("not_attempted", message, { retryAfterMs, isShare: true });
 }
 
 /** Apart from a StoreError, anything else thrown while reading a reply means that the reply was not what its adapter expects. */

@@ -1,7 +1,8 @@
 import type { Settings } from "../base/settings.js";
 import { floorTo, isoSecond } from "../base/time.js";
+import { spendShare } from "../store/shares.js";
 import type { Counter, Counters } from "../store/store.js";
-import { Failure } from "./failure.js";
+import { Failure, shareSpent } from "./failure.js";
 import type { Provider, Quota } from "./provider.js";
 
 /** On whose account a call is made. */
@@ -12,6 +13,8 @@ export interface QuotaOwner {
   readonly quotaShare?: number;
   /** The call is ingestion's. */
   readonly isBackground?: boolean;
+  /** The caller whose look-up this is, and whose share of the queue and the quota it takes. */
+  readonly account?: string | undefined;
 }
 
 /** The most that ingestion takes of any quota, which leaves the rest to callers. */
@@ -61,12 +64,14 @@ export async function spendQuota(
   const background = (owner.isBackground ? whole : []).map((counter) => {
     return { ...counter, key: `${counter.key}:background`, limit: counter.limit * BACKGROUND_SHARE };
   });
-  const full = await counters.spend([...whole, ...own, ...background], cost);
-  if (!full) return;
+  const refusal = await spendShare(counters, [...whole, ...own, ...background], owner.account, cost);
+  if (!refusal) return;
+  const full = refusal.counter;
   const retryAfterMs = full.expiresAtMs - nowMs;
   if (background.some(({ key }) => key === full.key)) {
     const message = `ingestion's share of our quota is spent until ${isoSecond(full.expiresAtMs)}`;
     throw new Failure("not_attempted", message, { retryAfterMs, backgroundOnly: true });
   }
+  if (refusal.isShare) throw shareSpent("its quota", retryAfterMs);
   throw new Failure("not_attempted", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });
 }

@@ -84,7 +84,7 @@ export class Upstream {
       queue: new EndpointQueue(request.endpoint),
     };
     this.#endpoints.set(name, state);
-    return state.queue.take(async () => {
+    return state.queue.take(owner.account, async () => {
       state.breaker.admit(clock.now());
       // A failing store must not stop a call that needs nothing else from it.
       const heldUntilMs = await store.counters.heldUntil(name).catch(() => undefined);

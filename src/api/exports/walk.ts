@@ -53,16 +53,22 @@ function noDataError(reply: Fields, sources: Source[]): ApiError {
   return causes ? new ApiError("upstream_unavailable", causes) : invalid(String(reply.error));
 }
 
-/** After the first page, wait for a slow provider or the caller's rate limit instead of failing the export. */
+/**
+ * After the first page, wait for a slow provider or the caller's allowance. Without that the export would fail, or go
+ * on with pages that lack what could not be fetched.
+ */
 async function withRetries(ask: () => Promise<Answer>, signal: AbortSignal): Promise<Answer> {
   for (let waits = 0; ; waits++) {
-    try {
-      return await ask();
-    } catch (error) {
-      const isTemporary = error instanceof ApiError && (error.code === "warming_up" || error.status === 429);
-      const waitMs = isTemporary ? error.retryAfterMs : undefined;
-      if (waitMs === undefined || waitMs > MINUTE_MS || waits === MAX_WAITS_FOR_A_PAGE) throw error;
-      await sleep(waitMs, undefined, { signal });
+    const { answer, error } = await ask().then(
+      (answer) => ({ answer, error: answer.refusal }),
+      (error: unknown) => ({ answer: undefined, error }),
+    );
+    const isTemporary = error instanceof ApiError && (error.code === "warming_up" || error.status === 429);
+    const waitMs = isTemporary ? error.retryAfterMs : undefined;
+    if (waitMs === undefined || waitMs > MINUTE_MS || waits === MAX_WAITS_FOR_A_PAGE) {
+      if (answer) return answer;
+      throw error;
     }
+    await sleep(waitMs, undefined, { signal });
   }
 }

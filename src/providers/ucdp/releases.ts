@@ -94,6 +94,7 @@ export const ucdpFinal = defineFeed<FinalWindow, WindowRecords<GeorefViolenceEve
   provider: ucdp,
   needs: [ucdpToken],
   lookup: true,
+  quotaShare: 0.9,
   freshForMs: () => 30 * DAY_MS,
   label: ({ startMs, endMs }) => `${isoDate(startMs)} to ${isoDate(endMs - 1)}`,
   plausible: { read: [50, 20_000] },

@@ -25,7 +25,7 @@ const preview: Endpoint = {
   timeoutMs: 30 * SECOND_MS,
   minIntervalMs: 2 * SECOND_MS,
   concurrency: 1,
-  maxQueue: 70,
+  maxQueue: 80,
 };
 
 /** Where its numbers differ from the WTO's. A wrong number gets the same answer as a year without trade. */

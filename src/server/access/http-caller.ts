@@ -21,12 +21,11 @@ export interface AccessPolicy {
 /** The caller of one HTTP request, and the account that it is counted against. */
 export class HttpCaller implements Caller {
   #authorized = false;
-  #fetching: Promise<void> | undefined;
 
   constructor(
     private readonly policy: AccessPolicy,
     private readonly exchange: Exchange,
-    private readonly account: string,
+    readonly account: string,
     private readonly key?: KnownKey,
   ) {}
 
@@ -49,17 +48,11 @@ export class HttpCaller implements Caller {
     // Admission paid for one operation. A protocol that packs several into a request pays for each further one.
     const isPaidFor = !this.#authorized;
     this.#authorized = true;
-    this.#fetching = undefined;
     if (!isPaidFor || scope !== "read") return this.#chargeExtra(scope, isPaidFor);
   }
 
   authorizeFetch(): Promise<void> {
-    if (this.policy.deps.settings.sandbox) return Promise.resolve();
-    this.#fetching ??= this.charge(FETCHES).catch((refusal: unknown) => {
-      this.#fetching = undefined;
-      throw refusal;
-    });
-    return this.#fetching;
+    return this.policy.deps.settings.sandbox ? Promise.resolve() : this.charge(FETCHES);
   }
 
   async isStillAdmitted(): Promise<boolean> {

@@ -16,7 +16,8 @@ const SPENT = script(`${SPENT_IN_LUA}
 const SPEND = script(`${SPENT_IN_LUA}
   local counters, cost, now = cjson.decode(args[1]), tonumber(args[2]), tonumber(args[3])
   for at, counter in ipairs(counters) do
-    if spent(counter.key, now) + cost > (tonumber(counter.limit) or math.huge) then return at end
+    local reserved = counter.reserve and spent(counter.reserve.key, now) / counter.reserve.divisor or 0
+    if spent(counter.key, now) + cost + reserved > (tonumber(counter.limit) or math.huge) then return at end
   end
   for _, counter in ipairs(counters) do
     local before, expiry = spent(counter.key, now)

@@ -16,7 +16,10 @@ export function sqliteCounters(database: SqliteFile, clock: Clock): Counters {
         const nowMs = clock.now();
         // Only those that have just expired, so that a clock far ahead leaves today's counts. The purge takes the rest.
         query("DELETE FROM counters WHERE expires_at BETWEEN ? AND ?", nowMs - DAY_MS, nowMs);
-        const full = counters.find((counter) => spent(query, counter.key) + cost > counter.limit);
+        const full = counters.find(({ key, limit, reserve }) => {
+          const reserved = reserve ? spent(query, reserve.key) / reserve.divisor : 0;
+          return spent(query, key) + cost + reserved > limit;
+        });
         if (full) return full;
         const sql = "INSERT INTO counters VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET spent = spent + excluded.spent";
         for (const { key, expiresAtMs } of counters) {
