@@ -12,6 +12,7 @@ import { Feeds } from "./feeds/feeds.js";
 import { Streams } from "./feeds/streams.js";
 import type { EventKind } from "./ingest/event-source.js";
 import { allKinds } from "./ingest/kinds/index.js";
+import { historyDays } from "./ingest/retention.js";
 import { IngestionRuntime } from "./ingest/runtime.js";
 import { allProviders, allStreams, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
@@ -39,6 +40,7 @@ export const serverSettings: readonly Setting[] = [
   ...accessSettings,
   redisUrl,
   cacheSize,
+  historyDays,
   logLevel,
   upstreamUrl,
   contact,

@@ -14,6 +14,13 @@ export class StoreError extends ApiError {
   }
 }
 
+/** Another writer came first. The remedy is to read again. */
+export class WriteConflict extends StoreError {
+  constructor(cause: string) {
+    super("locked", `${cause} Nothing was changed.`);
+  }
+}
+
 export function damagedDocument({ collection, id }: DocumentKey): StoreError {
   return new StoreError(
     "damaged",

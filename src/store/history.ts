@@ -7,7 +7,7 @@ export interface Period {
   endMs: number;
 }
 
-/** The lease that a writer holds. A write fails, and changes nothing, once another holder has written under it. */
+/** The lease that a writer took. Once another holder has written under it, a write is a WriteConflict until it is retaken. */
 export interface LeaseClaim {
   name: string;
   holder: string;
@@ -139,6 +139,8 @@ export interface History {
   readonly series: SeriesHistory;
   /** Makes sure that nothing more is recorded at or before this time, so that an answer as of it never changes. */
   seal(asOfMs: number): Promise<void>;
-  /** Removes a bounded number of records that ended before this time. Resolves to true while more remain. */
+  /** The time, less any jump of the clock that may yet be corrected. */
+  trustedNow(): Promise<number>;
+  /** Removes a bounded number of records that ended, and were recorded, before this time. Resolves to true while more remain. */
   removeBefore(timeMs: number): Promise<boolean>;
 }

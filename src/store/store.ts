@@ -1,3 +1,5 @@
+import type { History } from "./history.js";
+
 /** Look-ups have their own share of the cache, so that callers' queries cannot evict the feeds that all share. */
 export type CacheShare = "shared" | "lookup";
 
@@ -95,6 +97,8 @@ export interface Store {
   readonly leases: Leases;
   readonly rateLimits: RateLimits;
   readonly documents: Documents;
+  /** Undefined with Redis alone. */
+  readonly history?: History;
 
   /** True for a store that nodes on other machines use too. Processes can also share a data directory. */
   readonly isShared: boolean;

@@ -6,6 +6,8 @@ export interface Schema {
   migrations: readonly string[];
   /** Synced before a write is acknowledged, and checked for damage at each start. */
   isUserData?: boolean;
+  /** Too large to check at each start. Its records have checksums. */
+  isLarge?: boolean;
   /** Made anew when it is damaged or deleted. */
   isDisposable?: boolean;
   /** What the operator can do about damage. */
@@ -22,7 +24,7 @@ export class Connection {
   readonly #database: Database.Database;
   readonly #prepared = new Map<string, Database.Statement>();
 
-  constructor(path: string | undefined, { migrations, isUserData }: Schema) {
+  constructor(path: string | undefined, { migrations, isUserData, isLarge }: Schema) {
     this.#database = new Database(path ?? ":memory:");
     const version = (): number => {
       const found = this.query<{ user_version: number }>("SELECT * FROM pragma_user_version")[0]?.user_version ?? 0;
@@ -31,7 +33,7 @@ export class Connection {
     };
     try {
       this.blocking(() => {
-        if (isUserData) this.#checkIntegrity();
+        if (isUserData && !isLarge) this.#checkIntegrity();
         this.#database.exec(`PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216;
         PRAGMA synchronous = ${isUserData ? "FULL" : "NORMAL"}`);
         if (version() < migrations.length) {
@@ -63,10 +65,14 @@ export class Connection {
       this.#database.exec("COMMIT");
       return result;
     } catch (error) {
-      // After some errors, a full disk among them, SQLite has rolled back already.
-      if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
+      this.rollBack();
       throw error;
     }
+  }
+
+  /** After some errors, a full disk among them, SQLite has rolled back already. */
+  rollBack(): void {
+    if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
   }
 
   /** Runs `work` with SQLite's own wait for locks. */

@@ -55,8 +55,22 @@ export class SqliteFile {
 
   /** One transaction. `work` can run more than once. */
   async write<Result>(work: (query: Query) => Result): Promise<Result> {
-    if (this.#damage) throw this.#damage;
+    this.refuseIfDamaged();
     return this.#run(() => this.#connection.transaction(work));
+  }
+
+  refuseIfDamaged(): void {
+    if (this.#damage) throw this.#damage;
+  }
+
+  /** Ends a transaction that a caller began and did not commit. */
+  rollBack(): void {
+    if (!this.#isClosed) this.#connection.rollBack();
+  }
+
+  /** True from a failure until `check` finds that it is over. */
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
   }
 
   /** Rejects unless the file can be written. */

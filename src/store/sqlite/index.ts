@@ -4,6 +4,7 @@ import type { Clock } from "../../base/clock.js";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { type Purge, withPurging } from "../expiry.js";
 import { MinuteCounts } from "../minute-counts.js";
+import { sqlHistory } from "../sql/history.js";
 import { CACHE_BYTES, type CacheShare, type Store } from "../store.js";
 import { purgeArchive, sqliteArchive } from "./archive.js";
 import { CACHE_SCHEMA, sqliteCache } from "./cache.js";
@@ -11,7 +12,8 @@ import type { Schema } from "./connection.js";
 import { moveCounters, sqliteCounters } from "./counters.js";
 import { DOCUMENT_SCHEMA, sqliteDocuments } from "./documents.js";
 import { SqliteFile } from "./file.js";
-import { sqliteLeases } from "./leases.js";
+import { leaseHolder, sqliteLeases } from "./leases.js";
+import { HISTORY_SCHEMA, SqliteDatabase } from "./sql-database.js";
 import { STATE_SCHEMA } from "./state.js";
 
 export const DATA_FILE = "data.db";
@@ -24,7 +26,7 @@ export interface SqliteOptions {
   cacheBytes?: Record<CacheShare, number>;
 }
 
-/** Three files, so that losing one never touches what is harder to replace. */
+/** Four files, so that losing one never touches what is harder to replace. */
 export function openSqliteStore({ directory, clock, onlyDocumentsOnDisk, cacheBytes }: SqliteOptions): Store {
   const files: SqliteFile[] = [];
   const close = (): void => {
@@ -41,6 +43,7 @@ export function openSqliteStore({ directory, clock, onlyDocumentsOnDisk, cacheBy
     const data = open(DATA_FILE, DOCUMENT_SCHEMA);
     const state = open("state.db", STATE_SCHEMA);
     const cache = open("cache.db", CACHE_SCHEMA);
+    const history = new SqliteDatabase(open("history.db", HISTORY_SCHEMA));
     moveCounters(cache, state);
     const store: Store = {
       cache: sqliteCache(cache, clock, cacheBytes ?? CACHE_BYTES),
@@ -49,9 +52,10 @@ export function openSqliteStore({ directory, clock, onlyDocumentsOnDisk, cacheBy
       leases: sqliteLeases(state, clock),
       rateLimits: new MinuteCounts(clock),
       documents: sqliteDocuments(data, clock),
+      history: sqlHistory(history, clock, (name) => leaseHolder(state, name)),
       isShared: false,
       isUnreachable: () => false,
-      check: async () => void (await Promise.all([data.check(), state.check(), cache.check()])),
+      check: async () => void (await Promise.all([data.check(), state.check(), cache.check(), history.check()])),
       close: async () => close(),
     };
     return withPurging(store, clock, [purgeRows(data, "documents"), purgeRows(state, "counters"), purgeArchive(state)]);

@@ -23,3 +23,8 @@ export function sqliteLeases(database: SqliteFile, clock: Clock): Leases {
     },
   };
 }
+
+export function leaseHolder(database: SqliteFile, name: string): Promise<string | undefined> {
+  const sql = "SELECT holder FROM leases WHERE name = ?";
+  return database.read((query) => query<{ holder: string }>(sql, name)[0]?.holder);
+}

@@ -1,0 +1,19 @@
+import type { Clock } from "../../base/clock.js";
+import type { History } from "../history.js";
+import type { SqlDatabase } from "./database.js";
+import { sqlEvents } from "./events.js";
+import { type LeaseHolder, Recorder } from "./recorder.js";
+import { removeBefore } from "./removal.js";
+import { sqlSeries } from "./series.js";
+
+/** History in any database that is at the last of `MIGRATIONS`. */
+export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf: LeaseHolder): History {
+  const recorder = new Recorder(database, clock, holderOf);
+  return {
+    events: sqlEvents(database, recorder),
+    series: sqlSeries(database, recorder),
+    seal: (asOfMs) => recorder.seal(asOfMs),
+    trustedNow: () => recorder.trustedNow(),
+    removeBefore: (timeMs) => recorder.write(({ sql }) => removeBefore(sql, timeMs)),
+  };
+}
