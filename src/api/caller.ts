@@ -14,6 +14,8 @@ export interface Caller {
   authorize(operation: Operation): void | Promise<void>;
   /** Rejects with a 429 unless they may start provider fetches. Each answer that needs any is charged once. */
   authorizeFetch?(): Promise<void>;
+  /** Rejects with a 429 unless a watch of theirs may be evaluated again. */
+  authorizeUpdate?(operation: Operation): Promise<void>;
   /** For streams, which outlast the check at their start. */
   isStillAdmitted(): Promise<boolean>;
 }
@@ -25,3 +27,8 @@ export const localCaller: Caller = {
   authorize: () => undefined,
   isStillAdmitted: async () => true,
 };
+
+/** For shares that every caller is held to, with an account or not. */
+export function accountOf({ account, identity }: Caller): string {
+  return account ?? identity.id;
+}

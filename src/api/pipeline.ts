@@ -10,6 +10,7 @@ import type { Streams } from "../feeds/streams.js";
 import { isUnavailable, RequestContext } from "../request/context.js";
 import type { Cursors } from "../request/cursor.js";
 import { FetchAllowance } from "../request/fetch-allowance.js";
+import type { Inputs } from "../request/inputs.js";
 import type { Store } from "../store/store.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { Caller } from "./caller.js";
@@ -46,7 +47,7 @@ export class Pipeline {
   constructor(private readonly deps: PipelineDeps) {}
 
   /** `bind` builds the request. It runs in here, as its errors may belong in the body. The caller is authorized already. */
-  async answer(operation: Operation, bind: () => Fields, caller: Caller): Promise<Answer> {
+  async answer(operation: Operation, bind: () => Fields, caller: Caller, inputs?: Inputs): Promise<Answer> {
     const { feeds, streams, store, clock, timing, settings, cursors } = this.deps;
     try {
       const request = bind();
@@ -65,6 +66,7 @@ export class Pipeline {
         header: caller.header,
         account: caller.account,
         allowance,
+        inputs,
         hasFallback: false,
       };
       const context = new RequestContext(parts, performance.now() + timing.coldWaitMs);

@@ -86,6 +86,17 @@ export class Feeds {
     return isServable ? { snapshot, failure, fetchedNow: false } : { failure, fetchedNow: false };
   }
 
+  /** Changes when a read would give something else, and every 5 s while a read would start a fetch. */
+  versionOf<Key, Value>(feed: Feed<Key, Value>, key: Key, options: ReadOptions = {}): string {
+    if (whyNotConfigured(feed, this.parts.settings)) return "";
+    const entry = this.#cache.entryOf(feed, key);
+    const version = `${entry.fingerprint} ${entry.snapshot?.fetchedAtMs}`;
+    if (this.#cache.isFresh(entry)) return version;
+    const wouldFetch = !options.cacheOnly && this.#canStart(entry, options);
+    const due = wouldFetch && Math.floor(this.parts.clock.now() / (5 * SECOND_MS));
+    return `${version} ${this.#cache.isServable(entry)} ${entry.failed?.atMs} ${due}`;
+  }
+
   /** Starts the refresh of every feed that is in use and nearly due. */
   refreshDue(): void {
     for (const entry of this.#cache.inUse) if (!this.#cache.isFresh(entry, REFRESH_AT)) this.#start(entry, {});

@@ -11,6 +11,7 @@ import type { Provider } from "../upstream/provider.js";
 import type { Cursor } from "./cursor.js";
 import type { FetchAllowance } from "./fetch-allowance.js";
 import type { Identity } from "./identity.js";
+import type { Inputs, Version } from "./inputs.js";
 import { type Contribution, SourceReport } from "./source-report.js";
 
 export interface Paging {
@@ -34,6 +35,8 @@ export interface RequestContextParts {
   /** Whose shares of the budgets this request takes from. Unset for the operator's commands and background work. */
   readonly account?: string | undefined;
   readonly allowance?: FetchAllowance;
+  /** Set when the answer is watched. */
+  readonly inputs?: Inputs | undefined;
   /** An earlier attempt gave a stale or partial answer, which this one can only improve on. */
   readonly hasFallback?: boolean;
   /** No caller waits for this work. See `ReadOptions`. */
@@ -89,6 +92,11 @@ export class RequestContext {
     return this.parts.header(name);
   }
 
+  /** Tells a watch of an input that is no feed or stream, such as a stored record. Call it before reading the input. */
+  dependsOn(version: Version): void {
+    this.parts.inputs?.add(version);
+  }
+
   /** Never throws for a provider's failure. */
   async read<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Reading<Value>> {
     const { snapshot, failure, fetchedNow } = await this.readUnreported(feed, key, options);
@@ -111,8 +119,10 @@ export class RequestContext {
   /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
   readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
-    const { feeds, allowance, hasFallback, isBackground, account } = this.parts;
-    return feeds.read(feed, key, { waitMs, mayFetch: allowance?.ask, hasFallback, isBackground, account, ...options });
+    const { feeds, allowance, hasFallback, isBackground, account, inputs } = this.parts;
+    const mayFetch = allowance?.ask;
+    const outcome = feeds.read(feed, key, { waitMs, mayFetch, hasFallback, isBackground, account, ...options });
+    return inputs ? outcome.finally(() => inputs.add(() => feeds.versionOf(feed, key, options))) : outcome;
   }
 
   /** Like `read`. A snapshot from `newerThanMs` or before is neither returned nor reported. */
@@ -122,6 +132,10 @@ export class RequestContext {
   ): Promise<{ value: Value | undefined; isTooOld: boolean }> {
     // Half of the wait, so that a fallback has a chance.
     const { snapshot, failure } = await this.parts.streams.read(stream, (this.waitEndsAt - performance.now()) / 2);
+    this.dependsOn(async () => {
+      const now = await this.parts.streams.read(stream, 0);
+      return `${now.snapshot?.fetchedAtMs} ${now.failure?.message}`;
+    });
     const isTooOld = snapshot !== undefined && snapshot.fetchedAtMs <= newerThanMs;
     const { value, fetchedAtMs, dataAtMs, partial, note } = (isTooOld ? undefined : snapshot) ?? {};
     this.sourceReport.add(stream.provider, { fetchedAtMs, dataAtMs, partial, note, failure });

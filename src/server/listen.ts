@@ -5,6 +5,7 @@ import type { AddressInfo, Socket } from "node:net";
 import { messageOf, UsageError } from "../base/errors.js";
 import { MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { waitAtMost } from "../base/waiting.js";
+import { Slots } from "./access/slots.js";
 
 export interface Listening {
   readonly url: string;
@@ -13,6 +14,7 @@ export interface Listening {
 }
 
 const HTTP2_PREFACE = Buffer.from("PRI ");
+const MAX_PIPELINED = 2000;
 const DRAIN_MS = 3 * SECOND_MS;
 
 /** HTTP/1.1 and cleartext HTTP/2, which gRPC needs, on one port. */
@@ -30,7 +32,7 @@ export async function listen(
       // Longer than the 60 s of common proxies, which would otherwise reuse a connection as we close it.
       keepAliveTimeout: 65 * SECOND_MS,
     },
-    handle,
+    oneAtATime(handle),
   );
   const http2 = createHttp2Server({ settings: { maxConcurrentStreams: 256 } }).on("request", handle as () => void);
   const sessions = new Set<ServerHttp2Session>();
@@ -60,6 +62,37 @@ export async function listen(
       clearInterval(sweep);
       for (const socket of sockets) socket.destroy();
     },
+  };
+}
+
+/**
+ * Leaves a pipelined request alone until its response has the connection. Node never closes a response that is still
+ * in line, so whatever it held would never be freed.
+ */
+function oneAtATime(handle: RequestListener): RequestListener {
+  const slots = new Slots<Socket>(MAX_PIPELINED);
+  const waiting = new WeakMap<Socket, Set<() => void>>();
+  const lineOf = (socket: Socket): Set<() => void> => {
+    const known = waiting.get(socket);
+    if (known) return known;
+    const line = new Set<() => void>();
+    waiting.set(socket, line);
+    socket.once("close", () => {
+      for (const release of line) release();
+    });
+    return line;
+  };
+  return (request, response) => {
+    if (response.socket) return handle(request, response);
+    const { socket } = request;
+    const release = socket.destroyed ? undefined : slots.take(socket);
+    if (!release) return void socket.destroy();
+    const line = lineOf(socket).add(release);
+    response.once("socket", () => {
+      line.delete(release);
+      release();
+      handle(request, response);
+    });
   };
 }
 

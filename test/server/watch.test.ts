@@ -1,14 +1,15 @@
 import { once } from "node:events";
 import { get } from "node:http";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createKey, revokeKey } from "../../src/server/access/keys.js";
-import { MAX_WATCHED_QUERIES } from "../../src/server/watch/watches.js";
-import { NOW, queryOf, startApi } from "../support/api.js";
+import { issueKey } from "../support/access.js";
+import { DAY, NOW, queryOf, startApi } from "../support/api.js";
 import { catalogueOf, idsOf, QUAKES_PATH, quake, TODAY } from "../support/quakes.js";
 
-async function watching(features, env = {}) {
-  const api = await startApi({ timing: { watchTickMs: 5 }, env: { WORLDMON_RATE_LIMIT: "100000", ...env } });
+async function watching(features, env = {}, watchTickMs = 5) {
+  const api = await startApi({ timing: { watchTickMs }, env: { WORLDMON_RATE_LIMIT: "100000", ...env } });
   api.upstream.answer("usgs.gov", catalogueOf(features));
   async function open(query = {}, headers = {}) {
     const request = get(`${api.url}${QUAKES_PATH}?${queryOf({ ...TODAY, ...query })}`, {
@@ -92,8 +93,7 @@ test("1,000 watchers share each evaluation and add no provider call", async () =
 
   expect(new Set(events.map(({ data }) => idsOf(data).join()))).toEqual(new Set(["b,a"]));
   expect(upstream.requests).toHaveLength(2);
-  // Each fetch is followed by one more look, as it counts as a change to the feeds.
-  expect(evaluations.mock.calls.length).toBeLessThanOrEqual(4);
+  expect(evaluations).toHaveBeenCalledTimes(2);
 });
 
 test("a watcher that does not read is dropped", async () => {
@@ -107,14 +107,82 @@ test("a watcher that does not read is dropped", async () => {
   expect(response.complete).toBe(false);
 });
 
-test("the number of watched queries has a limit, and a place is freed when its watcher leaves", async () => {
-  const { open } = await watching([]);
+test("a caller may watch nine tenths of the queries, and a place is freed when its watcher leaves", async () => {
+  const api = await watching([], {}, 1000);
+  const [ann, bob] = [await issueKey(api), await issueKey(api)];
+  const statusOf = async ({ headers }, min_magnitude) => (await api.open({ min_magnitude }, headers)).statusCode;
   const held = await Promise.all(
-    Array.from({ length: MAX_WATCHED_QUERIES }, (_, index) => open({ min_magnitude: index })),
+    Array.from({ length: 450 }, (_, index) => api.open({ min_magnitude: index }, ann.headers)),
   );
-  expect((await open({ min_magnitude: -1 })).statusCode).toBe(503);
-  held[0].destroy();
-  await vi.waitUntil(async () => (await open({ min_magnitude: -1 })).statusCode === 200, 60_000);
+  expect(new Set(held.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
+  expect([await statusOf(ann, -1), await statusOf(bob, -2)]).toEqual([503, 200]);
+  for (const response of held.slice(0, 2)) response.destroy();
+  await vi.waitUntil(async () => (await statusOf(ann, -1)) === 200, 60_000);
+});
+
+test("watches pipelined on one connection hold one slot, open or closed", async () => {
+  const { url, open, app } = await watching([]);
+  const evaluations = vi.spyOn(app.pipeline, "answer");
+  const socket = connect(new URL(url).port, "127.0.0.1");
+  const requestFor = (_, index) =>
+    `GET ${QUAKES_PATH}?${queryOf({ ...TODAY, min_magnitude: index })} HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n`;
+  socket.write(Array.from({ length: 500 }, requestFor).join(""));
+  await once(socket, "data");
+  expect((await open({ min_magnitude: -1 })).statusCode).toBe(200);
+  await once(socket.destroy(), "close");
+  expect((await open({ min_magnitude: -2 })).statusCode).toBe(200);
+  expect(evaluations).toHaveBeenCalledTimes(3);
+});
+
+test("a watch is not evaluated when another feed changes or seconds pass, and its own feed stays refreshed", async () => {
+  const { watch, clock, app, ok, upstream } = await watching([quake("a", NOW)]);
+  const { next, block } = await watch();
+  await next();
+  await ok("seismology/list-earthquakes", { start: NOW - 9 * DAY, end: NOW - 9 * DAY });
+  const evaluations = vi.spyOn(app.pipeline, "answer");
+  clock.advance({ seconds: 30 });
+  for (let beats = 0; beats < 3; beats++) expect(await block()).toEqual({ heartbeat: true });
+  expect(evaluations).not.toHaveBeenCalled();
+
+  const before = upstream.requests.length;
+  clock.advance({ minutes: 3 });
+  await vi.waitUntil(() => upstream.requests.length === before + 1, 60_000);
+});
+
+test("a caller whose evaluations are spent is told so, and catches up when there are more", async () => {
+  const features = [quake("a", NOW - 1)];
+  const api = await watching(features);
+  const { id, headers } = await issueKey(api, { rateLimit: 5 });
+  const { next } = await api.watch({}, headers);
+  await next();
+  api.clock.advance({ seconds: 30 });
+  for (let used = 0; used < 5; used++) await api.app.store.rateLimits.count(`updates:key:${id}`, 5);
+  features.push(quake("b", NOW));
+  api.clock.advance({ seconds: 31 });
+  expect((await next()).data).toMatchObject({ error: "rate_limited", message: expect.stringContaining("watched") });
+  api.clock.advance({ minutes: 3 });
+  expect(idsOf((await next()).data)).toEqual(["b", "a"]);
+});
+
+test("a caller may run 28 of the 32 exports, and revoking the key frees them while they are stuck", async () => {
+  const api = await watching([]);
+  api.timing.keysKeptMs = 0;
+  const [ann, bob] = [await issueKey(api), await issueKey(api)];
+  const stuck = vi.spyOn(api.app.pipeline, "answer").mockReturnValue(new Promise(() => undefined));
+  const start = ({ headers }) => api.open({}, { ...headers, accept: "text/csv" });
+  const startStuck = async (key, count) => {
+    stuck.mockClear();
+    for (let index = 0; index < count; index++) start(key).catch(() => undefined);
+    await vi.waitUntil(() => stuck.mock.calls.length === count, 60_000);
+  };
+  await startStuck(ann, 28);
+  expect((await start(ann)).statusCode).toBe(429);
+  await startStuck(bob, 3);
+  expect((await start(bob)).statusCode).toBe(429);
+
+  await revokeKey(api.app.store.documents, ann.id, NOW);
+  stuck.mockRestore();
+  await vi.waitUntil(async () => (await start(bob)).statusCode === 200, 60_000);
 });
 
 test("revoking a key ends its streams and no others", async () => {

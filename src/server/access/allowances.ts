@@ -15,6 +15,7 @@ export interface Allowance {
 export const REQUESTS: Allowance = { name: "requests", divisor: 1, counts: "requests" };
 export const FETCHES: Allowance = { name: "fetches", divisor: 5, counts: "requests that start a provider fetch" };
 export const AI_CALLS: Allowance = { name: "ai", divisor: 10, counts: "AI calls" };
+export const UPDATES: Allowance = { name: "updates", divisor: 1, counts: "evaluations of watched queries" };
 export const BAD_KEYS: Allowance = { name: "bad-keys", divisor: 1, counts: "requests without a valid key" };
 
 // Node flattens each joined string to check it, so the same text is cheaper than an equal one.

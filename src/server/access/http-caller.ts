@@ -4,7 +4,16 @@ import { ApiError } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
 import type { Identity, Scope } from "../../request/identity.js";
 import type { Exchange } from "../parts.js";
-import { AI_CALLS, type Allowance, BAD_KEYS, FETCHES, LimitReached, limitHeaders, REQUESTS } from "./allowances.js";
+import {
+  AI_CALLS,
+  type Allowance,
+  BAD_KEYS,
+  FETCHES,
+  LimitReached,
+  limitHeaders,
+  REQUESTS,
+  UPDATES,
+} from "./allowances.js";
 import type { AccessDeps, Keyring, KnownKey } from "./keyring.js";
 import { stateOf } from "./keys.js";
 
@@ -53,6 +62,11 @@ export class HttpCaller implements Caller {
 
   authorizeFetch(): Promise<void> {
     return this.policy.deps.settings.sandbox ? Promise.resolve() : this.charge(FETCHES);
+  }
+
+  async authorizeUpdate({ route }: Operation): Promise<void> {
+    await this.charge(UPDATES);
+    await this.#chargeExtra(route.scope, true);
   }
 
   async isStillAdmitted(): Promise<boolean> {

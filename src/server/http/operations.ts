@@ -1,11 +1,14 @@
-import type { Caller } from "../../api/caller.js";
+import { accountOf, type Caller } from "../../api/caller.js";
 import { bindJson, bindQuery } from "../../api/json/binding.js";
 import { joinReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
 import type { Answer } from "../../api/pipeline.js";
-import { invalid } from "../../base/errors.js";
+import { ApiError, invalid } from "../../base/errors.js";
+import { SECOND_MS } from "../../base/time.js";
 import { endOfTurn } from "../../base/waiting.js";
 import type { Route } from "../../request/domain.js";
+import { holdWhileAdmitted } from "../access/long-response.js";
+import { Slots } from "../access/slots.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { Watches, type WatchParts } from "../watch/watches.js";
 import { readJsonBody } from "./body.js";
@@ -16,14 +19,16 @@ import { applyHeaders, Representation } from "./respond.js";
 
 const TIER_SECONDS = { fast: 120, medium: 300, slow: 900, static: 3600 };
 const DEGRADED_SECONDS = 15;
+const MAX_EXPORTS = 32;
 
 /** Serves operations as HTTP/JSON. */
 export class JsonOperations {
   #memo: ReplyMemo;
   #isPrivate = false;
   readonly #watches: Watches;
+  readonly #exports = new Slots(MAX_EXPORTS);
 
-  constructor(private readonly parts: WatchParts & Pick<ServerParts, "authenticator">) {
+  constructor(private readonly parts: WatchParts & Pick<ServerParts, "authenticator" | "feeds">) {
     this.#memo = new ReplyMemo(parts.feeds, parts.clock);
     this.#watches = new Watches(parts);
   }
@@ -37,7 +42,19 @@ export class JsonOperations {
     if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");
     applyHeaders(exchange);
     if (format === "events") return this.#watches.serve(operation, exchange, caller);
+    // A client that left while it was being admitted will never be heard closing.
+    if (exchange.request.socket.destroyed) return;
+    this.#holdExportSlot(exchange, caller);
     return serveExport(this.parts, operation, exchange, caller, format);
+  }
+
+  #holdExportSlot({ response }: Exchange, caller: Caller): void {
+    const release = this.#exports.take(accountOf(caller));
+    if (!release) {
+      const message = `This server runs at most ${MAX_EXPORTS} exports at once, and your share of them is in use.`;
+      throw new ApiError("rate_limited", message, 5 * SECOND_MS);
+    }
+    holdWhileAdmitted(response, caller, this.parts.timing, { release });
   }
 
   #memoized({ route }: Operation, { request }: Exchange): Representation | undefined {

@@ -1,29 +1,56 @@
-import type { Caller } from "../../api/caller.js";
+import { LRUCache } from "lru-cache";
+import { accountOf, type Caller } from "../../api/caller.js";
 import { bindQuery } from "../../api/json/binding.js";
 import { isPerCaller, type Operation } from "../../api/operation.js";
 import { applyRules } from "../../api/rules.js";
 import { ApiError } from "../../base/errors.js";
+import { Slice } from "../../base/slices.js";
 import { SECOND_MS } from "../../base/time.js";
+import { FairQueue } from "../access/fair-queue.js";
+import { holdWhileAdmitted } from "../access/long-response.js";
+import { Slots } from "../access/slots.js";
 import type { Exchange, ServerParts } from "../parts.js";
-import { errorEvent, HEARTBEAT } from "./events.js";
-import { push, sendIfChanged, Topic, type TopicParts, type Watcher } from "./topic.js";
+import { errorEvent, HEARTBEAT, type ServerEvent } from "./events.js";
+import { drained, push, sendIfChanged, Topic, type TopicParts, type Watcher } from "./topic.js";
+import { Updates } from "./updates.js";
 
 const MAX_WATCHERS = 5000;
-export const MAX_WATCHED_QUERIES = 500;
+const MAX_WATCHED_QUERIES = 500;
+const KEPT_EVENT_BYTES = 16 * 2 ** 20;
 const TICKS_PER_HEARTBEAT = 15;
+const REVOKED = new ApiError("unauthenticated", "The API key is no longer valid.");
 
 export type WatchParts = TopicParts & Pick<ServerParts, "timing" | "onClose">;
 
+interface Watched {
+  readonly topic: Topic;
+  readonly updates: Updates;
+  /** The query counts against the caller who was first to watch it. */
+  readonly releaseQuery: () => void;
+  subscribers: number;
+}
+
 /** Serves any GET as server-sent events: the reply now, and again whenever it changes. */
 export class Watches {
-  readonly #topics = new Map<string, { topic: Topic; subscribers: number }>();
-  #subscribers = 0;
+  /** Any other stream of events takes one of these too. */
+  readonly watcherSlots = new Slots(MAX_WATCHERS);
+  readonly #querySlots = new Slots(MAX_WATCHED_QUERIES);
+  readonly #watched = new Map<string, Watched>();
+  readonly #queue = new FairQueue();
+  readonly #events = new LRUCache<string, ServerEvent>({
+    maxSize: KEPT_EVENT_BYTES,
+    sizeCalculation: ({ bytes }) => bytes.length,
+  });
   #ticks = 0;
   #ticker: NodeJS.Timeout | undefined;
+  #isChecking = false;
 
   constructor(private readonly parts: WatchParts) {
     parts.onClose(() => {
-      for (const { topic } of this.#topics.values()) for (const { response } of topic.watchers) response.end();
+      for (const { topic } of this.#watched.values()) {
+        for (const { response } of topic.watchers) response.end();
+        topic.watchers.clear();
+      }
     });
   }
 
@@ -33,57 +60,91 @@ export class Watches {
     const watcher: Watcher = { response, caller, lastId: request.headers["last-event-id"]?.toString() };
     const { topic, release } = this.#subscribe(operation, query, caller);
     let isGone = false;
-    response.once("close", () => {
-      isGone = true;
-      topic.watchers.delete(watcher);
-      release();
+    holdWhileAdmitted(response, caller, this.parts.timing, {
+      release() {
+        isGone = true;
+        topic.watchers.delete(watcher);
+        release();
+      },
+      onRevoked() {
+        if (!response.headersSent || response.writableEnded) return;
+        sendIfChanged(watcher, errorEvent(REVOKED));
+        response.end();
+      },
     });
-    const event = await topic.current(caller);
-    if (isGone) return;
-    response.writeHead(200, {
-      "content-type": "text/event-stream; charset=utf-8",
-      "x-content-type-options": "nosniff",
-      "cache-control": "no-store",
-      // Tells nginx not to hold events back.
-      "x-accel-buffering": "no",
+    const start = (event: ServerEvent | undefined): void => {
+      if (!event || isGone) throw REVOKED;
+      startStream(watcher);
+      if (request.method === "HEAD") return void response.end();
+      response.write(HEARTBEAT);
+      sendIfChanged(watcher, event);
+      topic.watchers.add(watcher);
+    };
+    const kept = await topic.kept();
+    if (kept) return start(kept);
+    await this.#queue.run(accountOf(caller), async () => {
+      start(isGone ? undefined : ((await topic.kept()) ?? (await topic.evaluate(caller))));
+      await drained(watcher);
     });
-    if (request.method === "HEAD") return void response.end();
-    response.write(HEARTBEAT);
-    sendIfChanged(watcher, event);
-    topic.watchers.add(watcher);
   }
 
   #subscribe(operation: Operation, query: string, caller: Caller): { topic: Topic; release(): void } {
     const parameters = new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => !name.startsWith("_")));
     parameters.sort();
     const key = `${operation.route.path}?${parameters} ${isShared(operation, parameters) ? "" : caller.identity.id}`;
-    const known = this.#topics.get(key);
-    if (this.#subscribers >= MAX_WATCHERS || (!known && this.#topics.size >= MAX_WATCHED_QUERIES)) {
-      const message = `This server holds at most ${MAX_WATCHERS} watchers of ${MAX_WATCHED_QUERIES} different queries. Poll with If-None-Match, or try later.`;
+    const releaseWatcher = this.watcherSlots.take(accountOf(caller));
+    const watched = releaseWatcher && (this.#watched.get(key) ?? this.#add(key, operation, parameters, caller));
+    if (!releaseWatcher || !watched) {
+      releaseWatcher?.();
+      const message = `This server holds at most ${MAX_WATCHERS} watchers of ${MAX_WATCHED_QUERIES} different queries, and your share of them is in use. Poll with If-None-Match, or try later.`;
       throw new ApiError("too_many_watchers", message, 30 * SECOND_MS);
     }
-    const entry = known ?? { topic: new Topic(this.parts, operation, parameters), subscribers: 0 };
-    this.#topics.set(key, entry);
-    entry.subscribers++;
-    if (this.#subscribers++ === 0)
-      this.#ticker = setInterval(() => this.#tick(), this.parts.timing.watchTickMs).unref();
+    watched.subscribers++;
     return {
-      topic: entry.topic,
+      topic: watched.topic,
       release: () => {
-        if (--entry.subscribers === 0) this.#topics.delete(key);
-        if (--this.#subscribers === 0) clearInterval(this.#ticker);
+        releaseWatcher();
+        if (--watched.subscribers > 0) return;
+        watched.releaseQuery();
+        this.#watched.delete(key);
+        if (this.#watched.size === 0) clearInterval(this.#ticker);
       },
     };
   }
 
-  #tick(): void {
-    const sendsHeartbeat = ++this.#ticks % TICKS_PER_HEARTBEAT === 0;
-    for (const { topic } of this.#topics.values()) {
-      void Promise.all([...topic.watchers].map((watcher) => check(topic, watcher, sendsHeartbeat))).then(() =>
-        topic.update(),
-      );
-    }
+  #add(key: string, operation: Operation, parameters: URLSearchParams, caller: Caller): Watched | undefined {
+    const releaseQuery = this.#querySlots.take(accountOf(caller));
+    if (!releaseQuery) return undefined;
+    if (this.#watched.size === 0) this.#ticker = setInterval(() => this.#tick(), this.parts.timing.watchTickMs).unref();
+    const topic = new Topic(this.parts, this.#events, operation, parameters);
+    const updates = new Updates(this.parts, this.#queue, operation, topic);
+    const watched = { topic, updates, releaseQuery, subscribers: 0 };
+    this.#watched.set(key, watched);
+    return watched;
   }
+
+  async #tick(): Promise<void> {
+    if (++this.#ticks % TICKS_PER_HEARTBEAT === 0)
+      for (const { topic } of this.#watched.values()) for (const watcher of topic.watchers) push(watcher, HEARTBEAT);
+    if (this.#isChecking) return;
+    this.#isChecking = true;
+    const slice = new Slice();
+    for (const { updates } of this.#watched.values()) {
+      await updates.queueIfDue();
+      if (slice.spent()) await slice.next();
+    }
+    this.#isChecking = false;
+  }
+}
+
+export function startStream({ response }: Pick<Watcher, "response">): void {
+  response.writeHead(200, {
+    "content-type": "text/event-stream; charset=utf-8",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+    // Tells nginx not to hold events back.
+    "x-accel-buffering": "no",
+  });
 }
 
 function isShared(operation: Operation, parameters: URLSearchParams): boolean {
@@ -95,14 +156,4 @@ function isShared(operation: Operation, parameters: URLSearchParams): boolean {
     // The topic's first evaluation reports the error.
     return false;
   }
-}
-
-async function check(topic: Topic, watcher: Watcher, sendsHeartbeat: boolean): Promise<void> {
-  if (await watcher.caller.isStillAdmitted().catch(() => false)) {
-    if (sendsHeartbeat) push(watcher, HEARTBEAT);
-    return;
-  }
-  topic.watchers.delete(watcher);
-  sendIfChanged(watcher, errorEvent(new ApiError("unauthenticated", "The API key is no longer valid.")));
-  watcher.response.end();
 }

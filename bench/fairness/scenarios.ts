@@ -1,0 +1,5 @@
+import { bodyScenarios } from "./bodies.js";
+import type { Scenario } from "./scenario.js";
+import { streamScenarios } from "./streams.js";
+
+export const scenarios: readonly Scenario[] = [...bodyScenarios, ...streamScenarios];
