@@ -42,9 +42,10 @@ export async function* pages(
 ): AsyncGenerator<Fields, void> {
   for (let request = fields; ; ) {
     const page = await call(client, route, request, options);
-    const { cursor } = (page.pagination ?? {}) as Fields;
+    const { cursor, has_more } = (page.pagination ?? {}) as Fields;
     yield page;
-    if (!cursor) return;
+    // A change log has a cursor on its last page too.
+    if (!cursor || has_more === false) return;
     request = { ...fields, cursor };
   }
 }

@@ -5,6 +5,7 @@ export { ConflictService } from "../worldmon/conflict/v1/conflict_pb.js";
 export { CyberService } from "../worldmon/cyber/v1/cyber_pb.js";
 export { DisplacementService } from "../worldmon/displacement/v1/displacement_pb.js";
 export { EconomicService } from "../worldmon/economic/v1/economic_pb.js";
+export { EventsService } from "../worldmon/events/v1/events_pb.js";
 export { GivingService } from "../worldmon/giving/v1/giving_pb.js";
 export { InfrastructureService } from "../worldmon/infrastructure/v1/infrastructure_pb.js";
 export { IntelligenceService } from "../worldmon/intelligence/v1/intelligence_pb.js";

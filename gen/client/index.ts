@@ -58,6 +58,19 @@ export interface Client {
     /** Gives credit as a share of GDP for every economy that the BIS currently reports, by country code. */
     readonly getBankCredit: GetOperation<types.economic.GetBankCreditRequest, types.economic.GetBankCreditResponse>;
   };
+  /** What happened, where and when, from every provider in one form, as this server recorded it. */
+  readonly events: {
+    /** Lists events of any kind near a place or anywhere, newest start first and then by id, without retracted ones. Read `coverage` before taking an empty list to mean that nothing happened. */
+    readonly listEvents: PagedOperation<types.events.ListEventsRequest, types.events.ListEventsResponse>;
+    /** Gets one event with its shape, and every revision of it. */
+    readonly getEvent: GetOperation<types.events.GetEventRequest, types.events.GetEventResponse>;
+    /** Counts the events that `list-events` would give, by time and by kind, severity or country. */
+    readonly getEventCounts: GetOperation<types.events.GetEventCountsRequest, types.events.GetEventCountsResponse>;
+    /** Lists every new, revised, ended and retracted event once, in order of recording. Keep the last cursor, and ask with it later to get only what is new. */
+    readonly listChanges: PagedOperation<types.events.ListChangesRequest, types.events.ListChangesResponse>;
+    /** Finds countries, cities, seas, chokepoints, theaters and airports by name, best match first. */
+    readonly listPlaces: GetOperation<types.events.ListPlacesRequest, types.events.ListPlacesResponse>;
+  };
   /** Humanitarian funding, as reported to UN OCHA's Financial Tracking Service. Most of it comes from governments: it is not a measure of personal charity. */
   readonly giving: {
     /** Gets a year's humanitarian funding: the total, its change, and the largest donors, recipients and sectors. */
@@ -225,6 +238,13 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     getBankPolicyRates: { verb: "GET", path: "/api/economic/v1/get-bank-policy-rates", isRead: true },
     getBankExchangeRates: { verb: "GET", path: "/api/economic/v1/get-bank-exchange-rates", isRead: true },
     getBankCredit: { verb: "GET", path: "/api/economic/v1/get-bank-credit", isRead: true },
+  },
+  events: {
+    listEvents: { verb: "GET", path: "/api/events/v1/list-events", isRead: true },
+    getEvent: { verb: "GET", path: "/api/events/v1/get-event", isRead: true },
+    getEventCounts: { verb: "GET", path: "/api/events/v1/get-event-counts", isRead: true },
+    listChanges: { verb: "GET", path: "/api/events/v1/list-changes", isRead: true },
+    listPlaces: { verb: "GET", path: "/api/events/v1/list-places", isRead: true },
   },
   giving: {
     getGivingSummary: { verb: "GET", path: "/api/giving/v1/get-giving-summary", isRead: true },

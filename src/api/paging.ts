@@ -7,7 +7,14 @@ import { type Fields, isSet, roleOf, ruleOf, valueInRole } from "./fields.js";
 import type { Operation } from "./operation.js";
 import { defaultOf } from "./rules.js";
 
-const MAY_CHANGE_BETWEEN_PAGES = [Role.CURSOR, Role.PAGE_SIZE, Role.RANGE_END];
+const MAY_CHANGE_BETWEEN_PAGES = [
+  Role.CURSOR,
+  Role.PAGE_SIZE,
+  Role.RANGE_END,
+  Role.INCLUDE_GEOMETRY,
+  Role.LOG_START,
+  Role.LOG_FROM_NOW,
+];
 
 /** Ties cursors to the operation, its filters and, when the answer is per caller, the caller. */
 export function pagingOf(cursors: Cursors, { route, method }: Operation, request: Fields, caller?: Identity): Paging {

@@ -58,6 +58,11 @@ export class SourceReport {
     );
   }
 
+  /** True when the provider's latest answer failed. One that merely has no key does not count. */
+  hasFailed(provider: Provider): boolean {
+    return this.#byProvider.get(provider)?.some(({ failure }) => failure && failure.kind !== "not_configured") ?? false;
+  }
+
   /** True when providers were asked and none gave anything. */
   get empty(): boolean {
     return this.#all.some(({ failure }) => failure) && !this.#all.some(isServed);

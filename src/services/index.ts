@@ -4,6 +4,7 @@ export { conflict } from "./conflict/service.js";
 export { cyber } from "./cyber/service.js";
 export { displacement } from "./displacement/service.js";
 export { economic } from "./economic/service.js";
+export { events } from "./events/service.js";
 export { giving } from "./giving/service.js";
 export { infrastructure } from "./infrastructure/service.js";
 export { intelligence } from "./intelligence/service.js";

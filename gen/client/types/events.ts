@@ -7,3 +7,163 @@ export type { Event_Confidence } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_Status } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_TimePrecision } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_LocationPrecision } from "../../wire/worldmon/events/v1/event.js";
+import type * as wire1 from "../../wire/worldmon/events/v1/events.js";
+/** Selects events. Keep the filters unchanged while following a cursor. */
+export type ListEventsRequest = {
+  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. */
+  start?: number | undefined;
+  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. */
+  end?: number | undefined;
+  /** Only these kinds. Unset means all. */
+  kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
+  /** The least severity. An unknown severity counts as MINOR. */
+  min_severity?: "MINOR" | "MODERATE" | "SEVERE" | "EXTREME" | undefined;
+  /** The least confidence. Give LOW to include doubtful events. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
+  /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
+  as_of?: number | undefined;
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in degrees. */
+  lat?: number | undefined;
+  /** Longitude of the centre of a circle, in degrees. */
+  lon?: number | undefined;
+  /** Kilometres round the point, place or geometry. Unset means 50 round a point or line, and 0 round a polygon. */
+  radius_km?: number | undefined;
+  /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
+  place?: string | undefined;
+  /** GeoJSON text: a point, line or polygon, multi or not. */
+  geometry?: string | undefined;
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. Every page shows what was known when the first was asked for. */
+  cursor?: string | undefined;
+  /** Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter. */
+  include_geometry?: boolean | undefined;
+};
+/** A page of events. */
+export interface ListEventsResponse extends wire1.ListEventsResponse {
+  pagination: NonNullable<wire1.ListEventsResponse["pagination"]>;
+}
+export type { Coverage } from "../../wire/worldmon/events/v1/events.js";
+export type { Gap } from "../../wire/worldmon/events/v1/events.js";
+/** Names an event. */
+export type GetEventRequest = {
+  /** The event's `id`, or one of its `related_ids`. */
+  id: string;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
+  as_of?: number | undefined;
+};
+export type { GetEventResponse } from "../../wire/worldmon/events/v1/events.js";
+/** Selects the events to count. A reply holds at most 2,000 steps and 20,000 rows, over at most 3,660 days. */
+export type GetEventCountsRequest = {
+  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. */
+  start?: number | undefined;
+  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. */
+  end?: number | undefined;
+  /** Only these kinds. Unset means all. */
+  kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
+  /** The least severity. An unknown severity counts as MINOR. */
+  min_severity?: "MINOR" | "MODERATE" | "SEVERE" | "EXTREME" | undefined;
+  /** The least confidence. Give LOW to include doubtful events. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
+  /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
+  as_of?: number | undefined;
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in degrees. */
+  lat?: number | undefined;
+  /** Longitude of the centre of a circle, in degrees. */
+  lon?: number | undefined;
+  /** Kilometres round the point, place or geometry. Unset means 50 round a point or line, and 0 round a polygon. */
+  radius_km?: number | undefined;
+  /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
+  place?: string | undefined;
+  /** GeoJSON text: a point, line or polygon, multi or not. */
+  geometry?: string | undefined;
+  /** Unset counts the whole range as one step. */
+  step?: "HOUR" | "DAY" | "WEEK" | "MONTH" | undefined;
+  /** What each step's count is split by. Default `KIND`. */
+  group_by?: "KIND" | "SEVERITY" | "COUNTRY" | undefined;
+};
+export type { GetEventCountsRequest_Step } from "../../wire/worldmon/events/v1/events.js";
+export type { GetEventCountsRequest_Grouping } from "../../wire/worldmon/events/v1/events.js";
+export type { GetEventCountsResponse } from "../../wire/worldmon/events/v1/events.js";
+export type { EventCount } from "../../wire/worldmon/events/v1/events.js";
+/** Selects changes. A change is listed when the event matches the filters, or did just before it. */
+export type ListChangesRequest = {
+  /** Only events that went on until this time or later, in Unix epoch milliseconds. To choose where the log starts, use `since`. */
+  start?: number | undefined;
+  /** Only events that began by this time, in Unix epoch milliseconds. */
+  end?: number | undefined;
+  /** Only these kinds. Unset means all. */
+  kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
+  /** The least severity. An unknown severity counts as MINOR. */
+  min_severity?: "MINOR" | "MODERATE" | "SEVERE" | "EXTREME" | undefined;
+  /** The least confidence. Give LOW to include doubtful events. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
+  /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Ends the log at this past time, in Unix epoch milliseconds. */
+  as_of?: number | undefined;
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in degrees. */
+  lat?: number | undefined;
+  /** Longitude of the centre of a circle, in degrees. */
+  lon?: number | undefined;
+  /** Kilometres round the point, place or geometry. Unset means 50 round a point or line, and 0 round a polygon. */
+  radius_km?: number | undefined;
+  /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
+  place?: string | undefined;
+  /** GeoJSON text: a point, line or polygon, multi or not. */
+  geometry?: string | undefined;
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The last `pagination.cursor` that you were given, with the same filters. It overrides `since` and `from_now`. */
+  cursor?: string | undefined;
+  /** Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter. */
+  include_geometry?: boolean | undefined;
+  /** Starts with what was recorded after this past time, in Unix epoch milliseconds. Unset starts with the oldest change that is kept. */
+  since?: number | undefined;
+  /** Starts at the end of the log: the reply has no changes, and a cursor for those to come. */
+  from_now?: boolean | undefined;
+};
+/** A page of the change log. */
+export interface ListChangesResponse extends wire1.ListChangesResponse {
+  pagination: NonNullable<wire1.ListChangesResponse["pagination"]>;
+}
+export type { Change } from "../../wire/worldmon/events/v1/events.js";
+export type { Change_Type } from "../../wire/worldmon/events/v1/events.js";
+/** Names a place. */
+export type ListPlacesRequest = {
+  /** A name or its beginning, a code or an id, in any case, with or without accents. */
+  query: string;
+  /** Most places to return. At least 0. Capped at 100. Default `20`. */
+  limit?: number | undefined;
+};
+export type { ListPlacesResponse } from "../../wire/worldmon/events/v1/events.js";
+export type { Place } from "../../wire/worldmon/events/v1/events.js";
+export type { Place_Type } from "../../wire/worldmon/events/v1/events.js";

@@ -37,7 +37,8 @@ export async function* walkPages({
     count += rows.length;
     if (count > maxRecords)
       throw invalid(`An export holds at most ${maxRecords} records. Narrow the range or the box.`);
-    const cursor = (reply.pagination as PaginationResponse | undefined)?.cursor;
+    const pagination = reply.pagination as PaginationResponse | undefined;
+    const cursor = pagination?.hasMore ? pagination.cursor : undefined;
     const ready = [...held, ...rows];
     held = cursor ? ready.splice(-1) : [];
     yield { rows: ready, reply, sources, isLast: !cursor };

@@ -54,8 +54,8 @@ async function answer(
   ]);
   // A pipe such as `jq .earthquakes` would hide these.
   if (format === "json") for (const line of sourceLines(degradedSources(reply))) console.error(`worldmon: ${line}`);
-  const { cursor } = (reply.pagination ?? {}) as Fields;
-  if (cursor) {
+  const { cursor, has_more } = (reply.pagination ?? {}) as Fields;
+  if (has_more) {
     // A cursor is tied to its filters, so a time such as now-24h must not move between pages.
     const start = fields.start === undefined ? "" : `${flagOf("start")} ${fields.start} `;
     console.error(
@@ -63,7 +63,7 @@ async function answer(
         `There is more. Use --format csv or ndjson for every page, or for the next: ${start}--cursor ${cursor}`,
       ),
     );
-  }
+  } else if (cursor) console.error(escapeControls(`For what is recorded after this, add: --cursor ${cursor}`));
   return isWithoutData(operation, reply) ? 1 : 0;
 }
 

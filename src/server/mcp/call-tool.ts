@@ -60,12 +60,11 @@ async function answerWithin(
       maxPageSize = Math.max(1, Math.floor((0.9 * pageSize * MAX_REPLY_CHARACTERS) / whole.length));
       continue;
     }
-    const { cursor } = (reply.pagination ?? {}) as Fields;
+    const { cursor, has_more } = (reply.pagination ?? {}) as Fields;
     const isEmpty = answer.health === "empty";
     // A cursor is tied to its filters, so a time such as now-24h must not move between pages.
-    const next = cursor
-      ? `There is more. For the next page, call again with ${JSON.stringify({ ...json, cursor })}`
-      : undefined;
+    const purpose = has_more ? "There is more. For the next page" : "That is all so far. For later changes";
+    const next = cursor ? `${purpose}, call again with ${JSON.stringify({ ...json, cursor })}` : undefined;
     return resultOf([fits ? whole : cutToFit(output, reply), !fits && WAS_CUT, isEmpty && HAS_NOTHING, next], isEmpty);
   }
 }

@@ -39,6 +39,12 @@ export const Role = {
   ROLE_BOX: "ROLE_BOX",
   /** ROLE_FORCE_REFRESH - When it is true, the reply is not cached. */
   ROLE_FORCE_REFRESH: "ROLE_FORCE_REFRESH",
+  /** ROLE_INCLUDE_GEOMETRY - When it is true, records come with their shapes. A GeoJSON export sets it. It may change between pages. */
+  ROLE_INCLUDE_GEOMETRY: "ROLE_INCLUDE_GEOMETRY",
+  /** ROLE_LOG_START - The time from which a change log is read. A cursor overrides it. */
+  ROLE_LOG_START: "ROLE_LOG_START",
+  /** ROLE_LOG_FROM_NOW - When it is true, a change log is read from its end. A cursor overrides it. */
+  ROLE_LOG_FROM_NOW: "ROLE_LOG_FROM_NOW",
 } as const;
 
 export type Role = typeof Role[keyof typeof Role];
@@ -51,6 +57,9 @@ export namespace Role {
   export type ROLE_RANGE_END = typeof Role.ROLE_RANGE_END;
   export type ROLE_BOX = typeof Role.ROLE_BOX;
   export type ROLE_FORCE_REFRESH = typeof Role.ROLE_FORCE_REFRESH;
+  export type ROLE_INCLUDE_GEOMETRY = typeof Role.ROLE_INCLUDE_GEOMETRY;
+  export type ROLE_LOG_START = typeof Role.ROLE_LOG_START;
+  export type ROLE_LOG_FROM_NOW = typeof Role.ROLE_LOG_FROM_NOW;
 }
 
 /** An HTTP method. */
@@ -155,6 +164,8 @@ export interface Route {
   errors_in_body: boolean;
   /** The answer depends on who asks. No reply, watch or cursor is shared between callers, and no HTTP cache may store it. */
   per_caller: boolean;
+  /** The reply is a page of a log that only grows, and always has a cursor. A watcher is sent each new page once. */
+  is_change_log: boolean;
 }
 
 /**

@@ -49,7 +49,7 @@ export interface Event {
   countries: string[];
   /** True when it holds for the whole of `countries`, as a national outage does. Their outlines are then its shape. */
   nationwide: boolean;
-  /** Its shape, as GeoJSON text. Empty for a point. Lists leave it out. */
+  /** Its shape, as GeoJSON text. Empty for a point. Lists leave it out unless `include_geometry` is set. */
   geometry: string;
   /** From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given. */
   distance_km?:

@@ -1,0 +1,20 @@
+/** A copy of a frozen record with one more field. It remembers the original, so that the original's JSON is reused. */
+export interface Extension {
+  readonly original: object;
+  readonly field: string;
+}
+
+const EXTENSION = Symbol("extension");
+
+/** The field must be unset in the original. */
+export function withField<Value extends object, Field extends keyof Value & string>(
+  original: Value,
+  field: Field,
+  value: Value[Field],
+): Value {
+  return Object.assign({ [EXTENSION]: { original, field } }, original, { [field]: value });
+}
+
+export function extensionOf(record: object): Extension | undefined {
+  return (record as { [EXTENSION]?: Extension })[EXTENSION];
+}

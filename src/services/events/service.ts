@@ -1,0 +1,51 @@
+import { Place_Type } from "../../../gen/worldmon/events/v1/events_pb.js";
+import { EventsServiceRoutes } from "../../../gen/worldmon/events/v1/events_routes.js";
+import { ApiError } from "../../base/errors.js";
+import { type PlaceType, searchPlaces } from "../../datasets/places/index.js";
+import { allKinds } from "../../ingest/kinds/index.js";
+import { type Deps, defineDomain } from "../../request/domain.js";
+import { listChanges } from "./changes.js";
+import { getEventCounts } from "./counts.js";
+import { getEvent } from "./get.js";
+import { listEvents } from "./list.js";
+import type { EventDeps } from "./question.js";
+
+const providers = [...new Set(allKinds.flatMap(({ sources }) => sources.map(({ provider }) => provider)))];
+
+export const events = defineDomain(EventsServiceRoutes, {
+  providers: {
+    listEvents: providers,
+    getEvent: providers,
+    getEventCounts: providers,
+    listChanges: providers,
+    listPlaces: [],
+  },
+  create: (deps) => ({
+    listEvents: async (request, context) => listEvents(withHistory(deps), request, context),
+    getEvent: async (request, context) => getEvent(withHistory(deps), request, context),
+    getEventCounts: async (request, context) => getEventCounts(withHistory(deps), request, context),
+    listChanges: async (request, context) => listChanges(withHistory(deps), request, context),
+
+    async listPlaces({ query, limit }) {
+      const found = await searchPlaces(query, limit + 1);
+      const places = found
+        .slice(0, limit)
+        .map(({ id, name, type, country, province, population, location, radiusKm }) => ({
+          id,
+          name,
+          type: Place_Type[type.toUpperCase() as Uppercase<PlaceType>],
+          country,
+          province,
+          population,
+          location,
+          radiusKm,
+        }));
+      return { places, truncated: found.length > limit };
+    },
+  }),
+});
+
+function withHistory({ store: { history }, ingestion }: Deps): EventDeps {
+  if (history) return { history, ingestion };
+  throw new ApiError("not_configured", "Events need a history, which Redis cannot hold. Set WORLDMON_DATABASE_URL.");
+}
