@@ -90,11 +90,13 @@ export interface EventHistory {
   latest(ids: readonly string[]): Promise<Map<string, StoredEvent>>;
   /** Oldest first. Takes a related id too. */
   revisionsOf(id: string, asOfMs?: number): Promise<StoredEvent[]>;
+  /** The revision before each of these, by the later one's sequence number. A first revision has none. */
+  previousOf(revisions: readonly StoredEvent[]): Promise<Map<number, StoredEvent>>;
   /** The latest revisions that follow a source and overlap the period, without retracted ones. */
   ofSource(source: string, period: Period): Promise<StoredEvent[]>;
   /** GeoJSON text, by sequence number, for those revisions that have a shape. */
   geometriesOf(sequences: readonly number[]): Promise<Map<number, string>>;
-  /** The next revisions in the change log. One that is committed later never has a lower sequence number. */
+  /** The next revisions in the change log. They are numbered from 1 in order of commit, and only removal leaves a hole. */
   changesAfter(sequence: number, limit: number): Promise<StoredEvent[]>;
   /** The end of the change log, now or at a past time. 0 when it was empty. */
   lastSequence(asOfMs?: number): Promise<number>;

@@ -47,6 +47,14 @@ export function sqlEvents(sql: Sql, recorder: Recorder): EventHistory {
       return select(`id = (${owner}) ${known}`, id, asOfMs);
     },
 
+    async previousOf(revisions) {
+      const later = revisions.filter(({ event }) => event.revision > 1).map(({ sequence }) => sequence);
+      const join = `SELECT later.sequence AS later, ${EVENT_ROW} FROM event_revisions later
+        JOIN event_revisions r ON r.id = later.id AND r.revision = later.revision - 1`;
+      const rows = await queryIn<EventRow & { later: number }>(sql, [join, "later.sequence"], later);
+      return new Map(rows.map((row) => [row.later, decodeEvent(row)]));
+    },
+
     async geometriesOf(sequences) {
       const text = "SELECT sequence, bytes FROM event_geometries";
       const rows = await queryIn<{ sequence: number; bytes: Uint8Array }>(sql, [text, "sequence"], sequences);
