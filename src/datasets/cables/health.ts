@@ -7,6 +7,7 @@ import { groupBy } from "../../base/maps.js";
 import { round } from "../../base/numbers.js";
 import { compareText } from "../../base/order.js";
 import { DAY_MS } from "../../base/time.js";
+import type { Point } from "../../geo/geometry.js";
 import { isInForce } from "../../models/navigational-warnings.js";
 import { ngaMsi, ngaWarnings } from "../../providers/nga-msi/index.js";
 import { type Cable, cableIsPlanned, cableRoutes } from "../../providers/submarine-cable-map/index.js";
@@ -25,8 +26,19 @@ const FAULT_FROM = 0.6;
 const DEGRADED_FROM = 0.15;
 const MAX_EVIDENCE = 3;
 
+export interface CableAssessment {
+  id: string;
+  health: Health;
+  /** Where the strongest warning is. */
+  location: Point | undefined;
+}
+
 /** The cables that a warning in force may be about, by id. */
 export async function readCableHealth(context: RequestContext): Promise<Record<string, Health>> {
+  return Object.fromEntries((await assessCables(context)).map(({ id, health }) => [id, health]));
+}
+
+export async function assessCables(context: RequestContext): Promise<CableAssessment[]> {
   const [{ value: notices }, { value: cables }] = await Promise.all([
     context.read(ngaWarnings, null),
     context.read(cableRoutes, null),
@@ -39,19 +51,17 @@ export async function readCableHealth(context: RequestContext): Promise<Record<s
 
   const inForce = (await signalsOf([notices, cables])).filter(({ notice }) => isInForce(notice, context.nowMs));
   const byCable = groupBy(inForce, ({ cable }) => cable);
-  const records = await Promise.all(
-    [...byCable].map(async ([cable, signals]) => [cable.id, await healthOf(cable, signals, context)] as const),
-  );
-  return Object.fromEntries(records.sort(([a], [b]) => compareText(a, b)));
+  const assessments = await Promise.all([...byCable].map(([cable, signals]) => assess(cable, signals, context)));
+  return assessments.sort((a, b) => compareText(a.id, b.id));
 }
 
-async function healthOf(cable: Cable, signals: readonly Signal[], context: RequestContext): Promise<Health> {
+async function assess(cable: Cable, signals: readonly Signal[], context: RequestContext): Promise<CableAssessment> {
   const ranked = signals.toSorted((a, b) => scoreOf(b, context.nowMs) - scoreOf(a, context.nowMs));
   const strongest = ranked[0] as Signal;
   const unchecked = round(scoreOf(strongest, context.nowMs), 2);
   const isPlanned = unchecked >= DEGRADED_FROM && (await context.read(cableIsPlanned, cable.id)).value === true;
   const score = isPlanned ? 0 : unchecked;
-  return {
+  const health = {
     name: cable.name,
     status: score >= FAULT_FROM ? Status.FAULT : score >= DEGRADED_FROM ? Status.DEGRADED : Status.OK,
     score,
@@ -61,6 +71,7 @@ async function healthOf(cable: Cable, signals: readonly Signal[], context: Reque
       .slice(0, MAX_EVIDENCE)
       .map((signal) => ({ source: ngaMsi.id, summary: summaryOf(signal, isPlanned), ts: BigInt(issuedAtMs(signal)) })),
   };
+  return { id: cable.id, health, location: strongest.notice.warning.location };
 }
 
 function issuedAtMs({ notice }: Signal): number {

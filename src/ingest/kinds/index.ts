@@ -1,5 +1,21 @@
 import type { EventKind } from "../event-source.js";
+import { airportDisruptions } from "./airport-disruptions.js";
+import { armedConflict } from "./armed-conflict.js";
+import { cableFaults } from "./cable-faults.js";
 import { earthquakes } from "./earthquakes.js";
+import { internetOutages } from "./internet-outages.js";
+import { militaryActivity } from "./military-activity.js";
+import { vesselDisruptions } from "./vessel-disruptions.js";
+import { wildfires } from "./wildfires.js";
 
 /** The kinds that are ingested. */
-export const allKinds: readonly EventKind[] = [earthquakes];
+export const allKinds: readonly EventKind[] = [
+  earthquakes,
+  wildfires,
+  armedConflict,
+  internetOutages,
+  cableFaults,
+  vesselDisruptions,
+  airportDisruptions,
+  militaryActivity,
+];
