@@ -9,6 +9,7 @@ export default function buildGeodata() {
     ...readdirSync("tools/geodata").map((file) => `tools/geodata/${file}`),
     "src/geo/land.ts",
     "src/geo/geometry.ts",
+    "src/geo/recognised-territory.ts",
     "src/reference/countries.ts",
     "src/reference/interior-points.ts",
     "package-lock.json",

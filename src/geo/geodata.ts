@@ -60,10 +60,7 @@ export const populationMap = lazy(async (): Promise<PopulationMap> => {
 /** Capitals, and cities of 15,000 people or more, largest first. */
 export const allCities = lazy(async (): Promise<readonly City[]> => (await readFolder("cities")).json("all"));
 
-/**
- * A country's land at 1:10 million, or undefined if it has no outline of its own there (CC, MC). Islands and exclaves go to their
- * ISO 3166 country, but a disputed land border follows control, unlike `countryAt`. Each call reads the archive.
- */
+/** A country's land at 1:10 million, with borders as `countryAt` has them. Each call reads the archive. */
 export function countryOutline(alpha2: string): MultiPolygon | undefined {
   const { has, json } = folderIn(readFileSync(ARCHIVE), `outlines/${alpha2}`);
   return has("geometry") ? json("geometry") : undefined;

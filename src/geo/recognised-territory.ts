@@ -20,7 +20,7 @@ function area(corners: [latitude: number, longitude: number][]): ChartFigure {
 }
 
 // biome-ignore format: an outline reads best as a run of corners
-const CORRECTIONS: readonly Correction[] = [
+export const CORRECTIONS: readonly Correction[] = [
   // Western Sahara begins at 27°40'N.
   { mappedAs: "MA", recognisedAs: "EH", outline: area([[27.6667, -18], [27.6667, -8], [20, -8], [20, -18]]) },
   // The Golan Heights (Security Council resolution 497), drawn to within about 2 km.

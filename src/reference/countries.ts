@@ -53,6 +53,12 @@ export function countryByName(text: string): Country | undefined {
   return countriesByName().get(nameKey(text));
 }
 
+/** Every name by which `countryByName` finds the country. */
+export function namesOfCountry(country: Country): string[] {
+  const names = [country.name, ...libraryNames(country.alpha2), ...(OTHER_NAMES[country.alpha2] ?? [])];
+  return names.filter((name) => countryByName(name) === country);
+}
+
 /** Finds a country by FIPS 10-4 code. These look like ISO codes but mostly differ: GM is Germany. */
 export function countryByFips(code: string): Country | undefined {
   const alpha2 = ALPHA2_BY_FIPS.get(asciiUpperCase(code.trim()));

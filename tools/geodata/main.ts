@@ -6,6 +6,7 @@ import { round } from "../../src/base/numbers.js";
 import { readOutlines } from "./outlines.js";
 import { ownersOf } from "./owners.js";
 import { readPlaces } from "./places.js";
+import { recognisedPieces } from "./recognised.js";
 import { traceLand } from "./trace-land.js";
 
 const MIN_CITY_POPULATION = 15_000;
@@ -47,8 +48,8 @@ const files: Zippable = {
   "population/areas.json": json([...areas]),
   "cities/all.json": [json(cities), { level: 3 }],
 };
-for (const [owner, pieces] of groupBy([...outlines.entries()], ([index]) => owners[index])) {
-  const coordinates = pieces.map(([, { rings }]) =>
+for (const [owner, pieces] of groupBy(recognisedPieces(outlines, owners), ({ owner }) => owner)) {
+  const coordinates = pieces.map(({ rings }) =>
     rings.map((ring) => ring.map((position) => position.map((degrees) => round(degrees, OUTLINE_DECIMALS)))),
   );
   if (owner) files[`outlines/${owner}/geometry.json`] = [json({ type: "MultiPolygon", coordinates }), { level: 3 }];

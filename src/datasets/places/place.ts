@@ -31,5 +31,4 @@ export interface Entry {
   readonly place: Place;
   readonly names: readonly string[];
   readonly codes?: readonly string[];
-  readonly isCapital?: boolean;
 }
