@@ -20,9 +20,11 @@ export async function* watch(
   const request = prepare(client, route, fields, options);
   const { headers } = request.init;
   headers.set("accept", EVENT_STREAM);
+  let idIsCursor = false;
   const report = (error: WorldmonError): void => {
     // Without an id the server sends the reply again, which tells the caller that the trouble is over.
-    headers.delete("last-event-id");
+    // A change log's id is the caller's place in it, and must be kept.
+    if (!idIsCursor) headers.delete("last-event-id");
     onError?.(error);
   };
 
@@ -40,6 +42,7 @@ export async function* watch(
       const reply = heard.type === "reply" && objectFromJson(heard.data);
       if (reply) {
         if (heard.id) headers.set("last-event-id", heard.id);
+        idIsCursor = heard.id === (reply.pagination as Fields | undefined)?.cursor;
         yield reply;
       } else if (heard.type === "reply" || heard.type === "error") {
         report(errorFromJson(heard.data) ?? new WorldmonError("bad_reply", "An event of the stream is not readable."));

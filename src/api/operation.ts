@@ -1,5 +1,5 @@
 import { type DescMessage, type DescMethod, getOption } from "@bufbuild/protobuf";
-import { per_caller } from "../../gen/worldmon/core/v1/options_pb.js";
+import { per_caller, route as routeOption } from "../../gen/worldmon/core/v1/options_pb.js";
 import { type Deps, type Domain, type Handler, operationName, type Route } from "../request/domain.js";
 import type { Provider } from "../upstream/provider.js";
 import { type Fields, isSet, perDescriptor } from "./fields.js";
@@ -13,12 +13,17 @@ export interface Operation {
   readonly route: Route;
   readonly providers: readonly Provider[];
   readonly handler: Handler;
+  /** Set for a change log. Calls back soon after it grows, and returns the function that stops that. */
+  readonly onChange?: ((listener: () => void) => () => void) | undefined;
 }
 
 export function operationsOf(domain: Domain, deps: Deps): Operation[] {
   const handlers = domain.create(deps);
   return domain.service.methods.map((method) => {
     const route = domain.routes[method.localName] as Route;
+    const { onLogChange } = domain;
+    const { isChangeLog } = getOption(method, routeOption);
+    if (isChangeLog && !onLogChange) throw new Error(`${method.name} is a change log, so its domain needs onLogChange`);
     return {
       name: operationName(domain, method.localName),
       domain: domain.domain,
@@ -26,6 +31,7 @@ export function operationsOf(domain: Domain, deps: Deps): Operation[] {
       route,
       providers: domain.providers[method.localName] ?? [],
       handler: handlers[method.localName] as Handler,
+      onChange: isChangeLog && onLogChange ? (listener) => onLogChange(deps, listener) : undefined,
     };
   });
 }

@@ -6,7 +6,7 @@ export interface Extension {
 
 const EXTENSION = Symbol("extension");
 
-/** The field must be unset in the original. */
+/** The field must be optional and unset in the original, which must have others that are set. */
 export function withField<Value extends object, Field extends keyof Value & string>(
   original: Value,
   field: Field,

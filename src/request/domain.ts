@@ -78,6 +78,8 @@ interface Implementation<Service extends DescService> {
   readonly identifiers?: readonly Identifiers<keyof Service["method"]>[];
   /** Work that `serve` repeats in the background. It may run in another thread than the handlers, so share no state. */
   jobs?(deps: Deps): readonly Job[];
+  /** For routes with `is_change_log`: calls back soon after the log grows. Returns the function that stops it. */
+  onLogChange?(deps: Deps, listener: () => void): () => void;
   create(deps: Deps): Handlers<Service>;
 }
 

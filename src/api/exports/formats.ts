@@ -1,4 +1,5 @@
-import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
+import { is_geometry } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Source, SourceSchema } from "../../../gen/worldmon/core/v1/types_pb.js";
 import { invalid } from "../../base/errors.js";
 import type { Fields } from "../fields.js";
@@ -89,15 +90,22 @@ function ndjsonWriter(list: RecordList): Writer {
 function geojsonWriter(list: RecordList): Writer {
   const place = placeOf(list.record);
   if (!place) throw invalid(`${list.name} have no place, so they have no GeoJSON form. Use csv or ndjson.`);
-  const inGeometry = ["latitude", "longitude"].map((name) => [...place.map((field) => field.name), name].join("."));
+  const shapeField = place.at(-1)?.parent.fields.find((field) => getOption(field, is_geometry));
+  const shapePath = shapeField && [...place.slice(0, -1), shapeField];
+  // Where the geometry may be a shape, the point stays among the properties.
+  const inGeometry = shapePath
+    ? [nameOf(shapePath)]
+    : ["latitude", "longitude"].map((name) => nameOf([...place, { name }]));
   const columns = columnsOf(list).filter(({ name }) => !inGeometry.includes(name));
   const enclosing = enclosingColumns(list);
   let count = 0;
 
   const feature = (row: Row): string => {
     const { latitude, longitude } = (valueAt(row.record, place) ?? {}) as Fields;
-    const geometry =
+    const shape = shapePath && (valueAt(row.record, shapePath) as string | undefined);
+    const point =
       latitude === undefined || longitude === undefined ? null : { type: "Point", coordinates: [longitude, latitude] };
+    const geometry = shape ? (JSON.parse(shape) as unknown) : point;
     const properties = cellsOf(columns, row);
     const json = JSON.stringify(
       { type: "Feature", id: properties.id, geometry, properties },
@@ -117,11 +125,21 @@ function geojsonWriter(list: RecordList): Writer {
   };
 }
 
-/** The path to the message that holds a record's latitude and longitude, if it has a place. */
+function nameOf(path: readonly { name: string }[]): string {
+  return path.map(({ name }) => name).join(".");
+}
+
+/** The path to the message that holds a record's latitude and longitude, or those of a record with a shape that it wraps. */
 export function placeOf(record: DescMessage): DescField[] | undefined {
   const isPoint = (message: DescMessage | undefined): boolean =>
     Boolean(message?.field.latitude && message.field.longitude);
   if (isPoint(record)) return [];
   const { location } = record.field;
-  return location?.fieldKind === "message" && isPoint(location.message) ? [location] : undefined;
+  if (location?.fieldKind === "message" && isPoint(location.message)) return [location];
+  for (const field of record.fields) {
+    const inner = field.fieldKind === "message" ? field.message : undefined;
+    if (inner?.field.location && inner.fields.some((each) => getOption(each, is_geometry)))
+      return [field, inner.field.location];
+  }
+  return undefined;
 }

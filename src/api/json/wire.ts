@@ -1,5 +1,6 @@
 // Standard protobuf JSON quotes int64 and drops defaults. Ours does neither, and leaves out only what is unknown.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { extensionOf } from "../../base/extended.js";
 import { type Fields, isOptional, perDescriptor, scalarKindOf } from "../fields.js";
 import { Octets } from "./octets.js";
 
@@ -35,7 +36,7 @@ export function joinReply(message: DescMessage, value: Fields): Octets {
   let separator = "";
   for (const { localName, key, encode, records } of planOf(message)) {
     const list = records && (value[localName] as Fields[] | undefined);
-    if (records && list?.[0] && Object.isFrozen(list[0])) {
+    if (records && list?.[0] && Object.isFrozen(extensionOf(list[0])?.original ?? list[0])) {
       reply.append(Octets.of(`${text}${separator}${key}[`));
       joinRecords(records, list, reply);
       text = "]";
@@ -57,14 +58,27 @@ function joinRecords(message: DescMessage, records: Fields[], reply: Octets): vo
   const cache = cachedJson(message);
   let isFirst = true;
   for (const record of records) {
-    let octets = cache.get(record);
+    const extension = extensionOf(record);
+    const original = (extension?.original ?? record) as Fields;
+    let octets = cache.get(original);
     if (!octets) {
-      octets = Octets.of(`,${encodeMessage(message, record)}`);
-      if (Object.isFrozen(record)) cache.set(record, octets);
+      octets = Octets.of(`,${encodeMessage(message, original)}`);
+      if (Object.isFrozen(original)) cache.set(original, octets);
     }
-    reply.append(isFirst ? { text: octets.text.slice(1), checksum: octets.checksum } : octets);
+    const { text, checksum } = octets;
+    if (extension) {
+      reply.append({ text: text.slice(isFirst ? 1 : 0, -1), checksum });
+      reply.append(Octets.of(`${memberOf(message, record, extension.field)}}`));
+    } else reply.append(isFirst ? { text: text.slice(1), checksum } : octets);
     isFirst = false;
   }
+}
+
+/** One field with a comma before it, or nothing when it is unknown. */
+function memberOf(message: DescMessage, record: Fields, field: string): string {
+  const plan = planOf(message).find(({ localName }) => localName === field);
+  const json = plan?.encode(record[field]);
+  return plan && json !== undefined ? `,${plan.key}${json}` : "";
 }
 
 const planOf: (message: DescMessage) => FieldPlan[] = perDescriptor((message: DescMessage) =>

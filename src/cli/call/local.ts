@@ -39,7 +39,7 @@ export async function localClient(
       const list = chooseList(method.output, listName);
       const writer = FORMATS[format].writer(list);
       const ask = (cursor: string | undefined) =>
-        answer(() => pageRequest(method.input, bindJson(method.input, request), cursor));
+        answer(() => pageRequest(method.input, bindJson(method.input, request), cursor, format));
       let hasBegun = false;
       try {
         for await (const page of walkPages({ list, ask, signal: new AbortController().signal })) {

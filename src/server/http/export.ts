@@ -37,7 +37,7 @@ export async function serveExport(
         throw new ApiError("unauthenticated", "The API key is no longer valid.");
       return pipeline.answer(
         operation,
-        () => pageRequest(operation.method.input, bindQuery(operation.method.input, parameters), cursor),
+        () => pageRequest(operation.method.input, bindQuery(operation.method.input, parameters), cursor, format),
         caller,
       );
     },
@@ -66,15 +66,17 @@ export async function serveExport(
 }
 
 /** The request for one page of an export. */
-export function pageRequest(message: DescMessage, request: Fields, cursor: string | undefined): Fields {
+export function pageRequest(message: DescMessage, request: Fields, cursor: string | undefined, format: Format): Fields {
   const pageSize = fieldInRole(message, Role.PAGE_SIZE);
   const cursorName = fieldInRole(message, Role.CURSOR)?.localName;
+  const geometryName = fieldInRole(message, Role.INCLUDE_GEOMETRY)?.localName;
   if (!pageSize) return request;
   if (request[pageSize.localName]) throw invalid(`An export holds every page, so it takes no ${pageSize.name}.`);
   return {
     ...request,
     [pageSize.localName]: ruleOf(pageSize).max ?? 0,
     ...(cursor && cursorName && { [cursorName]: cursor }),
+    ...(format === "geojson" && geometryName && { [geometryName]: true }),
   };
 }
 

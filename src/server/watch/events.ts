@@ -11,6 +11,7 @@ export interface ServerEvent {
   readonly bytes: Buffer;
 }
 
+export const TICKS_PER_HEARTBEAT = 15;
 export const HEARTBEAT = Buffer.from(": heartbeat\n\n");
 
 export function replyEvent(message: DescMessage, reply: Fields): ServerEvent {

@@ -98,7 +98,7 @@ export function push({ response }: Pick<Watcher, "response">, bytes: Buffer): vo
 }
 
 /** Resolves when what was pushed has left for the client, or the client has left. */
-export async function drained({ response }: Watcher): Promise<void> {
+export async function drained({ response }: Pick<Watcher, "response">): Promise<void> {
   if (!isBehind(response) || response.socket?.destroyed !== false) return;
   await new Promise<void>((resolve) => {
     const done = (): void => {

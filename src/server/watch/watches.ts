@@ -10,14 +10,14 @@ import { FairQueue } from "../access/fair-queue.js";
 import { holdWhileAdmitted } from "../access/long-response.js";
 import { Slots } from "../access/slots.js";
 import type { Exchange, ServerParts } from "../parts.js";
-import { errorEvent, HEARTBEAT, type ServerEvent } from "./events.js";
+import { errorEvent, HEARTBEAT, type ServerEvent, TICKS_PER_HEARTBEAT } from "./events.js";
+import { LogStream } from "./log-stream.js";
 import { drained, push, sendIfChanged, Topic, type TopicParts, type Watcher } from "./topic.js";
 import { Updates } from "./updates.js";
 
 const MAX_WATCHERS = 5000;
 const MAX_WATCHED_QUERIES = 500;
 const KEPT_EVENT_BYTES = 16 * 2 ** 20;
-const TICKS_PER_HEARTBEAT = 15;
 const REVOKED = new ApiError("unauthenticated", "The API key is no longer valid.");
 
 export type WatchParts = TopicParts & Pick<ServerParts, "timing" | "onClose">;
@@ -32,10 +32,10 @@ interface Watched {
 
 /** Serves any GET as server-sent events: the reply now, and again whenever it changes. */
 export class Watches {
-  /** Any other stream of events takes one of these too. */
-  readonly watcherSlots = new Slots(MAX_WATCHERS);
+  readonly #watcherSlots = new Slots(MAX_WATCHERS);
   readonly #querySlots = new Slots(MAX_WATCHED_QUERIES);
   readonly #watched = new Map<string, Watched>();
+  readonly #logStreams = new Set<LogStream>();
   readonly #queue = new FairQueue();
   readonly #events = new LRUCache<string, ServerEvent>({
     maxSize: KEPT_EVENT_BYTES,
@@ -47,6 +47,7 @@ export class Watches {
 
   constructor(private readonly parts: WatchParts) {
     parts.onClose(() => {
+      for (const stream of this.#logStreams) stream.end();
       for (const { topic } of this.#watched.values()) {
         for (const { response } of topic.watchers) response.end();
         topic.watchers.clear();
@@ -54,9 +55,11 @@ export class Watches {
     });
   }
 
-  async serve(operation: Operation, { request, response, query }: Exchange, caller: Caller): Promise<void> {
+  async serve(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+    const { request, response, query } = exchange;
     // A client that left while it was being admitted will never be heard closing.
     if (request.socket.destroyed) return;
+    if (operation.onChange) return this.#serveLog(operation, exchange, caller);
     const watcher: Watcher = { response, caller, lastId: request.headers["last-event-id"]?.toString() };
     const { topic, release } = this.#subscribe(operation, query, caller);
     let isGone = false;
@@ -88,16 +91,35 @@ export class Watches {
     });
   }
 
+  async #serveLog(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+    const { request, response } = exchange;
+    const releaseWatcher = this.#watcherSlots.take(accountOf(caller));
+    if (!releaseWatcher) throw tooManyWatchers();
+    const stream = new LogStream(this.parts, this.#queue, operation, exchange, caller);
+    this.#logStreams.add(stream);
+    holdWhileAdmitted(response, caller, this.parts.timing, {
+      release: () => {
+        releaseWatcher();
+        this.#logStreams.delete(stream);
+      },
+      onRevoked: () => stream.end(REVOKED),
+    });
+    await stream.open(() => {
+      startStream(exchange);
+      if (request.method === "HEAD" || stream.isEnded) stream.end();
+      else response.write(HEARTBEAT);
+    });
+  }
+
   #subscribe(operation: Operation, query: string, caller: Caller): { topic: Topic; release(): void } {
     const parameters = new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => !name.startsWith("_")));
     parameters.sort();
     const key = `${operation.route.path}?${parameters} ${isShared(operation, parameters) ? "" : caller.identity.id}`;
-    const releaseWatcher = this.watcherSlots.take(accountOf(caller));
+    const releaseWatcher = this.#watcherSlots.take(accountOf(caller));
     const watched = releaseWatcher && (this.#watched.get(key) ?? this.#add(key, operation, parameters, caller));
     if (!releaseWatcher || !watched) {
       releaseWatcher?.();
-      const message = `This server holds at most ${MAX_WATCHERS} watchers of ${MAX_WATCHED_QUERIES} different queries, and your share of them is in use. Poll with If-None-Match, or try later.`;
-      throw new ApiError("too_many_watchers", message, 30 * SECOND_MS);
+      throw tooManyWatchers();
     }
     watched.subscribers++;
     return {
@@ -137,7 +159,12 @@ export class Watches {
   }
 }
 
-export function startStream({ response }: Pick<Watcher, "response">): void {
+function tooManyWatchers(): ApiError {
+  const message = `This server holds at most ${MAX_WATCHERS} watchers of ${MAX_WATCHED_QUERIES} different queries, and your share of them is in use. Poll with If-None-Match, or try later.`;
+  return new ApiError("too_many_watchers", message, 30 * SECOND_MS);
+}
+
+function startStream({ response }: Pick<Watcher, "response">): void {
   response.writeHead(200, {
     "content-type": "text/event-stream; charset=utf-8",
     "x-content-type-options": "nosniff",

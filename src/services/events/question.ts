@@ -57,6 +57,7 @@ export async function prepare(
   const asked = kinds ? ingestion.kinds.filter(({ kind }) => kinds.includes(kind)) : ingestion.kinds;
   await ingestion.prepare(asked, context);
   if (asOfMs !== undefined) await history.seal(asOfMs);
+  else context.dependsOn(() => history.events.lastSequence());
 }
 
 /** Call it after `prepare`. A provider's failure now says nothing of a past moment. */

@@ -20,6 +20,7 @@ export const events = defineDomain(EventsServiceRoutes, {
     listChanges: providers,
     listPlaces: [],
   },
+  onLogChange: ({ ingestion }, listener) => ingestion.onChange(listener),
   create: (deps) => ({
     listEvents: async (request, context) => listEvents(withHistory(deps), request, context),
     getEvent: async (request, context) => getEvent(withHistory(deps), request, context),
