@@ -14,6 +14,7 @@ import type { EventKind } from "./ingest/event-source.js";
 import { allKinds } from "./ingest/kinds/index.js";
 import { historyDays } from "./ingest/retention.js";
 import { IngestionRuntime } from "./ingest/runtime.js";
+import { ingest } from "./ingest/settings.js";
 import { allProviders, allStreams, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
@@ -40,6 +41,7 @@ export const serverSettings: readonly Setting[] = [
   ...accessSettings,
   redisUrl,
   cacheSize,
+  ingest,
   historyDays,
   logLevel,
   upstreamUrl,
@@ -67,6 +69,8 @@ export interface AppOptions {
   log?: Log;
   domains?: readonly Domain[];
   kinds?: readonly EventKind[];
+  /** It works beside a server, over the same store: it keeps little in memory, and opens no stream of its own. */
+  helper?: "ingestion" | "backfill";
   /** Sees every exchange with a provider, to record it. */
   wrapTransport?(transport: Transport): Transport;
 }
@@ -86,6 +90,8 @@ export interface App {
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
+  /** Starts background ingestion, in a worker thread where one can open the same store. */
+  startIngestion(): void;
   listen(host: string, port: number): Promise<string>;
   close(): Promise<void>;
 }
@@ -106,6 +112,7 @@ export async function createApp(options: AppOptions): Promise<App> {
     const sentTo = allProviders.filter((provider) => provider.settings?.includes(setting)).map(({ id }) => id);
     if (secret) secrets.add(secret, sentTo);
   }
+  const isHelper = options.helper !== undefined;
   const store = await openStore({ settings, dataDir, clock, log, timing });
   const wire = sandbox
     ? (await import("./sandbox/transport.js")).sandboxTransport(await loadSamples(), clock)
@@ -116,19 +123,22 @@ export async function createApp(options: AppOptions): Promise<App> {
     store,
     secrets,
     timing,
+    // A lease lapses by the clock, so one that stands still cannot pace calls.
+    isPaceShared: store.isShared || (dataDir !== undefined && clock === systemClock),
+    isBackfill: options.helper === "backfill",
     transport: options.wrapTransport?.(wire) ?? wire,
   });
-  const feeds = new Feeds({ clock, settings, store, secrets, timing, log, upstream });
+  const feeds = new Feeds({ clock, settings, store, secrets, timing, log, upstream, isHelper });
 
   const openSocket = sandbox
     ? (await import("./sandbox/socket.js")).sandboxSockets(allStreams, clock)
     : networkSockets(settings, clock, timing);
-  const streams = new Streams(allStreams, { clock, settings, store, secrets, timing, log, openSocket });
+  const streams = new Streams(allStreams, { clock, settings, store, secrets, timing, log, openSocket, isHelper });
   const stops: (() => void | Promise<void>)[] = [];
   const { domains = allDomains } = options;
   const onClose: Deps["onClose"] = (stop) => stops.push(stop);
   const common = { clock, settings, timing, log, store };
-  const ingestion = new IngestionRuntime({ ...common, feeds, streams }, options.kinds ?? allKinds);
+  const ingestion = new IngestionRuntime({ ...common, feeds, streams, upstream }, options.kinds ?? allKinds);
   const deps: Deps = { ...common, secrets, feeds, streams, ingestion, domains, onClose };
   const operations = domains.flatMap((domain) => operationsOf(domain, deps));
   const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
@@ -140,6 +150,17 @@ export async function createApp(options: AppOptions): Promise<App> {
     ...parts,
     secrets,
     streams,
+    startIngestion() {
+      const { environment } = options;
+      // The sandbox's store is in memory, and neither a clock nor code can be passed to another thread.
+      const staysHere =
+        isHelper || sandbox || options.clock || options.domains || options.kinds || options.wrapTransport;
+      const thread = staysHere || !dataDir ? undefined : { environment, dataDir, timing, logLevel: log.level };
+      ingestion.start(
+        domains.flatMap((domain) => domain.jobs?.(deps) ?? []),
+        thread,
+      );
+    },
     async listen(host, port) {
       authenticator.checkListening(host);
       const router = new Router({ ...parts, requestMetrics: new RequestMetrics(), onClose });

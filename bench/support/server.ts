@@ -54,7 +54,7 @@ export async function startServer(gateway: Gateway, env: object = {}, cwd = scra
   const remote = ["--expose-gc", "--import", `data:text/javascript,${encodeURIComponent(REMOTE)}`];
   const running = await startNode(CORE.server, [...profile, ...remote, MAIN, "serve", "--port", "0"], {
     cwd,
-    env: { ...environmentFor(gateway), ...env },
+    env: { ...environmentFor(gateway), WORLDMON_INGEST: "off", ...env },
   });
   const ask = (path: string): Promise<Response> => fetch(running.url + path, { headers: { "x-api-key": API_KEY } });
   return {

@@ -13,7 +13,7 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (command) return (await command.load()).run(args, readEnvironment());
   if (name === "--version") console.log(VERSION);
   else if (["--help", "-h", "help"].includes(name)) {
-    const lines = [...commands].map(([own, { about }]) => `  ${own.padEnd(9)}${about}`);
+    const lines = [...commands].map(([own, { about }]) => `  ${own.padEnd(10)}${about}`);
     console.log(`Usage: worldmon COMMAND [--help]\n\n${lines.join("\n")}`);
   } else throw new UsageError(`There is no command ${quoted(name)}. ${hintFor(name, [...commands.keys()])}`);
   return 0;

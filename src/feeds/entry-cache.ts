@@ -10,6 +10,8 @@ import type { AnyFeed } from "./feed.js";
 import { fingerprintOf, packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.js";
 
 const MEMORY_BYTES = { shared: 160 * 2 ** 20, lookup: 24 * 2 ** 20 };
+/** A helper reads each snapshot about once, and finds it in the store if it needs it again. */
+const HELPER_MEMORY_BYTES = { shared: 24 * 2 ** 20, lookup: 4 * 2 ** 20 };
 const ENTRY_BYTES = 1024;
 // Objects and their encoded JSON take about this many times the room of their packed form.
 const UNPACKED_GROWTH = 4;
@@ -20,12 +22,17 @@ export class EntryCache {
   readonly inUse = new Set<Entry>();
   /** Entries with a refresh under way. They outlast eviction, which would otherwise cause a second refresh. */
   readonly refreshing = new Map<string, Entry>();
-  readonly #memory: Record<CacheShare, LRUCache<string, Entry>> = {
-    shared: new LRUCache({ maxSize: MEMORY_BYTES.shared, dispose: (entry) => this.inUse.delete(entry) }),
-    lookup: new LRUCache({ maxSize: MEMORY_BYTES.lookup }),
-  };
+  readonly #memory: Record<CacheShare, LRUCache<string, Entry>>;
 
-  constructor(private readonly parts: { store: Store; clock: Clock; settings: Settings; log: Log }) {}
+  constructor(
+    private readonly parts: { store: Store; clock: Clock; settings: Settings; log: Log; isHelper?: boolean },
+  ) {
+    const { shared, lookup } = parts.isHelper ? HELPER_MEMORY_BYTES : MEMORY_BYTES;
+    this.#memory = {
+      shared: new LRUCache({ maxSize: shared, dispose: (entry) => this.inUse.delete(entry) }),
+      lookup: new LRUCache({ maxSize: lookup }),
+    };
+  }
 
   entryOf(feed: AnyFeed, key: unknown): Entry {
     const text = JSON.stringify(key);

@@ -18,6 +18,8 @@ export interface LoadParts {
   upstream: Upstream;
   store: Store;
   log: Log;
+  /** It works beside a server, and keeps few snapshots in memory. */
+  isHelper?: boolean;
 }
 
 /** Why the settings keep a feed from loading, if they do. */

@@ -18,6 +18,8 @@ export interface StreamParts {
   timing: Timing;
   log: Log;
   openSocket: OpenSocket;
+  /** It only reads the snapshots that a server publishes. */
+  isHelper?: boolean;
 }
 
 /** A longer pause is a break in reception: what happened meanwhile is unknown. */

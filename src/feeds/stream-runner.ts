@@ -84,7 +84,8 @@ export class StreamRunner {
     const { stream, parts } = this;
     const nowMs = parts.clock.now();
     this.#leaseCheckedAtMs = nowMs;
-    const isOurs = await this.#orLog(parts.store.leases.take(stream.provider.id, this.#holder, LEASE_MS));
+    const isOurs =
+      !parts.isHelper && (await this.#orLog(parts.store.leases.take(stream.provider.id, this.#holder, LEASE_MS)));
     if (isOurs) this.#leaseEndsAtMs = nowMs + LEASE_MS;
     // While the store is unreachable, the connection is kept until another node could have taken the lease.
     if (isOurs === false || nowMs + TICK_MS >= this.#leaseEndsAtMs) this.#stepDown();

@@ -2,6 +2,7 @@ import { type Event, Event_Status as Status } from "../../gen/worldmon/events/v1
 import { messageOf } from "../base/errors.js";
 import type { Settings } from "../base/settings.js";
 import { Slice } from "../base/slices.js";
+import { HOUR_MS } from "../base/time.js";
 import { eventBounds } from "../datasets/area.js";
 import { isFutureDated } from "../feeds/entry.js";
 import type { EventWrite, StoredEvent } from "../store/history.js";
@@ -13,6 +14,9 @@ import { following, hasSameContent, idsOf, shouldHold, whenAbsent, withRelatedId
 
 /** An event, and the id of the source that it follows. */
 type Revision = Pick<StoredEvent, "event" | "source">;
+
+/** An event this recent is still news when a backfill happens to see it first. */
+const NEWS_FOR_MS = HOUR_MS;
 
 /** Compares one reply with what is recorded, to find the revisions that it calls for. */
 export class Comparison {
@@ -42,8 +46,10 @@ export class Comparison {
       if (ids.some((id) => seen.has(id))) continue;
       for (const id of ids) seen.add(id);
       if (stored) propose(await this.#reported(stored, record), stored);
-      else if (record.status !== Status.RETRACTED)
-        propose({ event: withRelatedIds({ ...record, backfilled }, []), source: reply.source.id });
+      else if (record.status !== Status.RETRACTED) {
+        const isOld = backfilled && record.startedAt < reply.newestFetchMs - NEWS_FOR_MS;
+        propose({ event: withRelatedIds({ ...record, backfilled: isOld }, []), source: reply.source.id });
+      }
       if (slice.spent()) await slice.next();
     }
     for (const stored of await this.#missing(seen))

@@ -36,8 +36,10 @@ export class Ingester {
   readonly lastRuns: LastRuns;
   readonly #parts: IngesterParts & ReadParts;
   readonly #closing = new AbortController();
-  /** When a step of a catch-up last came back incomplete. */
-  readonly #incompleteSteps = new Map<string, number>();
+  /** For each source, the run after which it had nothing to catch up. */
+  readonly #caughtUpAfter = new Map<EventSource, number>();
+  /** When a step of a catch-up was last tried. One that stays incomplete is tried again each hour. */
+  readonly #triedSteps = new Map<string, number>();
 
   constructor(
     parts: IngesterParts,
@@ -46,6 +48,12 @@ export class Ingester {
   ) {
     this.#parts = { ...parts, events: history.events };
     this.lastRuns = new LastRuns(parts);
+  }
+
+  /** Runs the kind's sources that are due, and fetches what they missed. Regular runs go on during a long catch-up. */
+  async bringUpToDate(kind: EventKind): Promise<void> {
+    do await this.update(kind);
+    while (await this.#catchUp(kind));
   }
 
   /** Runs the kind's sources that are due. */
@@ -69,28 +77,6 @@ export class Ingester {
       });
       await Promise.all(runs);
     });
-  }
-
-  /** Reads one step of what each working source missed of its `catchUpMs`. Resolves to true if there was one. */
-  async catchUp(kind: EventKind): Promise<boolean> {
-    const { events, clock } = this.#parts;
-    let hasRead = false;
-    for (const source of kind.sources) {
-      const run = await this.lastRuns.of(source.id);
-      if (!source.archive || !run?.isWhole) continue;
-      const nowMs = clock.now();
-      const wanted = { startMs: nowMs - source.archive.catchUpMs, endMs: run.atMs - source.lookBackMs };
-      const nameOf = ({ endMs }: Period): string => `${source.id} ${endMs}`;
-      for (const [name, atMs] of this.#incompleteSteps)
-        if (Math.abs(nowMs - atMs) >= CATCH_UP_RETRY_MS) this.#incompleteSteps.delete(name);
-      const steps = await missingSteps(events, source, wanted, nowMs);
-      const step = steps.find((period) => !this.#incompleteSteps.has(nameOf(period)));
-      if (!step) continue;
-      hasRead = true;
-      this.#incompleteSteps.set(nameOf(step), nowMs);
-      await this.readPast(kind, source, step, { backfilled: false });
-    }
-    return hasRead;
   }
 
   /** Reads a period from a source's archive. The lease is held only to record it, so regular runs go on meanwhile. */
@@ -127,6 +113,31 @@ export class Ingester {
   /** Nothing more is recorded. Closing the upstream ends the reads that are under way. */
   close(): void {
     this.#closing.abort();
+  }
+
+  /** Reads one step of what each working source missed of its `catchUpMs`. Resolves to true if there was one. */
+  async #catchUp(kind: EventKind): Promise<boolean> {
+    const { events, clock } = this.#parts;
+    let hasRead = false;
+    for (const source of kind.sources) {
+      const run = await this.lastRuns.of(source.id);
+      if (!source.archive || !run?.isWhole || this.#caughtUpAfter.get(source) === run.atMs) continue;
+      const nowMs = clock.now();
+      const wanted = { startMs: nowMs - source.archive.catchUpMs, endMs: run.atMs - source.lookBackMs };
+      const nameOf = ({ endMs }: Period): string => `${source.id} ${endMs}`;
+      for (const [name, atMs] of this.#triedSteps)
+        if (Math.abs(nowMs - atMs) >= CATCH_UP_RETRY_MS) this.#triedSteps.delete(name);
+      const steps = await missingSteps(events, source, wanted, nowMs);
+      const step = steps.find((period) => !this.#triedSteps.has(nameOf(period)));
+      if (!step) {
+        this.#caughtUpAfter.set(source, run.atMs);
+        continue;
+      }
+      hasRead = true;
+      this.#triedSteps.set(nameOf(step), nowMs);
+      await this.readPast(kind, source, step, { backfilled: false });
+    }
+    return hasRead;
   }
 
   async #recordRegular(

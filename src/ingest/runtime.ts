@@ -1,38 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/errors.js";
-import { isoSecond, SECOND_MS } from "../base/time.js";
 import { waitAtMost } from "../base/waiting.js";
-import { allProviders } from "../providers/registry.js";
 import type { RequestContext } from "../request/context.js";
-import { Failure } from "../upstream/failure.js";
+import type { Job } from "../request/job.js";
+import type { Upstream } from "../upstream/upstream.js";
 import { ChangeListeners } from "./change-listeners.js";
-import type { EventKind, EventSource } from "./event-source.js";
+import type { EventKind } from "./event-source.js";
 import { Ingester, type IngesterParts, type RunResult } from "./ingester.js";
 import type { Ingestion } from "./ingestion.js";
-import type { LastRun } from "./last-runs.js";
+import { IngestMetrics } from "./metrics.js";
+import { reportRun } from "./report.js";
+import { historyDays, retentionJob } from "./retention.js";
+import { Scheduler } from "./scheduler.js";
+import { ingest } from "./settings.js";
+import { IngestThread } from "./thread.js";
+import type { ThreadData } from "./thread-messages.js";
 
-/** Ingestion as the request thread has it: it brings kinds up to date on demand, and reports on the background's work. */
+const FIRST_RUN_POLL_MS = 50;
+
+/** One app's ingestion: on demand, and after `start` in the background too. */
 export class IngestionRuntime implements Ingestion {
+  readonly metrics = new IngestMetrics();
   /** Undefined when the store keeps no history. */
   readonly ingester: Ingester | undefined;
   readonly #listeners: ChangeListeners;
   readonly #updates = new Map<EventKind, Promise<void>>();
+  #background: Scheduler | IngestThread | undefined;
+  #backgroundKinds: readonly EventKind[] = [];
   #isClosed = false;
 
   constructor(
-    private readonly parts: IngesterParts,
+    private readonly parts: IngesterParts & { upstream: Upstream },
     readonly kinds: readonly EventKind[],
   ) {
-    const { history } = parts.store as { history?: import("../store/history.js").History };
+    const { history } = parts.store;
     this.ingester = history && new Ingester(parts, history, (result) => this.#count(result));
     this.#listeners = new ChangeListeners(history?.events, parts.timing.watchTickMs);
+  }
+
+  /** Starts what WORLDMON_INGEST names: in a worker thread, or without `thread` in this one. */
+  start(jobs: readonly Job[], thread?: ThreadData): void {
+    const { ingester, metrics, parts } = this;
+    if (!ingester || this.#background) return;
+    const wanted = parts.settings.get(ingest);
+    const kinds = wanted === "off" ? [] : this.kinds.filter(({ kind }) => wanted === "all" || wanted.includes(kind));
+    this.#backgroundKinds = kinds;
+    if (thread && wanted !== "off") {
+      this.#background = new IngestThread(thread, { ...parts, metrics, onRecorded: () => this.#recorded() });
+      return;
+    }
+    // Questions add to the history while ingestion is off, so retention runs then too.
+    const allJobs = [retentionJob(parts.settings.get(historyDays)), ...(wanted === "off" ? [] : jobs)];
+    this.#background = new Scheduler(ingester, { kinds, jobs: allJobs }, parts.log);
+    this.#background.start(parts.timing.watchTickMs);
+  }
+
+  /** For a clock that jumps: runs what a scheduler in this thread has due, and waits for it. */
+  async runDue(): Promise<void> {
+    if (this.#background instanceof Scheduler) await this.#background.runDue();
   }
 
   async prepare(kinds: readonly EventKind[], context: RequestContext): Promise<void> {
     const { ingester } = this;
     if (!ingester) return;
-    await waitAtMost(Promise.all(kinds.map((kind) => this.#update(ingester, kind))), this.parts.timing.coldWaitMs);
+    const endsAt = performance.now() + this.parts.timing.coldWaitMs;
+    const waits = kinds.map((kind) =>
+      this.#backgroundKinds.includes(kind) ? this.#firstRuns(ingester, kind, endsAt) : this.#update(ingester, kind),
+    );
+    await waitAtMost(Promise.all(waits), this.parts.timing.coldWaitMs);
     for (const kind of kinds)
-      for (const source of kind.sources) report(context, kind, source, await ingester.lastRuns.of(source.id));
+      for (const source of kind.sources) reportRun(context, kind, source, await ingester.lastRuns.of(source.id));
   }
 
   onChange(listener: () => void): () => void {
@@ -43,17 +80,19 @@ export class IngestionRuntime implements Ingestion {
     this.#isClosed = true;
     this.ingester?.close();
     this.#listeners.close();
-    await Promise.all(this.#updates.values());
+    await Promise.all([this.#background?.stop(), ...this.#updates.values()]);
+  }
+
+  async #firstRuns({ lastRuns }: Ingester, { sources }: EventKind, endsAt: number): Promise<void> {
+    for (const { id } of sources)
+      while (!(await lastRuns.of(id)) && performance.now() < endsAt && !this.#isClosed) await sleep(FIRST_RUN_POLL_MS);
   }
 
   #update(ingester: Ingester, kind: EventKind): Promise<void> {
-    const run = async (): Promise<void> => {
-      await ingester.update(kind);
-      while (await ingester.catchUp(kind));
-    };
     const update =
       this.#updates.get(kind) ??
-      run()
+      ingester
+        .bringUpToDate(kind)
         .catch((error: unknown) => {
           if (!this.#isClosed) this.parts.log.warn({ cause: messageOf(error) }, "ingestion failed");
         })
@@ -62,28 +101,16 @@ export class IngestionRuntime implements Ingestion {
     return update;
   }
 
-  #count({ revisions }: RunResult): void {
-    if (revisions > 0) this.#listeners.check();
+  #count({ task, outcome, revisions }: RunResult): void {
+    this.metrics.runs.inc({ task, outcome });
+    if (revisions === 0) return;
+    this.metrics.revisions.inc({ task }, revisions);
+    this.#recorded();
   }
-}
 
-/** Recorded events outlast a provider's failure, so they count as a stale copy. */
-function report(context: RequestContext, kind: EventKind, source: EventSource, run: LastRun | undefined): void {
-  if (!run) {
-    const failure = new Failure("warming_up", "still loading", { retryAfterMs: 2 * SECOND_MS });
-    context.report(source.provider, { failure });
-    return;
+  #recorded(): void {
+    // Remembered answers and watched queries are out of date, as they are after a feed's refresh.
+    this.parts.feeds.generation++;
+    this.#listeners.check();
   }
-  for (const { provider: id, failure, ...contribution } of run.contributions) {
-    const provider = id === source.provider.id ? source.provider : allProviders.find((known) => known.id === id);
-    if (!provider) continue;
-    if (!failure) context.report(provider, contribution);
-    else {
-      const recordedAtMs = failure.kind === "not_configured" ? undefined : run.wholeAtMs;
-      const fetchedAtMs = contribution.fetchedAtMs ?? recordedAtMs;
-      context.report(provider, { ...contribution, fetchedAtMs, failure: new Failure(failure.kind, failure.message) });
-    }
-  }
-  if (run.isWhole && context.nowMs - run.atMs > Math.min(kind.patienceMs, 2 * source.everyMs) + source.everyMs)
-    context.report(source.provider, { fetchedAtMs: run.wholeAtMs, outdated: `last read at ${isoSecond(run.atMs)}` });
 }

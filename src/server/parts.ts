@@ -7,6 +7,7 @@ import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
 import type { Timing } from "../base/timing.js";
 import type { Feeds } from "../feeds/feeds.js";
+import type { IngestMetrics } from "../ingest/metrics.js";
 import type { Store } from "../store/store.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { Authenticator } from "./access/authenticator.js";
@@ -24,6 +25,7 @@ export interface ServerParts {
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
   readonly upstream: Pick<Upstream, "calls">;
+  readonly ingestion: { readonly metrics: IngestMetrics };
   readonly requestMetrics: RequestMetrics;
   onClose(stop: () => void): void;
 }

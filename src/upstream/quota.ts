@@ -13,12 +13,14 @@ export interface QuotaOwner {
   readonly quotaShare?: number;
   /** The call is ingestion's. */
   readonly isBackground?: boolean;
+  /** It is ingestion of the past, which has a share of its own so that it cannot starve the rest. */
+  readonly isBackfill?: boolean | undefined;
   /** The caller whose look-up this is, and whose share of the queue and the quota it takes. */
   readonly account?: string | undefined;
 }
 
 /** The most that ingestion takes of any quota, which leaves the rest to callers. */
-export const BACKGROUND_SHARE = 0.5;
+const BACKGROUND_SHARES = { ingestion: 0.5, backfill: 0.25 };
 
 /** The provider's quota counters for the windows that hold `nowMs`. */
 export function quotaCounters(provider: Provider, settings: Settings, nowMs: number): Counter[] {
@@ -61,15 +63,16 @@ export async function spendQuota(
   const own = quotaShare
     ? whole.map((counter) => ({ ...counter, key: `${counter.key}:${id}`, limit: counter.limit * quotaShare }))
     : [];
+  const purpose = owner.isBackfill ? "backfill" : "ingestion";
   const background = (owner.isBackground ? whole : []).map((counter) => {
-    return { ...counter, key: `${counter.key}:background`, limit: counter.limit * BACKGROUND_SHARE };
+    return { ...counter, key: `${counter.key}:${purpose}`, limit: counter.limit * BACKGROUND_SHARES[purpose] };
   });
   const refusal = await spendShare(counters, [...whole, ...own, ...background], owner.account, cost);
   if (!refusal) return;
   const full = refusal.counter;
   const retryAfterMs = full.expiresAtMs - nowMs;
   if (background.some(({ key }) => key === full.key)) {
-    const message = `ingestion's share of our quota is spent until ${isoSecond(full.expiresAtMs)}`;
+    const message = `${purpose}'s share of our quota is spent until ${isoSecond(full.expiresAtMs)}`;
     throw new Failure("not_attempted", message, { retryAfterMs, backgroundOnly: true });
   }
   if (refusal.isShare) throw shareSpent("its quota", retryAfterMs);

@@ -26,6 +26,9 @@ export interface UpstreamParts {
   secrets: Secrets;
   timing: Timing;
   transport: Transport;
+  /** Other threads or nodes call the same endpoints, so the intervals between calls are kept through the store. */
+  isPaceShared?: boolean;
+  isBackfill?: boolean;
 }
 
 interface EndpointState {
@@ -130,7 +133,8 @@ export class Upstream {
     if (!settings.sandbox) {
       if (timing.paced) await this.#pace(state, request.endpoint.minIntervalMs);
       const counters = quotaCounters(owner.provider, settings, clock.now());
-      await spendQuota(store.counters, counters, owner, request.cost ?? 1, clock.now());
+      const payer = { ...owner, isBackfill: this.parts.isBackfill };
+      await spendQuota(store.counters, counters, payer, request.cost ?? 1, clock.now());
     }
     const { maxDeadlineMs } = timing;
     const options = {
@@ -156,7 +160,7 @@ export class Upstream {
     const { store } = this.parts;
     const { signal } = this.#closing;
     await state.queue.pace(signal);
-    if (!intervalMs || !store.isShared) return;
+    if (!intervalMs || !(this.parts.isPaceShared ?? store.isShared)) return;
     // A lease that is never released keeps the other nodes' calls the same distance away.
     while (!(await store.leases.take(`pace:${state.name}`, randomUUID(), intervalMs).catch(() => true)))
       await sleep(intervalMs / 5, undefined, { signal });

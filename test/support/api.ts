@@ -45,7 +45,7 @@ export function temporaryDirectory() {
 /**
  * A real server on loopback, with a clock that stands still, no keys, no rate limit, and every provider behind `upstream`.
  * It stops when the test ends. Options: now, clock, env, sandbox, dataDir, timing, domains, kinds, upstream,
- * allowAnonymous, wrapTransport.
+ * allowAnonymous, wrapTransport, and ingest, which starts background ingestion.
  */
 export async function startApi(options = {}) {
   const clock = options.clock ?? testClock(options.now);
@@ -74,6 +74,7 @@ export async function startApi(options = {}) {
     timing,
   });
   const url = await app.listen("127.0.0.1", 0);
+  if (options.ingest) app.startIngestion();
   let closed;
   const close = () => {
     closed ??= app.close();

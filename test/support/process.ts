@@ -31,7 +31,8 @@ export function runCommand(args, { env, maxFileKb, cwd = temporaryDirectory() } 
 export async function startProcess(args = [], { env, maxFileKb, main, cwd = temporaryDirectory() } = {}) {
   const child = spawn(...commandOf(["serve", "--port", "0", ...args], maxFileKb, main), {
     cwd,
-    env: environmentOf(env),
+    // Background fetches would disturb a count of calls. Another `main` may be a release without this setting.
+    env: environmentOf({ WORLDMON_INGEST: main ? undefined : "off", ...env }),
   });
   const exited = once(child, "close");
   const output = { stdout: "", stderr: "" };

@@ -43,6 +43,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     console.log(banner(app, await app.listen(flags.host, Number(flags.port))));
     if (environment.WORLDMON_API_KEY && !app.authenticator.keysAreOn)
       app.log.warn("This server has no key. WORLDMON_API_KEY is for clients. Did you mean WORLDMON_API_KEYS?");
+    app.startIngestion();
     if (flags.warm) warm(app);
     await stopped;
     app.log.info("shutting down");

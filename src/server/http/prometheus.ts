@@ -4,7 +4,10 @@ import { VERSION } from "../../base/version.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import type { ServerParts } from "../parts.js";
 
-type MetricsParts = Pick<ServerParts, "requestMetrics" | "feeds" | "upstream" | "store" | "clock" | "settings">;
+type MetricsParts = Pick<
+  ServerParts,
+  "requestMetrics" | "feeds" | "upstream" | "ingestion" | "store" | "clock" | "settings"
+>;
 
 interface Sample {
   labels: Record<string, string | number>;
@@ -21,6 +24,8 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
   const { requestMetrics, feeds, upstream, store } = parts;
   const { requests, durations } = requestMetrics;
   const { loads, reads, droppedRecords } = feeds.health;
+  const { runs, revisions, restarts } = parts.ingestion.metrics;
+  const counters = [requests, reads, upstream.calls, loads, droppedRecords, runs, revisions, restarts];
   const histogram = await durations.get();
   // prom-client puts `le` first. Scripts that match the text expect it last.
   for (const sample of histogram.values) sample.labels = { route: sample.labels.route, ...sample.labels };
@@ -28,7 +33,7 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
     gauge("info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
     gauge("store_up", "0 while Redis cannot be reached.", [{ labels: {}, value: store.isUnreachable() ? 0 : 1 }]),
     histogram,
-    ...(await Promise.all([requests, reads, upstream.calls, loads, droppedRecords].map((metric) => metric.get()))),
+    ...(await Promise.all(counters.map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
   ];
   return Registry.merge([AggregatorRegistry.aggregate([own]), processMetrics]).metrics();
