@@ -6,6 +6,7 @@ import type { DocumentChange, DocumentKey, Documents, StoredDocument } from "./s
 
 const FORMAT = "worldmon-backup";
 const VERSION = 1;
+export const VERSION_WITH_HISTORY = 2;
 const MAX_ATTEMPTS = 20;
 
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().positive() });
@@ -52,12 +53,16 @@ export async function takeBackup(documents: Documents, sandbox: boolean): Promis
   return { sandbox, sha256: checksumOf(all), documents: all };
 }
 
+export function headingOf(version: number, nowMs: number): object {
+  return { format: FORMAT, version, created_at: isoSecond(nowMs) };
+}
+
 export function backupToText(backup: Backup, nowMs: number): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, created_at: isoSecond(nowMs), ...backup }, null, 1)}\n`;
+  return `${JSON.stringify({ ...headingOf(VERSION, nowMs), ...backup }, null, 1)}\n`;
 }
 
 /** Throws a clause that can follow the file's name. */
-export function backupFromText(text: string): Backup {
+export function backupFromText(text: string, expectedVersion = VERSION): Backup {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -66,8 +71,10 @@ export function backupFromText(text: string): Backup {
   }
   const version = Heading.safeParse(json).data?.version;
   if (version === undefined) throw new UsageError("is not a Worldmon backup");
-  if (version > VERSION)
-    throw new UsageError(`has format ${version}, and this release reads up to ${VERSION}: upgrade`);
+  if (version > VERSION_WITH_HISTORY)
+    throw new UsageError(`has format ${version}, and this release reads up to ${VERSION_WITH_HISTORY}: upgrade`);
+  if (version !== expectedVersion)
+    throw new UsageError("was reformatted, and its history is read only as it was written");
   const backup = Contents.safeParse(json).data;
   if (!backup || backup.sha256 !== checksumOf(backup.documents))
     throw new UsageError("is damaged, as its records do not match their checksum");

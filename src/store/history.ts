@@ -1,5 +1,6 @@
 import type { Event, Event_Confidence, Event_Kind, Event_Severity } from "../../gen/worldmon/events/v1/event_pb.js";
 import type { Box } from "../geo/box.js";
+import type { SqlValue } from "./sql/database.js";
 
 /** Both ends are included. */
 export interface Period {
@@ -135,10 +136,40 @@ export interface SeriesHistory {
   points(series: readonly string[], period: Period, stepMs: number | undefined, limit: number): Promise<SeriesPoint[]>;
 }
 
+export interface HistoryOutline {
+  /** The format of the tables. */
+  version: number;
+  rows: number;
+  /** The last row of some tables, by which a store knows a backup of its own past. */
+  marks: Record<string, number[]>;
+}
+
+export interface RowBatch {
+  table: string;
+  columns: string[];
+  rows: SqlValue[][];
+}
+
+/** A whole history, in a form that every backend shares. */
+export interface HistoryRows {
+  outline: HistoryOutline;
+  batches: AsyncIterable<RowBatch>;
+}
+
+export type HistoryRestored = "added" | "replaced" | "already there";
+
+export interface HistoryCopy {
+  /** As of one moment. `work` gets undefined when nothing was ever recorded, and must not use the history otherwise. */
+  read<Result>(work: (rows: HistoryRows | undefined) => Promise<Result>): Promise<Result>;
+  /** All or nothing, and nothing if `beforeCommit` fails. Another history is a UsageError, unless it may be replaced. */
+  restore(rows: HistoryRows, options: { replace: boolean; beforeCommit(): Promise<void> }): Promise<HistoryRestored>;
+}
+
 /** What this server knew, and when. It is users' data: only `removeBefore` deletes any. */
 export interface History {
   readonly events: EventHistory;
   readonly series: SeriesHistory;
+  readonly copy: HistoryCopy;
   /** Makes sure that nothing more is recorded at or before this time, so that an answer as of it never changes. */
   seal(asOfMs: number): Promise<void>;
   /** The time, less any jump of the clock that may yet be corrected. */

@@ -145,7 +145,8 @@ test("format 1 opens, and its baselines are served", async () => {
 test.each([
   ["cut short", VERSION_1.slice(0, -9)],
   ["checksum", VERSION_1.replace("36", "37")],
-  ["upgrade", VERSION_1.replace('"version":1', '"version":2')],
+  ["upgrade", VERSION_1.replace('"version":1', '"version":3')],
+  ["reformatted", VERSION_1.replace('"version":1', '"version":2')],
   ["not a Worldmon backup", "{}"],
   ["not a Worldmon backup", ""],
 ])("a bad file is refused: %s", (why, text) => expect(() => backupFromText(text)).toThrow(why));

@@ -17,8 +17,8 @@ const BACKENDS = {
 };
 
 /** Runs a suite on every backend. Its tests get `{ store, other, clock }`. */
-export function conformance(subject, suite) {
-  describe.for(Object.keys(BACKENDS))(`${subject}: %s`, (backend) =>
+export function conformance(subject, suite, { except = [] } = {}) {
+  describe.for(Object.keys(BACKENDS).filter((backend) => !except.includes(backend)))(`${subject}: %s`, (backend) =>
     suite((name, body) =>
       test.skipIf(backend === "Redis" && noRedis)(name, async () => {
         const clock = testClock();

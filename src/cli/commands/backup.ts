@@ -1,16 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
+import { open, rename, rm, writeFile } from "node:fs/promises";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { type Environment, Settings } from "../../base/settings.js";
-import { backupToText, isServerKey, takeBackup } from "../../store/backup.js";
+import { isServerKey, takeBackup } from "../../store/backup.js";
+import { backupLines } from "../../store/backup-file.js";
+import type { HistoryRows } from "../../store/history.js";
 import { requireStore } from "../../store/open.js";
 import { readFileArguments } from "../file-arguments.js";
+import { withRowProgress } from "../row-progress.js";
 import { withStore } from "../with-store.js";
 
 const USAGE = `Usage: worldmon backup FILE [--data-dir .worldmon] [--sandbox] [--force]
 
-Writes all that users stored to FILE. It is safe while a server runs.
+Writes all that users stored, and the history, to FILE. It is safe while a server runs.
 
   --force  Overwrite FILE if it exists`;
 
@@ -22,22 +25,28 @@ export async function run(args: string[], environment: Environment): Promise<num
   // Opening a mistyped directory would make a new store, and its empty backup would pass for a good one.
   requireStore(new Settings(environment, flags.sandbox), flags["data-dir"]);
 
-  const count = await withStore(flags, environment, async ({ store, clock }) => {
+  const summary = await withStore(flags, environment, async ({ store, clock }) => {
     const backup = await takeBackup(store.documents, flags.sandbox);
-    await writeAtomically(file, backupToText(backup, clock.now()));
-    return backup.documents.filter((document) => !isServerKey(document)).length;
+    const count = backup.documents.filter((document) => !isServerKey(document)).length;
+    const write = async (history?: HistoryRows): Promise<string> => {
+      await withRowProgress(history?.outline.rows, (progress) =>
+        writeAtomically(file, backupLines(backup, history, clock.now(), progress)),
+      );
+      return `${count} ${count === 1 ? "record" : "records"}${history ? " and the history" : ""}`;
+    };
+    return store.history ? store.history.copy.read(write) : write();
   });
-  console.log(`Backed up ${count} ${count === 1 ? "record" : "records"} to ${file}.`);
+  console.log(`Backed up ${summary} to ${file}.`);
   return 0;
 }
 
 /** The file takes its name only when all of it is on disk, so a failure leaves an earlier backup as it was. */
-async function writeAtomically(file: string, text: string): Promise<void> {
+async function writeAtomically(file: string, lines: AsyncIterable<string>): Promise<void> {
   const draft = `${file}.${randomUUID()}.part`;
   try {
     const handle = await open(draft, "wx", 0o600);
     try {
-      await handle.writeFile(text);
+      await writeFile(handle, lines);
       await handle.sync();
     } finally {
       await handle.close();

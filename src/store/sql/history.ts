@@ -1,5 +1,6 @@
 import type { Clock } from "../../base/clock.js";
 import type { History } from "../history.js";
+import { sqlCopy } from "./copy.js";
 import type { SqlDatabase } from "./database.js";
 import { sqlEvents } from "./events.js";
 import { type LeaseHolder, Recorder } from "./recorder.js";
@@ -12,6 +13,7 @@ export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf: LeaseH
   return {
     events: sqlEvents(database, recorder),
     series: sqlSeries(database, recorder),
+    copy: sqlCopy(database),
     seal: (asOfMs) => recorder.seal(asOfMs),
     trustedNow: () => recorder.trustedNow(),
     removeBefore: (timeMs) => recorder.write(({ sql }) => removeBefore(sql, timeMs)),
