@@ -86,8 +86,12 @@ export interface Client {
     readonly getCableHealth: GetOperation<types.infrastructure.GetCableHealthRequest, types.infrastructure.GetCableHealthResponse>;
     /** Gives a baseline, and compares a count with it. Nothing is recorded. */
     readonly getTemporalBaseline: GetOperation<types.infrastructure.GetTemporalBaselineRequest, types.infrastructure.GetTemporalBaselineResponse>;
-    /** Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys. */
+    /** Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply. With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys, and one caller at most nine tenths of what the others leave. */
     readonly recordBaselineSnapshot: Operation<types.infrastructure.RecordBaselineSnapshotRequest, types.infrastructure.RecordBaselineSnapshotResponse>;
+    /** Lists the stored baselines, ordered by type and region. */
+    readonly listBaselines: PagedOperation<types.infrastructure.ListBaselinesRequest, types.infrastructure.ListBaselinesResponse>;
+    /** Deletes a baseline with all its samples, which frees its place. A key may delete only those that it started. The operator's commands, and any caller of a server without keys, may delete every one. */
+    readonly deleteBaseline: Operation<types.infrastructure.DeleteBaselineRequest, types.infrastructure.DeleteBaselineResponse>;
   };
   /** Risk scores, news search, and text that a language model writes from stated facts. */
   readonly intelligence: {
@@ -255,6 +259,8 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     getCableHealth: { verb: "GET", path: "/api/infrastructure/v1/get-cable-health", isRead: true },
     getTemporalBaseline: { verb: "GET", path: "/api/infrastructure/v1/get-temporal-baseline", isRead: true },
     recordBaselineSnapshot: { verb: "POST", path: "/api/infrastructure/v1/record-baseline-snapshot", isRead: false },
+    listBaselines: { verb: "GET", path: "/api/infrastructure/v1/list-baselines", isRead: true },
+    deleteBaseline: { verb: "DELETE", path: "/api/infrastructure/v1/delete-baseline", isRead: false },
   },
   intelligence: {
     getRiskScores: { verb: "GET", path: "/api/intelligence/v1/get-risk-scores", isRead: true },

@@ -67,3 +67,27 @@ export type RecordBaselineSnapshotRequest = {
 };
 export type { BaselineUpdate } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { RecordBaselineSnapshotResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
+/** Selects baselines. Keep the filters unchanged while following a cursor. */
+export type ListBaselinesRequest = {
+  /** Only baselines of this type. */
+  type?: "military_flights" | "vessels" | "protests" | "news" | "ais_gaps" | "satellite_fires" | undefined;
+  /** Only baselines that the caller started. */
+  mine?: boolean | undefined;
+  /** Maximum number of records in a page. At least 0. Capped at 1000. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+};
+/** A page of baselines. */
+export interface ListBaselinesResponse extends wire0.ListBaselinesResponse {
+  pagination: NonNullable<wire0.ListBaselinesResponse["pagination"]>;
+}
+export type { BaselineSummary } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
+/** Names the baseline to delete. */
+export type DeleteBaselineRequest = {
+  /** What is counted. */
+  type: "military_flights" | "vessels" | "protests" | "news" | "ais_gaps" | "satellite_fires";
+  /** Where it is counted, in any case. It has no default here, so that leaving it out cannot delete `global`. */
+  region: string;
+};
+export type { DeleteBaselineResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";

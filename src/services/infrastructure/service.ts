@@ -10,6 +10,7 @@ import { allPages } from "../../providers/status-pages/pages.js";
 import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
 import { defineDomain } from "../../request/domain.js";
 import { rangeOf } from "../../request/range.js";
+import { deleteBaseline, pageBaselines } from "./baseline-admin.js";
 import { readBaseline, recordBatch } from "./baselines.js";
 import { readStatuses } from "./statuses.js";
 import { anomalyOf, sampleDeviation } from "./welford.js";
@@ -23,6 +24,8 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     getCableHealth: [ngaMsi, submarineCableMap],
     getTemporalBaseline: [],
     recordBaselineSnapshot: [],
+    listBaselines: [],
+    deleteBaseline: [],
   },
   create: ({ store, settings }) => ({
     async listInternetOutages(request, context) {
@@ -53,5 +56,12 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     },
 
     recordBaselineSnapshot: async ({ updates }, context) => recordBatch(store.documents, updates, context),
+
+    async listBaselines(request, context) {
+      const { items, pagination } = await pageBaselines(store.documents, request, context);
+      return { baselines: items, pagination };
+    },
+
+    deleteBaseline: async (request, context) => ({ deleted: await deleteBaseline(store.documents, request, context) }),
   }),
 });

@@ -18,4 +18,17 @@ export default {
     base: { updates: [sample(1)] },
     changes: { updates: [sample(1), sample(2)] },
   },
+  "infrastructure/list-baselines": {
+    before: async ({ ok, app }) => {
+      await ok("infrastructure/record-baseline-snapshot", { updates: [sample(1), { type: "news", count: 1 }] });
+      const value = JSON.stringify({ format: 1, samples: 1, mean: 1, m2: 0 });
+      await app.store.documents.commit([{ collection: "baselines", id: '["news","unowned"]', version: 0, value }]);
+    },
+    changes: { type: "news", mine: true },
+  },
+  "infrastructure/delete-baseline": {
+    before: ({ ok }) => ok("infrastructure/record-baseline-snapshot", { updates: [sample(1)] }),
+    base: { type: "vessels", region: "global" },
+    changes: { type: "news", region: "baltic" },
+  },
 };

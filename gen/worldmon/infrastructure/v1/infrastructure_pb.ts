@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/infrastructure/v1/infrastructure.proto.
  */
 export const file_worldmon_infrastructure_v1_infrastructure: GenFile = /*@__PURE__*/
-  fileDesc("Ci93b3JsZG1vbi9pbmZyYXN0cnVjdHVyZS92MS9pbmZyYXN0cnVjdHVyZS5wcm90bxIad29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEilAMKGkxpc3RJbnRlcm5ldE91dGFnZXNSZXF1ZXN0EiIKBXN0YXJ0GAEgASgDQg7S8xgCCAHY8xgB8PMYA0gAiAEBEiAKA2VuZBgCIAEoA0IO0vMYAggB2PMYAfDzGARIAYgBARI0CglwYWdlX3NpemUYAyABKAVCIdLzGBkSAzEwMBkAAAAAAAAAACEAAAAAAECPQCgB8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQFCCAoGX3N0YXJ0QgYKBF9lbmRCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiK/AQobTGlzdEludGVybmV0T3V0YWdlc1Jlc3BvbnNlEjsKB291dGFnZXMYASADKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5JbnRlcm5ldE91dGFnZRI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIrgDCg5JbnRlcm5ldE91dGFnZRIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIMCgRsaW5rGAMgASgJEhMKC2Rlc2NyaXB0aW9uGAQgASgJEhkKC2RldGVjdGVkX2F0GAUgASgDQgTY8xgBEg8KB2NvdW50cnkYBiABKAkSDgoGcmVnaW9uGAcgASgJEjIKCGxvY2F0aW9uGAggASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxJFCghzZXZlcml0eRgJIAEoDjIzLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkludGVybmV0T3V0YWdlLlNldmVyaXR5EhIKCmNhdGVnb3JpZXMYCiADKAkSDQoFY2F1c2UYCyABKAkSEwoLb3V0YWdlX3R5cGUYDCABKAkSGgoIZW5kZWRfYXQYDSABKANCCNjzGAHg8xgBEhQKDGNvdW50cnlfbmFtZRgOIAEoCSJHCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEgsKB1BBUlRJQUwQARIJCgVNQUpPUhACEgkKBVRPVEFMEAMibgoaTGlzdFNlcnZpY2VTdGF0dXNlc1JlcXVlc3QSRQoGc3RhdHVzGAEgASgOMjAud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuU2VydmljZVN0YXR1cy5TdGF0dXNIAIgBAUIJCgdfc3RhdHVzIoUBChtMaXN0U2VydmljZVN0YXR1c2VzUmVzcG9uc2USOwoIc3RhdHVzZXMYASADKAsyKS53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5TZXJ2aWNlU3RhdHVzEikKB3NvdXJjZXMYAiADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLlAgoNU2VydmljZVN0YXR1cxIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEkUKBnN0YXR1cxgDIAEoDjIwLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLlNlcnZpY2VTdGF0dXMuU3RhdHVzSACIAQESEwoLZGVzY3JpcHRpb24YBCABKAkSCwoDdXJsGAUgASgJEiAKCmNoZWNrZWRfYXQYBiABKANCDNjzGAHg8xgB6PMYARIdCgpsYXRlbmN5X21zGAcgASgFQgTo8xgBSAGIAQEidgoGU3RhdHVzEhYKElNUQVRVU19VTlNQRUNJRklFRBAAEg8KC09QRVJBVElPTkFMEAESDAoIREVHUkFERUQQAhISCg5QQVJUSUFMX09VVEFHRRADEhAKDE1BSk9SX09VVEFHRRAEEg8KC01BSU5URU5BTkNFEAVCCQoHX3N0YXR1c0INCgtfbGF0ZW5jeV9tcyIXChVHZXRDYWJsZUhlYWx0aFJlcXVlc3QikQIKFkdldENhYmxlSGVhbHRoUmVzcG9uc2USHgoMZ2VuZXJhdGVkX2F0GAEgASgDQgjY8xgB6PMYARJOCgZjYWJsZXMYAiADKAsyPi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5HZXRDYWJsZUhlYWx0aFJlc3BvbnNlLkNhYmxlc0VudHJ5EikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZRpcCgtDYWJsZXNFbnRyeRILCgNrZXkYASABKAkSPAoFdmFsdWUYAiABKAsyLS53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5DYWJsZUhlYWx0aFJlY29yZDoCOAEirAIKEUNhYmxlSGVhbHRoUmVjb3JkEkQKBnN0YXR1cxgBIAEoDjI0LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoUmVjb3JkLlN0YXR1cxINCgVzY29yZRgCIAEoARISCgpjb25maWRlbmNlGAMgASgBEhoKDGxhc3RfdXBkYXRlZBgEIAEoA0IE2PMYARJBCghldmlkZW5jZRgFIAMoCzIvLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoRXZpZGVuY2USDAoEbmFtZRgGIAEoCSJBCgZTdGF0dXMSFgoSU1RBVFVTX1VOU1BFQ0lGSUVEEAASBgoCT0sQARIMCghERUdSQURFRBACEgkKBUZBVUxUEAMiSAoTQ2FibGVIZWFsdGhFdmlkZW5jZRIOCgZzb3VyY2UYASABKAkSDwoHc3VtbWFyeRgCIAEoCRIQCgJ0cxgDIAEoA0IE2PMYASLRAQoaR2V0VGVtcG9yYWxCYXNlbGluZVJlcXVlc3QSWgoEdHlwZRgBIAEoCUJM0vMYSAgBShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIhCgZyZWdpb24YAiABKAlCEdLzGA0SBmdsb2JhbDiAAVADEioKBWNvdW50GAMgASgBQhbS8xgSGQAAAAAAAAAAIQAANCb1awxDSACIAQFCCAoGX2NvdW50IucBChtHZXRUZW1wb3JhbEJhc2VsaW5lUmVzcG9uc2USPAoHYW5vbWFseRgBIAEoCzIrLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkJhc2VsaW5lQW5vbWFseRI7CghiYXNlbGluZRgCIAEoCzIpLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkJhc2VsaW5lU3RhdHMSEAoIbGVhcm5pbmcYAyABKAgSFAoMc2FtcGxlX2NvdW50GAQgASgFEhYKDnNhbXBsZXNfbmVlZGVkGAUgASgFEg0KBWVycm9yGAYgASgJIkgKD0Jhc2VsaW5lQW5vbWFseRIPCgd6X3Njb3JlGAEgASgBEhAKCHNldmVyaXR5GAIgASgJEhIKCm11bHRpcGxpZXIYAyABKAEiRAoNQmFzZWxpbmVTdGF0cxIMCgRtZWFuGAEgASgBEg8KB3N0ZF9kZXYYAiABKAESFAoMc2FtcGxlX2NvdW50GAMgASgFImgKHVJlY29yZEJhc2VsaW5lU25hcHNob3RSZXF1ZXN0EkcKB3VwZGF0ZXMYASADKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5CYXNlbGluZVVwZGF0ZUIK0vMYBggBMBRYASLLAQoOQmFzZWxpbmVVcGRhdGUSWgoEdHlwZRgBIAEoCUJM0vMYSAgBShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIhCgZyZWdpb24YAiABKAlCEdLzGA0SBmdsb2JhbDiAAVADEjAKBWNvdW50GAMgASgBQhzS8xgYCAEZAAAAAAAAAAAhAAA0JvVrDENiAjQySACIAQFCCAoGX2NvdW50IkAKHlJlY29yZEJhc2VsaW5lU25hcHNob3RSZXNwb25zZRIPCgd1cGRhdGVkGAEgASgFEg0KBWVycm9yGAIgASgJMoAGChVJbmZyYXN0cnVjdHVyZVNlcnZpY2USkwEKE0xpc3RJbnRlcm5ldE91dGFnZXMSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5MaXN0SW50ZXJuZXRPdXRhZ2VzUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkxpc3RJbnRlcm5ldE91dGFnZXNSZXNwb25zZSILkAIByvMYBAgBEAISkwEKE0xpc3RTZXJ2aWNlU3RhdHVzZXMSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5MaXN0U2VydmljZVN0YXR1c2VzUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkxpc3RTZXJ2aWNlU3RhdHVzZXNSZXNwb25zZSILkAIByvMYBAgBEAEShAEKDkdldENhYmxlSGVhbHRoEjEud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuR2V0Q2FibGVIZWFsdGhSZXF1ZXN0GjIud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuR2V0Q2FibGVIZWFsdGhSZXNwb25zZSILkAIByvMYBAgBEAMSlQEKE0dldFRlbXBvcmFsQmFzZWxpbmUSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5HZXRUZW1wb3JhbEJhc2VsaW5lUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkdldFRlbXBvcmFsQmFzZWxpbmVSZXNwb25zZSINkAIByvMYBggBEAUgARKbAQoWUmVjb3JkQmFzZWxpbmVTbmFwc2hvdBI5LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLlJlY29yZEJhc2VsaW5lU25hcHNob3RSZXF1ZXN0Gjoud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuUmVjb3JkQmFzZWxpbmVTbmFwc2hvdFJlc3BvbnNlIgrK8xgGCAIgASgBYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("Ci93b3JsZG1vbi9pbmZyYXN0cnVjdHVyZS92MS9pbmZyYXN0cnVjdHVyZS5wcm90bxIad29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEilAMKGkxpc3RJbnRlcm5ldE91dGFnZXNSZXF1ZXN0EiIKBXN0YXJ0GAEgASgDQg7S8xgCCAHY8xgB8PMYA0gAiAEBEiAKA2VuZBgCIAEoA0IO0vMYAggB2PMYAfDzGARIAYgBARI0CglwYWdlX3NpemUYAyABKAVCIdLzGBkSAzEwMBkAAAAAAAAAACEAAAAAAECPQCgB8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQFCCAoGX3N0YXJ0QgYKBF9lbmRCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiK/AQobTGlzdEludGVybmV0T3V0YWdlc1Jlc3BvbnNlEjsKB291dGFnZXMYASADKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5JbnRlcm5ldE91dGFnZRI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIrgDCg5JbnRlcm5ldE91dGFnZRIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIMCgRsaW5rGAMgASgJEhMKC2Rlc2NyaXB0aW9uGAQgASgJEhkKC2RldGVjdGVkX2F0GAUgASgDQgTY8xgBEg8KB2NvdW50cnkYBiABKAkSDgoGcmVnaW9uGAcgASgJEjIKCGxvY2F0aW9uGAggASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxJFCghzZXZlcml0eRgJIAEoDjIzLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkludGVybmV0T3V0YWdlLlNldmVyaXR5EhIKCmNhdGVnb3JpZXMYCiADKAkSDQoFY2F1c2UYCyABKAkSEwoLb3V0YWdlX3R5cGUYDCABKAkSGgoIZW5kZWRfYXQYDSABKANCCNjzGAHg8xgBEhQKDGNvdW50cnlfbmFtZRgOIAEoCSJHCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEgsKB1BBUlRJQUwQARIJCgVNQUpPUhACEgkKBVRPVEFMEAMibgoaTGlzdFNlcnZpY2VTdGF0dXNlc1JlcXVlc3QSRQoGc3RhdHVzGAEgASgOMjAud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuU2VydmljZVN0YXR1cy5TdGF0dXNIAIgBAUIJCgdfc3RhdHVzIoUBChtMaXN0U2VydmljZVN0YXR1c2VzUmVzcG9uc2USOwoIc3RhdHVzZXMYASADKAsyKS53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5TZXJ2aWNlU3RhdHVzEikKB3NvdXJjZXMYAiADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLlAgoNU2VydmljZVN0YXR1cxIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEkUKBnN0YXR1cxgDIAEoDjIwLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLlNlcnZpY2VTdGF0dXMuU3RhdHVzSACIAQESEwoLZGVzY3JpcHRpb24YBCABKAkSCwoDdXJsGAUgASgJEiAKCmNoZWNrZWRfYXQYBiABKANCDNjzGAHg8xgB6PMYARIdCgpsYXRlbmN5X21zGAcgASgFQgTo8xgBSAGIAQEidgoGU3RhdHVzEhYKElNUQVRVU19VTlNQRUNJRklFRBAAEg8KC09QRVJBVElPTkFMEAESDAoIREVHUkFERUQQAhISCg5QQVJUSUFMX09VVEFHRRADEhAKDE1BSk9SX09VVEFHRRAEEg8KC01BSU5URU5BTkNFEAVCCQoHX3N0YXR1c0INCgtfbGF0ZW5jeV9tcyIXChVHZXRDYWJsZUhlYWx0aFJlcXVlc3QikQIKFkdldENhYmxlSGVhbHRoUmVzcG9uc2USHgoMZ2VuZXJhdGVkX2F0GAEgASgDQgjY8xgB6PMYARJOCgZjYWJsZXMYAiADKAsyPi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5HZXRDYWJsZUhlYWx0aFJlc3BvbnNlLkNhYmxlc0VudHJ5EikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZRpcCgtDYWJsZXNFbnRyeRILCgNrZXkYASABKAkSPAoFdmFsdWUYAiABKAsyLS53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5DYWJsZUhlYWx0aFJlY29yZDoCOAEirAIKEUNhYmxlSGVhbHRoUmVjb3JkEkQKBnN0YXR1cxgBIAEoDjI0LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoUmVjb3JkLlN0YXR1cxINCgVzY29yZRgCIAEoARISCgpjb25maWRlbmNlGAMgASgBEhoKDGxhc3RfdXBkYXRlZBgEIAEoA0IE2PMYARJBCghldmlkZW5jZRgFIAMoCzIvLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoRXZpZGVuY2USDAoEbmFtZRgGIAEoCSJBCgZTdGF0dXMSFgoSU1RBVFVTX1VOU1BFQ0lGSUVEEAASBgoCT0sQARIMCghERUdSQURFRBACEgkKBUZBVUxUEAMiSAoTQ2FibGVIZWFsdGhFdmlkZW5jZRIOCgZzb3VyY2UYASABKAkSDwoHc3VtbWFyeRgCIAEoCRIQCgJ0cxgDIAEoA0IE2PMYASLRAQoaR2V0VGVtcG9yYWxCYXNlbGluZVJlcXVlc3QSWgoEdHlwZRgBIAEoCUJM0vMYSAgBShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIhCgZyZWdpb24YAiABKAlCEdLzGA0SBmdsb2JhbDiAAVADEioKBWNvdW50GAMgASgBQhbS8xgSGQAAAAAAAAAAIQAANCb1awxDSACIAQFCCAoGX2NvdW50IucBChtHZXRUZW1wb3JhbEJhc2VsaW5lUmVzcG9uc2USPAoHYW5vbWFseRgBIAEoCzIrLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkJhc2VsaW5lQW5vbWFseRI7CghiYXNlbGluZRgCIAEoCzIpLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkJhc2VsaW5lU3RhdHMSEAoIbGVhcm5pbmcYAyABKAgSFAoMc2FtcGxlX2NvdW50GAQgASgFEhYKDnNhbXBsZXNfbmVlZGVkGAUgASgFEg0KBWVycm9yGAYgASgJIkgKD0Jhc2VsaW5lQW5vbWFseRIPCgd6X3Njb3JlGAEgASgBEhAKCHNldmVyaXR5GAIgASgJEhIKCm11bHRpcGxpZXIYAyABKAEiRAoNQmFzZWxpbmVTdGF0cxIMCgRtZWFuGAEgASgBEg8KB3N0ZF9kZXYYAiABKAESFAoMc2FtcGxlX2NvdW50GAMgASgFImgKHVJlY29yZEJhc2VsaW5lU25hcHNob3RSZXF1ZXN0EkcKB3VwZGF0ZXMYASADKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5CYXNlbGluZVVwZGF0ZUIK0vMYBggBMBRYASLLAQoOQmFzZWxpbmVVcGRhdGUSWgoEdHlwZRgBIAEoCUJM0vMYSAgBShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIhCgZyZWdpb24YAiABKAlCEdLzGA0SBmdsb2JhbDiAAVADEjAKBWNvdW50GAMgASgBQhzS8xgYCAEZAAAAAAAAAAAhAAA0JvVrDENiAjQySACIAQFCCAoGX2NvdW50IkAKHlJlY29yZEJhc2VsaW5lU25hcHNob3RSZXNwb25zZRIPCgd1cGRhdGVkGAEgASgFEg0KBWVycm9yGAIgASgJItEBChRMaXN0QmFzZWxpbmVzUmVxdWVzdBJYCgR0eXBlGAEgASgJQkrS8xhGShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIMCgRtaW5lGAIgASgIEjQKCXBhZ2Vfc2l6ZRgDIAEoBUIh0vMYGRIDMTAwGQAAAAAAAAAAIQAAAAAAQI9AKAHw8xgCEhsKBmN1cnNvchgEIAEoCUIL0vMYAziAEPDzGAEikQEKFUxpc3RCYXNlbGluZXNSZXNwb25zZRI+CgliYXNlbGluZXMYASADKAsyKy53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5CYXNlbGluZVN1bW1hcnkSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlImEKD0Jhc2VsaW5lU3VtbWFyeRIMCgR0eXBlGAEgASgJEg4KBnJlZ2lvbhgCIAEoCRIUCgxzYW1wbGVfY291bnQYAyABKAUSDAoEbWVhbhgEIAEoARIMCgRtaW5lGAUgASgIIpgBChVEZWxldGVCYXNlbGluZVJlcXVlc3QSWgoEdHlwZRgBIAEoCUJM0vMYSAgBShBtaWxpdGFyeV9mbGlnaHRzSgd2ZXNzZWxzSghwcm90ZXN0c0oEbmV3c0oIYWlzX2dhcHNKD3NhdGVsbGl0ZV9maXJlcxIjCgZyZWdpb24YAiABKAlCE9LzGA8IATiAAVADYgZiYWx0aWMiKQoWRGVsZXRlQmFzZWxpbmVSZXNwb25zZRIPCgdkZWxldGVkGAEgASgIMooIChVJbmZyYXN0cnVjdHVyZVNlcnZpY2USkwEKE0xpc3RJbnRlcm5ldE91dGFnZXMSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5MaXN0SW50ZXJuZXRPdXRhZ2VzUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkxpc3RJbnRlcm5ldE91dGFnZXNSZXNwb25zZSILkAIByvMYBAgBEAISkwEKE0xpc3RTZXJ2aWNlU3RhdHVzZXMSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5MaXN0U2VydmljZVN0YXR1c2VzUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkxpc3RTZXJ2aWNlU3RhdHVzZXNSZXNwb25zZSILkAIByvMYBAgBEAEShAEKDkdldENhYmxlSGVhbHRoEjEud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuR2V0Q2FibGVIZWFsdGhSZXF1ZXN0GjIud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuR2V0Q2FibGVIZWFsdGhSZXNwb25zZSILkAIByvMYBAgBEAMSlQEKE0dldFRlbXBvcmFsQmFzZWxpbmUSNi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5HZXRUZW1wb3JhbEJhc2VsaW5lUmVxdWVzdBo3LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkdldFRlbXBvcmFsQmFzZWxpbmVSZXNwb25zZSINkAIByvMYBggBEAUgARKbAQoWUmVjb3JkQmFzZWxpbmVTbmFwc2hvdBI5LndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLlJlY29yZEJhc2VsaW5lU25hcHNob3RSZXF1ZXN0Gjoud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuUmVjb3JkQmFzZWxpbmVTbmFwc2hvdFJlc3BvbnNlIgrK8xgGCAIgASgBEoMBCg1MaXN0QmFzZWxpbmVzEjAud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuTGlzdEJhc2VsaW5lc1JlcXVlc3QaMS53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5MaXN0QmFzZWxpbmVzUmVzcG9uc2UiDZACAcrzGAYIARAFKAESgQEKDkRlbGV0ZUJhc2VsaW5lEjEud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuRGVsZXRlQmFzZWxpbmVSZXF1ZXN0GjIud29ybGRtb24uaW5mcmFzdHJ1Y3R1cmUudjEuRGVsZXRlQmFzZWxpbmVSZXNwb25zZSIIyvMYBAgEKAFiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects outages. Keep the filters unchanged while following a cursor.
@@ -869,6 +869,174 @@ export const RecordBaselineSnapshotResponseSchema: GenMessage<RecordBaselineSnap
   messageDesc(file_worldmon_infrastructure_v1_infrastructure, 16);
 
 /**
+ * Selects baselines. Keep the filters unchanged while following a cursor.
+ *
+ * @generated from message worldmon.infrastructure.v1.ListBaselinesRequest
+ */
+export type ListBaselinesRequest = Message<"worldmon.infrastructure.v1.ListBaselinesRequest"> & {
+  /**
+   * Only baselines of this type.
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * Only baselines that the caller started.
+   *
+   * @generated from field: bool mine = 2;
+   */
+  mine: boolean;
+
+  /**
+   * Maximum number of records in a page.
+   *
+   * @generated from field: int32 page_size = 3;
+   */
+  pageSize: number;
+
+  /**
+   * The previous page's `pagination.cursor`.
+   *
+   * @generated from field: string cursor = 4;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message worldmon.infrastructure.v1.ListBaselinesRequest.
+ * Use `create(ListBaselinesRequestSchema)` to create a new message.
+ */
+export const ListBaselinesRequestSchema: GenMessage<ListBaselinesRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_infrastructure_v1_infrastructure, 17);
+
+/**
+ * A page of baselines.
+ *
+ * @generated from message worldmon.infrastructure.v1.ListBaselinesResponse
+ */
+export type ListBaselinesResponse = Message<"worldmon.infrastructure.v1.ListBaselinesResponse"> & {
+  /**
+   * Ordered by type and region.
+   *
+   * @generated from field: repeated worldmon.infrastructure.v1.BaselineSummary baselines = 1;
+   */
+  baselines: BaselineSummary[];
+
+  /**
+   * The cursor for the next page.
+   *
+   * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
+   */
+  pagination?: PaginationResponse | undefined;
+};
+
+/**
+ * Describes the message worldmon.infrastructure.v1.ListBaselinesResponse.
+ * Use `create(ListBaselinesResponseSchema)` to create a new message.
+ */
+export const ListBaselinesResponseSchema: GenMessage<ListBaselinesResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_infrastructure_v1_infrastructure, 18);
+
+/**
+ * A stored baseline.
+ *
+ * @generated from message worldmon.infrastructure.v1.BaselineSummary
+ */
+export type BaselineSummary = Message<"worldmon.infrastructure.v1.BaselineSummary"> & {
+  /**
+   * What is counted.
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * Where it is counted.
+   *
+   * @generated from field: string region = 2;
+   */
+  region: string;
+
+  /**
+   * Samples stored.
+   *
+   * @generated from field: int32 sample_count = 3;
+   */
+  sampleCount: number;
+
+  /**
+   * Their mean.
+   *
+   * @generated from field: double mean = 4;
+   */
+  mean: number;
+
+  /**
+   * True when the caller started it, so that it counts against their share.
+   *
+   * @generated from field: bool mine = 5;
+   */
+  mine: boolean;
+};
+
+/**
+ * Describes the message worldmon.infrastructure.v1.BaselineSummary.
+ * Use `create(BaselineSummarySchema)` to create a new message.
+ */
+export const BaselineSummarySchema: GenMessage<BaselineSummary> = /*@__PURE__*/
+  messageDesc(file_worldmon_infrastructure_v1_infrastructure, 19);
+
+/**
+ * Names the baseline to delete.
+ *
+ * @generated from message worldmon.infrastructure.v1.DeleteBaselineRequest
+ */
+export type DeleteBaselineRequest = Message<"worldmon.infrastructure.v1.DeleteBaselineRequest"> & {
+  /**
+   * What is counted.
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * Where it is counted, in any case. It has no default here, so that leaving it out cannot delete `global`.
+   *
+   * @generated from field: string region = 2;
+   */
+  region: string;
+};
+
+/**
+ * Describes the message worldmon.infrastructure.v1.DeleteBaselineRequest.
+ * Use `create(DeleteBaselineRequestSchema)` to create a new message.
+ */
+export const DeleteBaselineRequestSchema: GenMessage<DeleteBaselineRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_infrastructure_v1_infrastructure, 20);
+
+/**
+ * The result of a deletion.
+ *
+ * @generated from message worldmon.infrastructure.v1.DeleteBaselineResponse
+ */
+export type DeleteBaselineResponse = Message<"worldmon.infrastructure.v1.DeleteBaselineResponse"> & {
+  /**
+   * False when there was no such baseline.
+   *
+   * @generated from field: bool deleted = 1;
+   */
+  deleted: boolean;
+};
+
+/**
+ * Describes the message worldmon.infrastructure.v1.DeleteBaselineResponse.
+ * Use `create(DeleteBaselineResponseSchema)` to create a new message.
+ */
+export const DeleteBaselineResponseSchema: GenMessage<DeleteBaselineResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_infrastructure_v1_infrastructure, 21);
+
+/**
  * The health of the internet, online services and submarine cables, and baselines of the caller's own counts.
  *
  * @generated from service worldmon.infrastructure.v1.InfrastructureService
@@ -918,7 +1086,8 @@ export const InfrastructureService: GenService<{
   /**
    * Adds counts to baselines. A batch's valid items are written as one transaction, on disk before the reply.
    * With an `Idempotency-Key` header of up to 255 characters, a batch that the same caller sends again within 24 hours
-   * gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys.
+   * gets its first reply and counts once. A server holds at most 10,000 baselines and 100,000 such keys,
+   * and one caller at most nine tenths of what the others leave.
    *
    * @generated from rpc worldmon.infrastructure.v1.InfrastructureService.RecordBaselineSnapshot
    */
@@ -926,6 +1095,27 @@ export const InfrastructureService: GenService<{
     methodKind: "unary";
     input: typeof RecordBaselineSnapshotRequestSchema;
     output: typeof RecordBaselineSnapshotResponseSchema;
+  },
+  /**
+   * Lists the stored baselines, ordered by type and region.
+   *
+   * @generated from rpc worldmon.infrastructure.v1.InfrastructureService.ListBaselines
+   */
+  listBaselines: {
+    methodKind: "unary";
+    input: typeof ListBaselinesRequestSchema;
+    output: typeof ListBaselinesResponseSchema;
+  },
+  /**
+   * Deletes a baseline with all its samples, which frees its place. A key may delete only those that it started.
+   * The operator's commands, and any caller of a server without keys, may delete every one.
+   *
+   * @generated from rpc worldmon.infrastructure.v1.InfrastructureService.DeleteBaseline
+   */
+  deleteBaseline: {
+    methodKind: "unary";
+    input: typeof DeleteBaselineRequestSchema;
+    output: typeof DeleteBaselineResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_infrastructure_v1_infrastructure, 0);

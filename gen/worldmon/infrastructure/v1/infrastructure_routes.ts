@@ -18,5 +18,7 @@ export const InfrastructureServiceRoutes = {
     getCableHealth: {"verb":"GET","path":"/api/infrastructure/v1/get-cable-health","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
     getTemporalBaseline: {"verb":"GET","path":"/api/infrastructure/v1/get-temporal-baseline","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":true,"perCaller":false},
     recordBaselineSnapshot: {"verb":"POST","path":"/api/infrastructure/v1/record-baseline-snapshot","aliases":[],"cacheTier":"no-store","scope":"write","errorsInBody":true,"perCaller":true},
+    listBaselines: {"verb":"GET","path":"/api/infrastructure/v1/list-baselines","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false,"perCaller":true},
+    deleteBaseline: {"verb":"DELETE","path":"/api/infrastructure/v1/delete-baseline","aliases":[],"cacheTier":"no-store","scope":"write","errorsInBody":false,"perCaller":true},
   },
 } as const;

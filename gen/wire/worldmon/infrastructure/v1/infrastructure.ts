@@ -304,3 +304,51 @@ export interface RecordBaselineSnapshotResponse {
   /** Why the request is invalid, or which items were left out and why. Empty when all were applied. */
   error: string;
 }
+
+/** Selects baselines. Keep the filters unchanged while following a cursor. */
+export interface ListBaselinesRequest {
+  /** Only baselines of this type. */
+  type: string;
+  /** Only baselines that the caller started. */
+  mine: boolean;
+  /** Maximum number of records in a page. */
+  page_size: number;
+  /** The previous page's `pagination.cursor`. */
+  cursor: string;
+}
+
+/** A page of baselines. */
+export interface ListBaselinesResponse {
+  /** Ordered by type and region. */
+  baselines: BaselineSummary[];
+  /** The cursor for the next page. */
+  pagination?: PaginationResponse | undefined;
+}
+
+/** A stored baseline. */
+export interface BaselineSummary {
+  /** What is counted. */
+  type: string;
+  /** Where it is counted. */
+  region: string;
+  /** Samples stored. */
+  sample_count: number;
+  /** Their mean. */
+  mean: number;
+  /** True when the caller started it, so that it counts against their share. */
+  mine: boolean;
+}
+
+/** Names the baseline to delete. */
+export interface DeleteBaselineRequest {
+  /** What is counted. */
+  type: string;
+  /** Where it is counted, in any case. It has no default here, so that leaving it out cannot delete `global`. */
+  region: string;
+}
+
+/** The result of a deletion. */
+export interface DeleteBaselineResponse {
+  /** False when there was no such baseline. */
+  deleted: boolean;
+}
