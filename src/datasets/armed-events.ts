@@ -120,7 +120,7 @@ export function pageArmedEvents(
     attempts.push({
       provider: gdelt,
       async answer(attempt) {
-        const page = pageReports(
+        const page = await pageReports(
           attempt,
           await needArchive(attempt, deps),
           { list: LIST.armed, start, end, country, box },

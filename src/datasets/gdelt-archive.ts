@@ -114,13 +114,16 @@ export interface ReportQuery extends Selection, RangeRequest {
   size?: number;
 }
 
+/** Unpacking is what costs: a file's index is searched first, and a file that it rules out does not count. */
+const MAX_FILES_PER_PAGE = 288;
+
 /** Pages reports, newest first and then by id. A report's time is that of its file. */
-export function pageReports<Item>(
+export async function pageReports<Item>(
   context: RequestContext,
   archive: Archive,
   query: ReportQuery,
   toRecord: (report: Report, atMs: number) => Item,
-): Page<Item> {
+): Promise<Page<Item>> {
   const range = rangeOf(query, archive.untilMs, KEPT_MS);
   if (range.endMs < archive.fromMs || (query.start !== undefined && range.startMs <= archive.fromMs - FILE_MS)) {
     context.report(gdelt, { partial: `Nothing from before ${isoSecond(archive.fromMs)} is held` });
@@ -134,10 +137,18 @@ export function pageReports<Item>(
   const endMs = Math.min(range.endMs, after ? -after[0] : range.endMs);
   const items: Item[] = [];
   let last: Position | undefined;
+  // A list with a size of its own has no next page, and needs no more files than records.
+  let filesLeft = Math.max(MAX_FILES_PER_PAGE, (query.size ?? 0) + 1);
+  const slice = new Slice();
   for (const file of archive.files) {
     if (file.stampMs > endMs) continue;
     if (file.stampMs < range.startMs) break;
-    for (const report of selectReports(file, query)) {
+    // The empty id sorts first, so the next page starts with this file.
+    if (filesLeft === 0) return pageOf(context, items, { after: newestFirst(file.stampMs, "") });
+    if (slice.spent()) await slice.next();
+    const reports = selectReports(file, query);
+    if (reports.length > 0) filesLeft--;
+    for (const report of reports) {
       const position = newestFirst(file.stampMs, report.id);
       if ((after && comparePositions(position, after) <= 0) || query.keep?.(report) === false) continue;
       if (last && items.length === (query.size ?? context.paging.size)) return pageOf(context, items, { after: last });

@@ -10,6 +10,9 @@ export interface Page<Item> {
   pagination: { cursor: string; hasMore: boolean };
 }
 
+/** A page that has looked at this many records ends there, however few of them matched. */
+export const MAX_RECORDS_SCANNED = 50_000;
+
 /** Ends a page. With no cursor it is the last. */
 export function pageOf<Item>(context: RequestContext, items: Item[], next?: Cursor): Page<Item> {
   return { items, pagination: { cursor: next ? context.paging.write(next) : "", hasMore: next !== undefined } };
@@ -24,7 +27,10 @@ export function pageSorted<Item>(
 ): Page<Item> {
   const { size, cursor } = context.paging;
   const items: Item[] = [];
-  for (let index = cursor ? indexAfter(records, positionOf, cursor.after) : 0; index < records.length; index++) {
+  const from = cursor ? indexAfter(records, positionOf, cursor.after) : 0;
+  for (let index = from; index < records.length; index++) {
+    if (index - from === MAX_RECORDS_SCANNED)
+      return pageOf(context, items, { after: positionOf(records[index - 1] as Item) });
     const record = records[index] as Item;
     if (!keep(record)) continue;
     if (items.length === size) return pageOf(context, items, { after: positionOf(items[size - 1] as Item) });

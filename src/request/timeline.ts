@@ -4,7 +4,7 @@ import type { ReadOptions } from "../feeds/feeds.js";
 import { SHORTEST_WINDOW_MS, type TimeWindow, type WindowRecords, windowAt } from "../models/time-windows.js";
 import type { Provider } from "../upstream/provider.js";
 import type { Reading, RequestContext } from "./context.js";
-import { type Page, pageOf } from "./pages.js";
+import { MAX_RECORDS_SCANNED, type Page, pageOf } from "./pages.js";
 import type { Range } from "./range.js";
 import { DistinctRecords } from "./revisions.js";
 
@@ -48,10 +48,10 @@ export async function pageTimeline<Item>(context: RequestContext, timeline: Time
     return pageOf(context, items, { after: last, state: [spanMs, ...ids].join(" ") });
   };
   let maxAgeMs: number | undefined;
-  const seen = { windows: 0, fetches: 0, served: 0, failures: 0 };
+  const seen = { windows: 0, fetches: 0, served: 0, failures: 0, records: 0 };
 
   for (let atMs = -after[0]; atMs >= range.startMs; atMs = -after[0]) {
-    if (seen.fetches === MAX_FETCHES || seen.windows++ === MAX_WINDOWS) break;
+    if (seen.fetches === MAX_FETCHES || seen.windows++ === MAX_WINDOWS || seen.records >= MAX_RECORDS_SCANNED) break;
     const window = windowAt(atMs, spanMs, context.nowMs);
     // Once the provider has failed, it is not asked again for this page.
     const {
@@ -84,6 +84,7 @@ export async function pageTimeline<Item>(context: RequestContext, timeline: Time
     const end = indexAfter(value.records, positionOf, before(range.startMs - 1));
     for (let index = indexAfter(value.records, positionOf, after); index < end; index++) {
       const record = value.records[index] as Item;
+      seen.records++;
       if (!keep(record) || distinct.isRepeat(record)) continue;
       if (items.length === size) return pageUpTo(positionOf(items[size - 1] as Item));
       items.push(record);

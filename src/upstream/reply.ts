@@ -1,6 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { z } from "zod";
 import { Failure } from "./failure.js";
+import { parseJsonInSlices } from "./sliced-json.js";
 
 /** A provider's answer. Its body can be read once, by any one of these means. */
 export class Reply {
@@ -23,7 +24,7 @@ export class Reply {
   }
 
   async json<Value>(schema: z.ZodType<Value>): Promise<Value> {
-    return schema.parse(parseJson(await this.text()));
+    return schema.parse(await parseJson(await this.text()));
   }
 }
 
@@ -31,9 +32,9 @@ export function charsetOf(contentType = ""): string | undefined {
   return /;\s*charset="?([\w.:-]+)/i.exec(contentType)?.[1];
 }
 
-export function parseJson(text: string): unknown {
+export async function parseJson(text: string): Promise<unknown> {
   try {
-    return JSON.parse(text);
+    return await parseJsonInSlices(text);
   } catch {
     throw new Failure(
       "unreadable",

@@ -205,7 +205,21 @@ test("the sorted table and its grid find what a plain filter finds", async () =>
         )
         .sort((a, b) => b.minute - a.minute || a.latitude - b.latitude || a.longitude - b.longitude);
       const marks = (list) => list.map(({ minute, spot }) => [minute, spot]);
-      expect(marks(searchFires([await builder.build()], query, limit))).toEqual(marks(expected.slice(0, limit)));
+      expect(marks(searchFires([await builder.build()], query, limit).matches)).toEqual(
+        marks(expected.slice(0, limit)),
+      );
+
+      // In two tables and with a budget of two rows, going on from each stop finds the same.
+      const halves = [new FireTableBuilder(), new FireTableBuilder()];
+      for (const each of spotted) halves[each.minute % 2].add(each);
+      const tables = await Promise.all(halves.map((half) => half.build()));
+      const walked = [];
+      for (let { after } = query; after; ) {
+        const { matches, stoppedAt } = searchFires(tables, { ...query, after }, limit, 2);
+        walked.push(...matches);
+        after = matches.length === limit ? matches.at(-1) : stoppedAt;
+      }
+      expect(marks(walked)).toEqual(marks(expected));
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 300 });

@@ -65,8 +65,10 @@ export async function pageFires(
       return endAt(after);
     }
     const oldestMinute = Math.ceil(Math.max(startMs, period.startMs) / MINUTE_MS);
-    found.push(...searchFires(tables, { ...filters, after, oldestMinute }, size + 1 - found.length));
+    const { matches, stoppedAt } = searchFires(tables, { ...filters, after, oldestMinute }, size + 1 - found.length);
+    found.push(...matches);
     if (found.length > size) return endAt(found[size - 1]);
+    if (stoppedAt) return endAt(stoppedAt);
     after = positionBefore(period.startMs - 1);
   }
   return endAt();

@@ -26,24 +26,50 @@ export interface TableQuery {
 
 export const comparePositions = (a: FirePosition, b: FirePosition): number => b.minute - a.minute || a.spot - b.spot;
 
+/** About this many rows of each table are looked at in one search. */
+const MAX_ROWS_SCANNED = 100_000;
+
+export interface FireSearch {
+  matches: FireMatch[];
+  /** Set when the search gave up early. Every match up to and including this position was found. */
+  stoppedAt: FirePosition | undefined;
+}
+
 /** The first `limit` matches across the tables, in the list's order. */
-export function searchFires(tables: readonly FireTable[], query: TableQuery, limit: number): FireMatch[] {
+export function searchFires(
+  tables: readonly FireTable[],
+  query: TableQuery,
+  limit: number,
+  maxRows = MAX_ROWS_SCANNED,
+): FireSearch {
   const found: FireMatch[] = [];
+  const stops: FirePosition[] = [];
   for (const table of tables) {
-    for (const row of matchingRows(table, query, limit))
-      found.push({ table, row, minute: table.minutes[row] as number, spot: table.spots[row] as number });
+    const at = (row: number): FireMatch => ({
+      table,
+      row,
+      minute: table.minutes[row] as number,
+      spot: table.spots[row] as number,
+    });
+    const { rows, lastScanned } = matchingRows(table, query, limit, maxRows);
+    found.push(...rows.map(at));
+    if (lastScanned !== undefined) stops.push(at(lastScanned));
   }
-  return found
+  const [stoppedAt] = stops.sort(comparePositions);
+  const matches = found
+    .filter((position) => !stoppedAt || comparePositions(position, stoppedAt) <= 0)
     .sort(comparePositions)
-    .filter((position, index) => index === 0 || comparePositions(found[index - 1] as FirePosition, position) !== 0)
+    .filter((position, index, all) => index === 0 || comparePositions(all[index - 1] as FirePosition, position) !== 0)
     .slice(0, limit);
+  return { matches, stoppedAt };
 }
 
 function matchingRows(
   table: FireTable,
   { after, oldestMinute, box, minConfidence }: TableQuery,
   limit: number,
-): number[] {
+  maxRows: number,
+): { rows: number[]; lastScanned: number | undefined } {
   const { minutes, spots, flags, rowsByCell, cellStarts } = table;
   const isConfident = (row: number): boolean => confidenceOf(flags[row] as number) >= minConfidence;
   const from = firstIndex(
@@ -52,9 +78,14 @@ function matchingRows(
   );
   const end = firstIndex(minutes.length, (row) => (minutes[row] as number) < oldestMinute);
   const rows: number[] = [];
+  const resultAt = (until: number): ReturnType<typeof matchingRows> => ({
+    rows: Array.from(Uint32Array.from(rows).sort().subarray(0, limit)),
+    lastScanned: until < end && rows.length < limit ? until - 1 : undefined,
+  });
   if (!box) {
-    for (let row = from; row < end && rows.length < limit; row++) if (isConfident(row)) rows.push(row);
-    return rows;
+    const until = Math.min(end, from + maxRows);
+    for (let row = from; row < until && rows.length < limit; row++) if (isConfident(row)) rows.push(row);
+    return resultAt(until);
   }
   // For each cell with rows left: where its next row is in `rowsByCell`, and where its rows stop.
   const cells: { at: number; stop: number }[] = [];
@@ -67,17 +98,23 @@ function matchingRows(
     });
   });
   // Advance all cells together in growing steps, so the work depends on the page size and not the table size.
-  for (let until = from, stride = limit; until < end && rows.length < limit; stride = Math.ceil(stride * 1.5)) {
-    until = Math.min(until + stride, end);
+  let until = from;
+  for (
+    let stride = limit, scanned = 0;
+    until < end && rows.length < limit && scanned < maxRows;
+    stride = Math.ceil(stride * 1.5)
+  ) {
+    until = Math.min(until + Math.min(stride, maxRows), end);
     for (const cell of cells) {
       for (let taken = 0; taken < limit && cell.at < cell.stop && (rowsByCell[cell.at] as number) < until; cell.at++) {
         const row = rowsByCell[cell.at] as number;
         const spot = spots[row] as number;
+        scanned++;
         if (!isConfident(row) || !boxHolds(box, latitudeOf(spot), longitudeOf(spot))) continue;
         rows.push(row);
         taken++;
       }
     }
   }
-  return Array.from(Uint32Array.from(rows).sort().subarray(0, limit));
+  return resultAt(until);
 }

@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type Flight, FlightSchema } from "../../../gen/worldmon/aviation/v1/aviation_pb.js";
 import { compareText } from "../../base/order.js";
+import { Slice } from "../../base/slices.js";
 import type { Point } from "../../geo/geometry.js";
 import { countryOfAddress } from "../../reference/aircraft-addresses.js";
 import type { Contact } from "./contact.js";
@@ -17,15 +18,18 @@ export interface AircraftTable {
 
 const MEASURES = 8;
 
-export function toAircraftTable(contacts: readonly Contact[], takenAtMs: number): AircraftTable {
+export async function toAircraftTable(contacts: readonly Contact[], takenAtMs: number): Promise<AircraftTable> {
+  const slice = new Slice();
   const byAddress = new Map(contacts.filter(({ fix }) => fix).map((contact) => [contact.icao24, contact]));
+  if (slice.spent()) await slice.next();
   const rows = [...byAddress.values()].sort((a, b) => compareText(a.icao24, b.icao24));
   const measures = new Float64Array(rows.length * MEASURES);
-  rows.forEach(({ fix, onGround, altitudeFt, headingDegrees, speedKt, climbFtPerMinute }, row) => {
+  for (const [row, { fix, onGround, altitudeFt, headingDegrees, speedKt, climbFtPerMinute }] of rows.entries()) {
+    if (slice.spent()) await slice.next();
     const place = [fix?.latitude, fix?.longitude, fix?.atMs, Number(onGround)];
     const values = [...place, altitudeFt, headingDegrees, speedKt, climbFtPerMinute];
     for (const [column, value] of values.entries()) measures[row * MEASURES + column] = value ?? Number.NaN;
-  });
+  }
   return {
     takenAtMs,
     addresses: rows.map(({ icao24 }) => icao24),

@@ -129,7 +129,7 @@ export const adsbLolCircle = defineFeed<Point, AircraftTable>({
   probe: () => ({ latitude: 51, longitude: 0 }),
   async load(centre, io) {
     const contacts = await fetchContacts(`/point/${centre.latitude}/${centre.longitude}/250`, io);
-    const value = toAircraftTable(contacts.value, contacts.dataAtMs);
+    const value = await toAircraftTable(contacts.value, contacts.dataAtMs);
     return { ...contacts, value, note: unlocatedNote(contacts.value) };
   },
 });

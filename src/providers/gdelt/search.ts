@@ -54,7 +54,7 @@ const Article = z.object({
 });
 
 /** Rejections, throttling and outages can all arrive as plain text with status 200. */
-function articlesIn(body: string): unknown[] {
+async function articlesIn(body: string): Promise<unknown[]> {
   const text = body.trim();
   if (/^please limit requests/i.test(text)) throw new Failure("rate_limited", "is throttling searches");
   if (/^[a-z][^{}<]{0,500}$/i.test(text)) {
@@ -68,7 +68,7 @@ function articlesIn(body: string): unknown[] {
   const repaired = text.replace(/\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})?|\p{Cc}/gu, (found) =>
     found === "\\" ? "\\\\" : found.length === 1 ? " " : found,
   );
-  return SearchResult.parse(parseJson(repaired)).articles;
+  return SearchResult.parse(await parseJson(repaired)).articles;
 }
 
 function toDocument(article: z.infer<typeof Article>): NewsDocument {

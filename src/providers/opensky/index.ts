@@ -129,7 +129,8 @@ export const openskyStates = defineFeed<null, MilitarySnapshot & { traffic: Airc
       if (contact && confidenceOf(contact)) military.push(contact);
       return contact;
     });
-    const value = { ...militarySnapshot(military, time, io.previous), traffic: toAircraftTable(contacts.value, time) };
+    const traffic = await toAircraftTable(contacts.value, time);
+    const value = { ...militarySnapshot(military, time, io.previous), traffic };
     return { ...contacts, value, dataAtMs: time, note: unlocatedNote(contacts.value) };
   },
 });

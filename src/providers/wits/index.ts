@@ -121,7 +121,7 @@ export const witsSeries = defineFeed<WitsKey, WitsValue[]>({
       // WITS may not offer bound rates, so a refusal of them is not an outage.
       if (body.includes("NoRecordsFound") || (reply.status >= 400 && topic === "bound rates")) return undefined;
       if (reply.status >= 400) throw new Failure("refused", `answered ${reply.status}`, { status: reply.status });
-      return Sdmx.parse(parseJson(body));
+      return Sdmx.parse(await parseJson(body));
     });
     return loadedYears(sdmx ? await readSdmx(sdmx, key) : { value: [], read: 0, dropped: 0 });
   },

@@ -51,7 +51,7 @@ export function iranEvents(
       provider: gdelt,
       async answer(attempt) {
         const archive = await needArchive(attempt, deps);
-        const { items, pagination } = pageReports(
+        const { items, pagination } = await pageReports(
           attempt,
           archive,
           { list: LIST.iran, box, size: MAX_EVENTS },

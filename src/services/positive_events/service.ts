@@ -29,7 +29,7 @@ export const positiveEvents = defineDomain(PositiveEventsServiceRoutes, {
       const { start, end, country, category } = request;
       const keep = (report: Report): boolean => !category || report.category === category;
       const query = { list: LIST.positive, start, end, country, box: boxOf(request), keep };
-      const { items, pagination } = pageReports(context, await needArchive(context, deps), query, toEvent);
+      const { items, pagination } = await pageReports(context, await needArchive(context, deps), query, toEvent);
       return { events: items, pagination };
     },
   }),
