@@ -6,15 +6,17 @@ import { DAY, NOW, startApi } from "../support/api.js";
 
 const NEWEST_MS = NOW - (NOW % FILE_MS);
 const FILES = 2800;
+/** Counted in files from the newest. */
+const REFORMS = [287, 288, FILES - 1];
 
-/** Nearly thirty days of files, with one report each. Only the oldest is a reform. */
+/** Nearly thirty days of files, with one report each. */
 async function withArchive() {
   const api = await startApi();
   const fileAt = (age) => {
     const report = {
       id: `${age}`,
       lists: LIST.armed | LIST.positive,
-      category: age === FILES - 1 ? "reform" : "aid",
+      category: REFORMS.includes(age) ? "reform" : "aid",
       ...{ label: "", actors: [], tone: 3, url: "", country: "UA", placeName: "Kharkiv", level: "locality" },
       ...{ latitude: 50, longitude: 36 },
     };
@@ -32,12 +34,10 @@ async function withArchive() {
 test("a page opens at most 288 GDELT files, and the cursor goes on from there", async () => {
   const { ok, walk } = await withArchive();
   const [POSITIVE, ARMED] = ["positive_events/list-positive-geo-events", "conflict/list-armed-events"];
-  expect(await ok(POSITIVE, { category: "reform" })).toMatchObject({ events: [], pagination: { has_more: true } });
-  expect(await walk(POSITIVE, { category: "reform" }, "events")).toMatchObject([{ id: `${FILES - 1}` }]);
-
-  expect((await ok(POSITIVE, { page_size: 1000 })).events).toHaveLength(288);
-  const ids = (await walk(POSITIVE, { page_size: 1000 }, "events")).map(({ id }) => Number(id));
-  expect(ids).toEqual([...Array(FILES).keys()]);
+  const ages = (events) => events.map(({ id }) => Number(id));
+  const first = await ok(POSITIVE, { category: "reform" });
+  expect([ages(first.events), first.pagination.has_more]).toEqual([[287], true]);
+  expect(ages(await walk(POSITIVE, { category: "reform" }, "events"))).toEqual(REFORMS);
   // The index rules out every file, so none is opened.
   expect(await ok(ARMED, { country: "FR" })).toMatchObject({ events: [], pagination: { has_more: false } });
 });

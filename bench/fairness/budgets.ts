@@ -1,0 +1,117 @@
+import { DAY_MS } from "../../src/base/time.js";
+import { API_KEY } from "../support/key.js";
+import { QUAKE_RANGE, QUAKES } from "../support/queries.js";
+import { type Rival, repeat, type Scenario, statusOf } from "./scenario.js";
+
+/** A path, and the JSON body that makes it a POST. */
+type Call = readonly [path: string, body?: object];
+
+function send({ server }: Rival, key: string, [path, body]: Call, signal?: AbortSignal): Promise<Response> {
+  const headers = { "x-api-key": key, "content-type": "application/json" };
+  return fetch(server.url + path, {
+    method: body ? "POST" : "GET",
+    headers,
+    body: body && JSON.stringify(body),
+    signal,
+  });
+}
+
+const listOf = <Item>(length: number, batch: number, itemOf: (index: number) => Item): Item[] =>
+  Array.from({ length }, (_, index) => itemOf(batch * length + index));
+
+interface Drain extends Pick<Scenario, "name" | "env"> {
+  loops: number;
+  /** A request for `size` things that nobody has asked for. */
+  callOf(batch: number, size: number): Call;
+  size: number;
+  /** In the reply to another caller, who asks for one when the time is up. */
+  served: RegExp;
+}
+
+function draining({ name, env, loops, callOf, size, served }: Drain): Scenario {
+  return {
+    name,
+    env,
+    async run(rival) {
+      const outcome = await repeat(rival.signal, { loops, pauseMs: 100 }, async (batch) => {
+        const response = await send(rival, rival.key, callOf(batch, size), rival.signal);
+        return /your share/i.test(await response.text()) ? "share used up" : response.status;
+      });
+      const reply = await (await send(rival, API_KEY, callOf(999_999, 1))).text();
+      if (!served.test(reply)) throw new Error(`Another caller got ${reply}`);
+      return outcome;
+    },
+  };
+}
+
+const POSITIVE_EVENTS = "/api/positive_events/v1/list-positive-geo-events";
+
+export const budgetScenarios: readonly Scenario[] = [
+  draining({
+    name: "invented symbols",
+    loops: 5,
+    size: 50,
+    callOf: (batch, size) => [
+      `/api/market/v1/list-market-quotes?${listOf(size, batch, (n) => `symbols=Z${n}`).join("&")}`,
+    ],
+    served: /"provider":"yahoo-finance","state":"FRESH"/,
+  }),
+  draining({
+    name: "aircraft batches",
+    loops: 9,
+    size: 100,
+    callOf: (batch, size) => [
+      "/api/military/v1/get-aircraft-details-batch",
+      { icao24s: listOf(size, batch, (n) => (0xa00000 + n).toString(16)) },
+    ],
+    served: /"provider":"adsbdb","state":"FRESH"/,
+  }),
+  draining({
+    name: "model calls",
+    env: () => ({ GROQ_API_KEY: "bench-key", WORLDMON_LLM_DAILY_TOKENS: "20000" }),
+    loops: 1,
+    size: 20,
+    callOf: (batch, size) => [
+      "/api/news/v1/summarize-article",
+      { provider: "cloud", headlines: listOf(size, batch, (n) => `${n}${" port closed".repeat(size)}`) },
+    ],
+    served: /"fallback":false/,
+  }),
+  draining({
+    name: "new baselines",
+    loops: 10,
+    size: 20,
+    callOf: (batch, size) => [
+      "/api/infrastructure/v1/record-baseline-snapshot",
+      { updates: listOf(size, batch, (n) => ({ type: "news", region: `${size}-${n}`, count: 1 })) },
+    ],
+    served: /"updated":1/,
+  }),
+  {
+    name: "an export of ten cold years",
+    run({ server, key, signal }) {
+      const end = QUAKE_RANGE.start - 100 * DAY_MS;
+      const url = `${server.url}${QUAKES}?start=${end - 3650 * DAY_MS}&end=${end}&_format=csv`;
+      return repeat(signal, { loops: 1, pauseMs: 100 }, () => statusOf(url, { headers: { "x-api-key": key }, signal }));
+    },
+  },
+  {
+    // A new server's archive holds one day.
+    name: "searches of GDELT by category",
+    prepare: (server) => server.warm(POSITIVE_EVENTS),
+    run: ({ server, key, signal }) =>
+      repeat(signal, { loops: 5, pauseMs: 100 }, () =>
+        statusOf(`${server.url}${POSITIVE_EVENTS}?category=reform`, {
+          headers: { "x-api-key": key },
+          signal,
+        }),
+      ),
+  },
+  {
+    name: "a cold read of OpenSky",
+    run: ({ server, key, signal }) =>
+      repeat(signal, { loops: 1, pauseMs: 1000 }, () =>
+        statusOf(`${server.url}/api/aviation/v1/list-flights`, { headers: { "x-api-key": key }, signal }),
+      ),
+  },
+];
