@@ -19,12 +19,14 @@ import { allProviders, allStreams, loadSamples } from "./providers/registry.js";
 import { Cursors } from "./request/cursor.js";
 import type { Deps, Domain } from "./request/domain.js";
 import { Authenticator } from "./server/access/authenticator.js";
+import type { AccessOptions } from "./server/access/keyring.js";
 import { accessSettings, apiKeys } from "./server/access/settings.js";
+import { Bodies } from "./server/http/body.js";
 import { RequestMetrics } from "./server/http/request-metrics.js";
 import { type Listening, listen } from "./server/listen.js";
 import { Router } from "./server/router.js";
 import * as services from "./services/index.js";
-import { cacheSize, openStore, redisUrl } from "./store/open.js";
+import { cacheSize, directoryOf, openStore, redisUrl } from "./store/open.js";
 import type { Store } from "./store/store.js";
 import { networkTransport, upstreamUrl } from "./upstream/network.js";
 import { commercial, disabledProviders, enabledProviders } from "./upstream/provider.js";
@@ -57,13 +59,11 @@ export const allSettings: readonly Setting[] = [
   ...new Set([...serverSettings, ...allProviders.flatMap((provider) => provider.settings ?? [])]),
 ];
 
-export interface AppOptions {
+export interface AppOptions extends Omit<AccessOptions, "directory"> {
   environment: Environment;
   sandbox: boolean;
   /** Undefined keeps everything in memory. */
   dataDir: string | undefined;
-  /** Lets in callers without a key from anywhere: to do everything, or only to read once keys exist. */
-  allowAnonymous?: boolean;
   clock?: Clock;
   timing?: Timing;
   log?: Log;
@@ -142,7 +142,8 @@ export async function createApp(options: AppOptions): Promise<App> {
   const deps: Deps = { ...common, secrets, feeds, streams, ingestion, domains, onClose };
   const operations = domains.flatMap((domain) => operationsOf(domain, deps));
   const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
-  const authenticator = await Authenticator.open({ ...common, secrets }, options.allowAnonymous ?? false);
+  const directory = dataDir && directoryOf(dataDir, settings);
+  const authenticator = await Authenticator.open({ ...common, secrets }, { ...options, directory });
   const parts = { ...common, upstream, feeds, ingestion, operations, pipeline, authenticator };
   let listening: Listening | undefined;
 
@@ -163,7 +164,12 @@ export async function createApp(options: AppOptions): Promise<App> {
     },
     async listen(host, port) {
       authenticator.checkListening(host);
-      const router = new Router({ ...parts, requestMetrics: new RequestMetrics(), onClose });
+      const router = new Router({
+        ...parts,
+        bodies: new Bodies(timing),
+        requestMetrics: new RequestMetrics(),
+        onClose,
+      });
       listening = await listen(router.handle, host, port, timing.slowClientMs);
       return listening.url;
     },

@@ -87,10 +87,14 @@ export class Pipeline {
         refusal,
       };
     } catch (error) {
-      const inBody = operation.route.errorsInBody && error instanceof ApiError && error.code === "invalid_argument";
-      if (!inBody) throw error;
-      return { reply: { error: error.message }, health: "empty", isCacheable: false };
+      return this.refuse(operation, error);
     }
+  }
+
+  /** Throws the error, unless the operation answers an invalid request in its reply. */
+  refuse({ route }: Operation, error: unknown): Answer {
+    if (!(route.errorsInBody && error instanceof ApiError && error.code === "invalid_argument")) throw error;
+    return { reply: { error: error.message }, health: "empty", isCacheable: false };
   }
 
   /** What a caller may see of an error. An unexpected one is logged, and its detail is hidden. */

@@ -8,7 +8,7 @@ const PREFIX = "WORLDMON_";
 const OTHER_VARIABLES = ["WORLDMON_API_KEY", "WORLDMON_RECORDINGS"];
 // What Kubernetes sets in every pod for a service whose name starts with "worldmon".
 const SERVICE_LINK = /_SERVICE_(HOST|PORT)|_PORT_\d+_(TCP|UDP)|_PORT=(tcp|udp):\/\//;
-const FLAGS = ["host", "port", "data-dir", "sandbox", "warm", "allow-anonymous"];
+const FLAGS = ["host", "port", "data-dir", "sandbox", "warm", "allow-anonymous", "allow-anonymous-read"];
 
 export interface SettingsProblems {
   /** Any of these prevents start-up. */

@@ -18,6 +18,8 @@ export interface Route {
   readonly aliases: readonly string[];
   readonly cacheTier: "fast" | "medium" | "slow" | "static" | "no-store";
   readonly scope: Scope;
+  /** Unset means the default. */
+  readonly maxBodyBytes?: number;
   readonly errorsInBody: boolean;
   readonly perCaller: boolean;
 }

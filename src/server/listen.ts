@@ -27,7 +27,8 @@ export async function listen(
   const server = createServer(
     {
       headersTimeout: slowClientMs,
-      requestTimeout: 2 * slowClientMs,
+      // For a body that nobody reads. One that is read has a limit of its own, which grows with the size allowed.
+      requestTimeout: 17 * slowClientMs,
       connectionsCheckingInterval: slowClientMs / 5,
       // Longer than the 60 s of common proxies, which would otherwise reuse a connection as we close it.
       keepAliveTimeout: 65 * SECOND_MS,

@@ -11,6 +11,7 @@ import type { IngestMetrics } from "../ingest/metrics.js";
 import type { Store } from "../store/store.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { Authenticator } from "./access/authenticator.js";
+import type { Bodies } from "./http/body.js";
 import type { RequestMetrics } from "./http/request-metrics.js";
 
 /** What the router is given. Each protocol and resource picks the parts that it uses. */
@@ -24,6 +25,7 @@ export interface ServerParts {
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
+  readonly bodies: Bodies;
   readonly upstream: Pick<Upstream, "calls">;
   readonly ingestion: { readonly metrics: IngestMetrics };
   readonly requestMetrics: RequestMetrics;

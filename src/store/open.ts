@@ -70,6 +70,6 @@ export function requireStore(settings: Settings, dataDir: string): void {
   throw new UsageError(`There is no store at ${directory}. Give the --data-dir that the server uses.`);
 }
 
-function directoryOf(dataDir: string, { sandbox }: Settings): string {
+export function directoryOf(dataDir: string, { sandbox }: Settings): string {
   return join(dataDir, sandbox ? "sandbox" : "");
 }

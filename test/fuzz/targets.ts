@@ -1,6 +1,7 @@
 // The parsers that we wrote. Each has invented inputs to mutate, and may throw only what `refuses` accepts.
 
 import { bindJson, bindQuery } from "../../src/api/json/binding.js";
+import { sizeLimitsOf } from "../../src/api/request-size.js";
 import { applyRules } from "../../src/api/rules.js";
 import { allDomains } from "../../src/app.js";
 import { ApiError } from "../../src/base/errors.js";
@@ -60,7 +61,9 @@ export const targets = {
       'GetAircraftDetailsBatch {"icao24s":["ae1234","AE0001"],"other":[[{}]]}',
       'ClassifyEvent {"event_description":"A flood","context":true}',
     ],
-    run: requestTarget(inputsOf("POST"), (message, body) => bindJson(message, parseJsonBody(Buffer.from(body)))),
+    run: requestTarget(inputsOf("POST"), (message, body) =>
+      bindJson(message, parseJsonBody(Buffer.from(body), sizeLimitsOf(message))),
+    ),
     refuses: isBadRequest,
   },
   cursors: {

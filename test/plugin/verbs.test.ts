@@ -130,6 +130,21 @@ test("a body that is too large, announced or not, or is not JSON, is refused", a
   expect((await post("{}", { "content-type": "text/plain" }))[0]).toBe(415);
 });
 
+test.each([
+  ["PUT", "/api/odd_jobs/v1/replace-job", 413],
+  ["POST", "/worldmon.odd_jobs.v1.OddJobsService/ReplaceJob", 429],
+  ["POST", "/mcp", 413],
+])("%s %s takes the 2 MiB that its route declares, and no more", async (method, path, refusal) => {
+  const { url } = await startJobs();
+  const statusOf = async (bytes, name = "odd_jobs_replace_job") => {
+    const message = path === "/mcp" ? { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name } } : {};
+    const body = JSON.stringify(message).padEnd(bytes);
+    return (await fetch(url + path, { method, headers: JSON_TYPE, body })).status;
+  };
+  expect([await statusOf(2 * 2 ** 20), await statusOf(2 * 2 ** 20 + 1)]).toEqual([200, refusal]);
+  if (path === "/mcp") expect(await statusOf(2 * 2 ** 20, "odd_jobs_run_job")).toBe(413);
+});
+
 test("a body that does not arrive is refused", async () => {
   const { url } = await startJobs({ slowClientMs: 300 });
   const socket = connect(Number(new URL(url).port), "127.0.0.1");

@@ -64,6 +64,7 @@ export async function startApi(options = {}) {
   const app = await createApp({
     environment: { WORLDMON_UPSTREAM_URL: upstream.url, WORLDMON_RATE_LIMIT: "0", ...options.env },
     allowAnonymous: options.allowAnonymous,
+    allowAnonymousRead: options.allowAnonymousRead,
     sandbox: options.sandbox ?? false,
     dataDir: options.dataDir,
     domains: options.domains,

@@ -1,12 +1,16 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { type Files, optionOf } from "./options.js";
 
+// Half of the memory that the server has for bodies.
+const MAX_BODY_MIB = 16;
+
 export interface Route {
   verb: string;
   path: string;
   aliases: string[];
   cacheTier: string;
   scope: string;
+  maxBodyBytes?: number;
   errorsInBody: boolean;
   perCaller: boolean;
 }
@@ -25,12 +29,15 @@ export function routeOf(schema: Files, method: DescMethod): Route {
   const verb = String(option.verb ?? "VERB_POST").replace("VERB_", "");
   const tier = String(option.cacheTier ?? (verb === "GET" ? "MEDIUM" : "NO_STORE"));
   const scope = String(option.scope ?? (verb === "GET" ? "READ" : "WRITE"));
+  const maxBodyMib = Number(option.maxBodyMib ?? 0);
+  if (maxBodyMib > MAX_BODY_MIB) throw new Error(`${method.name}: max_body_mib must be at most ${MAX_BODY_MIB}`);
   return {
     verb,
     path: pathUnder(domain),
     aliases: domain.includes("_") ? [pathUnder(domain.replaceAll("_", "-"))] : [],
     cacheTier: tier.replace("CACHE_TIER_", "").replace("_", "-").toLowerCase(),
     scope: scope.replace("SCOPE_", "").toLowerCase(),
+    ...(maxBodyMib > 0 && { maxBodyBytes: maxBodyMib * 2 ** 20 }),
     errorsInBody: option.errorsInBody === true,
     perCaller: option.perCaller === true,
   };

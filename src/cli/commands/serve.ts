@@ -8,11 +8,13 @@ import { whySwitchedOff } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import { readFlags, storeFlags } from "../command.js";
 
-const USAGE = `Usage: worldmon serve [--host 127.0.0.1] [--port 8787] [--data-dir .worldmon] [--sandbox] [--warm] [--allow-anonymous]
+const USAGE = `Usage: worldmon serve [--host 127.0.0.1] [--port 8787] [--data-dir .worldmon] [--sandbox] [--warm]
+                      [--allow-anonymous-read | --allow-anonymous]
 
-  --sandbox          Serve invented sample data, and call no provider
-  --warm             Load the shared feeds at start, not on first use
-  --allow-anonymous  Let anyone in without a key: to do everything, or only to read once a key exists`;
+  --sandbox               Serve invented sample data, and call no provider
+  --warm                  Load the shared feeds at start, not on first use
+  --allow-anonymous-read  Let anyone read without a key. Writing and AI calls always need one
+  --allow-anonymous       Let anyone in without a key: to do everything, or only to read once a key has existed`;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
   const flags = readFlags(USAGE, {
@@ -22,6 +24,7 @@ export async function run(args: string[], environment: Environment): Promise<num
       host: { type: "string", default: "127.0.0.1" },
       port: { type: "string", default: "8787" },
       "allow-anonymous": { type: "boolean", default: false },
+      "allow-anonymous-read": { type: "boolean", default: false },
       warm: { type: "boolean", default: false },
     },
   })?.values;
@@ -36,6 +39,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     sandbox: flags.sandbox,
     dataDir: flags["data-dir"],
     allowAnonymous: flags["allow-anonymous"],
+    allowAnonymousRead: flags["allow-anonymous-read"],
   });
   try {
     // Not `once`: under npm, Ctrl-C arrives twice, and the second would cut the shutdown short.

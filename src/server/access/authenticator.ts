@@ -8,7 +8,7 @@ import { BAD_KEYS, REQUESTS } from "./allowances.js";
 import { type Connection, connectionOf } from "./connections.js";
 import { shareWith } from "./cors.js";
 import { type AccessPolicy, HOW_TO_SEND_A_KEY, HttpCaller } from "./http-caller.js";
-import { type AccessDeps, Keyring, type KnownKey } from "./keyring.js";
+import { type AccessDeps, type AccessOptions, Keyring, type KnownKey } from "./keyring.js";
 import { stateOf } from "./keys.js";
 import { hostOfOrigin, isLoopbackHost, Origins } from "./origins.js";
 import { allowedOrigins, apiKeys, rateLimit, trustedProxies } from "./settings.js";
@@ -22,36 +22,40 @@ export class Authenticator implements AccessPolicy {
   private constructor(
     readonly deps: AccessDeps,
     readonly keyring: Keyring,
-    private readonly allowAnonymous: boolean,
+    private readonly options: AccessOptions,
   ) {
     this.defaultLimit = deps.settings.get(rateLimit);
     this.#origins = new Origins(deps.settings.get(allowedOrigins));
     this.#addresses = new Addresses(deps.settings.get(trustedProxies));
   }
 
-  static async open(deps: AccessDeps, allowAnonymous: boolean): Promise<Authenticator> {
-    return new Authenticator(deps, await Keyring.open(deps), allowAnonymous);
+  static async open(deps: AccessDeps, options: AccessOptions): Promise<Authenticator> {
+    return new Authenticator(deps, await Keyring.open(deps, options), options);
   }
 
-  /** Replies must then stay out of shared caches. */
+  /** Some things need a key, and replies must stay out of shared caches. */
   get keysAreOn(): boolean {
-    return this.keyring.hasKeys;
+    return this.keyring.hasKeys || !!this.options.allowAnonymousRead;
+  }
+
+  get #allowsAnonymous(): boolean {
+    return !!(this.options.allowAnonymous || this.options.allowAnonymousRead);
   }
 
   get #isOpenOnLoopback(): boolean {
-    return !this.keysAreOn && !this.allowAnonymous;
+    return !this.keysAreOn && !this.#allowsAnonymous;
   }
 
   keylessIdentity(): Identity {
     if (!this.keysAreOn) return LOCAL;
-    return this.allowAnonymous ? ANONYMOUS : { ...ANONYMOUS, scopes: [] };
+    return this.#allowsAnonymous ? ANONYMOUS : { ...ANONYMOUS, scopes: [] };
   }
 
   checkListening(host: string): void {
     if (!this.#isOpenOnLoopback || isLoopbackHost(host.includes(":") ? `[${host}]` : host)) return;
     throw new UsageError(
       `There is no API key, so anyone who can reach ${quoted(host)} could use this server. ` +
-        `Run \`worldmon keys create\`, set ${apiKeys.name}, or add --allow-anonymous.`,
+        `Run \`worldmon keys create\`, set ${apiKeys.name}, or add --allow-anonymous-read.`,
     );
   }
 
@@ -107,7 +111,7 @@ export class Authenticator implements AccessPolicy {
 
   #keyError(sent: string | undefined, key: KnownKey | undefined): string | undefined {
     if (!this.keysAreOn) return undefined;
-    if (sent === undefined) return this.allowAnonymous ? undefined : `An API key is needed. ${HOW_TO_SEND_A_KEY}`;
+    if (sent === undefined) return this.#allowsAnonymous ? undefined : `An API key is needed. ${HOW_TO_SEND_A_KEY}`;
     if (!key) return "The API key is not known.";
     const state = stateOf(key.stored, this.deps.clock.now());
     return state === "active" ? undefined : `The API key is ${state}.`;

@@ -14,6 +14,7 @@ import {
   REQUESTS,
   UPDATES,
 } from "./allowances.js";
+import { refuseCrossSite } from "./cross-site.js";
 import type { AccessDeps, Keyring, KnownKey } from "./keyring.js";
 import { stateOf } from "./keys.js";
 
@@ -48,7 +49,12 @@ export class HttpCaller implements Caller {
 
   readonly header = (name: string): string | undefined => this.exchange.request.headers[name]?.toString();
 
-  authorize({ route: { scope }, name }: Operation): void | Promise<void> {
+  authorize(operation: Operation): void | Promise<void> {
+    const {
+      name,
+      route: { scope },
+    } = operation;
+    refuseCrossSite(operation, this.exchange);
     if (!this.identity.scopes.includes(scope)) {
       throw this.key
         ? new ApiError("insufficient_scope", `${name} needs a key with the ${scope} scope.`)

@@ -6,6 +6,7 @@ import type { Timing } from "../../base/timing.js";
 import { type Identity, SCOPES } from "../../request/identity.js";
 import type { Store } from "../../store/store.js";
 import type { Secrets } from "../../upstream/secrets.js";
+import { KeyMarks } from "./key-marks.js";
 import { hashOf, idOf, KEY_PREFIX, KEYS, type StoredKey, stateOf } from "./keys.js";
 import { Origins } from "./origins.js";
 import { apiKeys } from "./settings.js";
@@ -15,8 +16,17 @@ export interface AccessDeps {
   readonly log: Log;
   readonly secrets: Secrets;
   readonly settings: Settings;
-  readonly store: Pick<Store, "documents" | "rateLimits" | "isUnreachable">;
+  readonly store: Pick<Store, "archive" | "documents" | "rateLimits" | "isShared" | "isUnreachable">;
   readonly timing: Pick<Timing, "keysKeptMs">;
+}
+
+export interface AccessOptions {
+  /** Lets in callers without a key from anywhere: to do everything, or only to read once keys have existed. */
+  readonly allowAnonymous?: boolean | undefined;
+  /** Lets them in only to read, whether or not keys exist. It overrides `allowAnonymous`. */
+  readonly allowAnonymousRead?: boolean | undefined;
+  /** Where the fact that keys exist is recorded. */
+  readonly directory?: string | undefined;
 }
 
 export interface KnownKey {
@@ -36,12 +46,17 @@ export class Keyring {
   /** Those of every active key. A preflight carries no key, so it is checked against them all. */
   origins = new Origins([]);
   readonly #configured: StoredKey[];
+  readonly #marks: KeyMarks;
   #byId = new Map<string, KnownKey>();
   #documents: string[] | undefined;
   #readAt = Number.NEGATIVE_INFINITY;
   #reading: Promise<void> | undefined;
 
-  private constructor(private readonly deps: AccessDeps) {
+  private constructor(
+    private readonly deps: AccessDeps,
+    private readonly options: AccessOptions,
+  ) {
+    this.#marks = new KeyMarks(deps, options.directory);
     const keys = deps.settings.get(apiKeys);
     this.#configured = keys.map((key) => ({ name: apiKeys.name, scopes: SCOPES, sha256: hashOf(key), createdAtMs: 0 }));
     for (const key of keys) if (key.length >= GUESSABLE_BELOW_LENGTH) deps.secrets.add(key);
@@ -50,8 +65,8 @@ export class Keyring {
     }
   }
 
-  static async open(deps: AccessDeps): Promise<Keyring> {
-    const keyring = new Keyring(deps);
+  static async open(deps: AccessDeps, options: AccessOptions): Promise<Keyring> {
+    const keyring = new Keyring(deps, options);
     await keyring.#read();
     return keyring;
   }
@@ -92,6 +107,7 @@ export class Keyring {
   async #read(): Promise<void> {
     const documents = (await this.deps.store.documents.list(KEYS)).map(({ value }) => value);
     const before = this.#documents;
+    await this.#noteKeys(this.#configured.length + documents.length > 0, !!before?.length && documents.length === 0);
     if (before?.length === documents.length && documents.every((value, index) => value === before[index])) return;
     const all = [...this.#configured, ...documents.map((value) => JSON.parse(value) as StoredKey)];
     this.#documents = documents;
@@ -105,5 +121,23 @@ export class Keyring {
     const nowMs = this.deps.clock.now();
     this.origins = new Origins(all.flatMap((key) => (stateOf(key, nowMs) === "active" && key.origins) || []));
     this.hasKeys ||= all.length > 0;
+  }
+
+  async #noteKeys(areAny: boolean, wereLost: boolean): Promise<void> {
+    const { allowAnonymous = false, allowAnonymousRead } = this.options;
+    if (areAny && !this.hasKeys) this.#marks.leaveOnDisk(allowAnonymous);
+    if (wereLost) {
+      this.deps.log.error("The store has lost its API keys. Restore a backup, or make new ones.");
+      await this.#marks.tellOtherNodes().catch(() => undefined);
+    }
+    if (areAny || this.hasKeys || !allowAnonymous || allowAnonymousRead) return;
+    const mark = await this.#marks.find();
+    if (!mark) return;
+    this.hasKeys = true;
+    this.#marks.leaveOnDisk(true);
+    this.deps.log.error(
+      `There is no API key, but ${mark} says that there were some, so callers without one may only read. ` +
+        `Restore a backup or make a key. To let anyone write, delete ${this.#marks.file} and restart.`,
+    );
   }
 }

@@ -3,6 +3,7 @@ import { bindJson, bindQuery } from "../../api/json/binding.js";
 import { joinReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
 import type { Answer } from "../../api/pipeline.js";
+import { maxBodyBytesOf, sizeLimitsOf } from "../../api/request-size.js";
 import { ApiError, invalid } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
 import { endOfTurn } from "../../base/waiting.js";
@@ -11,7 +12,7 @@ import { holdWhileAdmitted } from "../access/long-response.js";
 import { Slots } from "../access/slots.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { Watches, type WatchParts } from "../watch/watches.js";
-import { readJsonBody } from "./body.js";
+import { parseJsonBody, requireJson } from "./body.js";
 import { serveExport } from "./export.js";
 import { ReplyMemo } from "./memo.js";
 import { formatOf } from "./negotiation.js";
@@ -28,7 +29,7 @@ export class JsonOperations {
   readonly #watches: Watches;
   readonly #exports = new Slots(MAX_EXPORTS);
 
-  constructor(private readonly parts: WatchParts & Pick<ServerParts, "authenticator" | "feeds">) {
+  constructor(private readonly parts: WatchParts & Pick<ServerParts, "authenticator" | "bodies" | "feeds">) {
     this.#memo = new ReplyMemo(parts.feeds, parts.clock);
     this.#watches = new Watches(parts);
   }
@@ -89,15 +90,20 @@ export class JsonOperations {
     parameters: URLSearchParams,
     caller: Caller,
   ): Promise<Answer> {
-    const { pipeline, timing } = this.parts;
+    const { pipeline, bodies } = this.parts;
     const { route, method } = operation;
     if (route.verb === "GET" || route.verb === "DELETE")
       return pipeline.answer(operation, () => bindQuery(method.input, parameters), caller);
     if ([...parameters.keys()].some((name) => !name.startsWith("_"))) {
       throw invalid("This operation reads its fields from the JSON body, not from the query string.");
     }
-    const json = await readJsonBody(request, timing.slowClientMs);
-    return pipeline.answer(operation, () => bindJson(method.input, json), caller);
+    requireJson(request);
+    return bodies.receive(request, caller, maxBodyBytesOf(route), ({ bytes, decode }) =>
+      decode(() => bindJson(method.input, parseJsonBody(bytes, sizeLimitsOf(method.input)))).then(
+        (fields) => pipeline.answer(operation, () => fields, caller),
+        (error: unknown) => pipeline.refuse(operation, error),
+      ),
+    );
   }
 }
 

@@ -1,30 +1,34 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { type Fields, fieldsByName } from "../../api/fields.js";
+import { checkCounts, checkJsonSize, type SizeLimits, sizeLimitsOf } from "../../api/request-size.js";
 
 /** Several MCP clients send a list or an object as JSON text. What does not parse is left for binding to refuse. */
-export function parseJsonText(message: DescMessage, json: Fields): Fields {
+export function parseJsonText(message: DescMessage, json: Fields, limits = sizeLimitsOf(message)): Fields {
   const members = Object.entries(json).map(([name, value]) => {
     const field = fieldsByName(message).get(name);
-    return [name, field ? fieldValue(field, value) : value];
+    return [name, field ? fieldValue(field, value, limits) : value];
   });
   return Object.fromEntries(members);
 }
 
-function fieldValue(field: DescField, given: unknown): unknown {
-  if (field.fieldKind !== "list") return itemValue(field, given);
-  const list = parsed(given);
-  return Array.isArray(list) ? list.map((item) => itemValue(field, item)) : list;
+function fieldValue(field: DescField, given: unknown, limits: SizeLimits): unknown {
+  if (field.fieldKind !== "list") return itemValue(field, given, limits);
+  const list = parsed(given, limits);
+  if (!Array.isArray(list)) return list;
+  checkCounts(limits, 0, list.length);
+  return list.map((item) => itemValue(field, item, limits));
 }
 
-function itemValue({ message }: DescField, given: unknown): unknown {
+function itemValue({ message }: DescField, given: unknown, limits: SizeLimits): unknown {
   if (!message) return given;
-  const value = parsed(given);
+  const value = parsed(given, limits);
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isObject ? parseJsonText(message, value as Fields) : value;
+  return isObject ? parseJsonText(message, value as Fields, limits) : value;
 }
 
-function parsed(value: unknown): unknown {
+function parsed(value: unknown, limits: SizeLimits): unknown {
   if (typeof value !== "string") return value;
+  checkJsonSize(Buffer.from(value), limits);
   try {
     return value.trim() ? JSON.parse(value) : null;
   } catch {

@@ -1,67 +1,125 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { Code, ConnectError, type ConnectRouter, createContextKey, createContextValues } from "@connectrpc/connect";
-import { connectNodeAdapter } from "@connectrpc/connect-node";
+import { Code, ConnectError, createConnectRouter, createContextKey, createContextValues } from "@connectrpc/connect";
+import type { UniversalHandler, UniversalServerRequest, UniversalServerResponse } from "@connectrpc/connect/protocol";
+import {
+  compressionBrotli,
+  compressionGzip,
+  connectNodeAdapter,
+  universalRequestFromNodeRequest,
+  universalResponseToNodeResponse,
+} from "@connectrpc/connect-node";
 import type { Caller } from "../../api/caller.js";
 import type { Fields } from "../../api/fields.js";
+import type { Operation } from "../../api/operation.js";
+import type { Answer } from "../../api/pipeline.js";
+import { maxBodyBytesOf } from "../../api/request-size.js";
 import type { ApiError } from "../../base/errors.js";
 import { MINUTE_MS } from "../../base/time.js";
-import { MAX_BODY_BYTES } from "../http/body.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { routeHealth } from "./health.js";
+import { ENVELOPE_BYTES, RpcMessage } from "./message.js";
 import { routeReflection } from "./route-reflection.js";
 
 const CODE_OF_STATUS: Readonly<Record<number, Code>> = {
   400: Code.InvalidArgument,
   401: Code.Unauthenticated,
   403: Code.PermissionDenied,
+  408: Code.DeadlineExceeded,
+  413: Code.ResourceExhausted,
   429: Code.ResourceExhausted,
   503: Code.Unavailable,
 };
 
-interface Admission {
-  admitted: Promise<Caller>;
-  requestId: string;
-}
+// Probes need no key, and ask for a name at most.
+const MAX_PROBE_BYTES = 4096;
 
-const admission = createContextKey<Admission | undefined>(undefined);
+type RpcParts = Pick<ServerParts, "operations" | "pipeline" | "timing" | "store" | "bodies">;
+type AnswerRequest = (request: Fields) => Promise<Answer>;
+
+const answerKey = createContextKey<AnswerRequest | undefined>(undefined);
 
 /** Serves a request whose admission is still to be awaited, so that a refusal goes out in the caller's own protocol. */
-export type ServeRpc = (exchange: Exchange, admitted: Promise<Caller>) => void;
+export type ServeRpc = (exchange: Exchange, admitted: Promise<Caller>) => void | Promise<void>;
 
 /** The same operations over Connect, gRPC and gRPC-Web. */
-export function createRpc(parts: Pick<ServerParts, "operations" | "pipeline" | "timing" | "store">): ServeRpc {
-  const { operations, pipeline, timing } = parts;
-  const admissions = new WeakMap<object, Admission>();
-
-  const routes = (router: ConnectRouter): void => {
-    for (const operation of operations) {
-      router.rpc({ ...operation.method, methodKind: "unary" }, async (request, { values }) => {
-        const { admitted, requestId } = values.get(admission) as Admission;
-        try {
-          const caller = await admitted;
-          await caller.authorize(operation);
-          const { reply } = await pipeline.answer(operation, () => request as Fields, caller);
-          return reply as MessageInitShape<typeof operation.method.output>;
-        } catch (error) {
-          throw toConnectError(pipeline.toPublicError(error, requestId));
-        }
-      });
-    }
-    routeHealth(router, parts);
-    routeReflection(router, operations);
-  };
-
-  const adapter = connectNodeAdapter({
-    routes,
-    readMaxBytes: MAX_BODY_BYTES,
-    contextValues: (request) => createContextValues().set(admission, admissions.get(request)),
-  });
-
-  return ({ request, response, path, requestId }, admitted) => {
-    admissions.set(request, { admitted, requestId });
+export function createRpc(parts: RpcParts): ServeRpc {
+  const served = new Map(
+    parts.operations.map((operation) => {
+      const handler = handlerOf(operation);
+      return [handler.requestPath, { operation, handler }];
+    }),
+  );
+  const serveProbe = createProbes(parts);
+  return async (exchange, admitted) => {
+    const { request, response, path } = exchange;
     response.setHeader("cache-control", "no-store");
+    const rpc = served.get(path);
+    if (!rpc) return serveProbe(exchange);
+    const reply = await call(parts, rpc.operation, rpc.handler, exchange, admitted);
+    if (reply.status === 504 && request.httpVersionMajor === 1) response.setHeader("connection", "close");
+    // It fails only when the client has left, and its promise need not settle.
+    universalResponseToNodeResponse(reply, response).catch(() => response.destroy());
+  };
+}
+
+function handlerOf({ method }: Operation): UniversalHandler {
+  const { handlers } = createConnectRouter({ acceptCompression: [compressionGzip, compressionBrotli] }).rpc(
+    { ...method, methodKind: "unary" },
+    async (request, { values }) => {
+      const { reply } = await (values.get(answerKey) as AnswerRequest)(request as Fields);
+      return reply as MessageInitShape<typeof method.output>;
+    },
+  );
+  return handlers[0] as UniversalHandler;
+}
+
+/** Admits and authorizes the caller, and only then reads the body. */
+async function call(
+  { pipeline, bodies }: RpcParts,
+  operation: Operation,
+  handler: UniversalHandler,
+  { request, response, requestId }: Exchange,
+  admitted: Promise<Caller>,
+): Promise<UniversalServerResponse> {
+  const values = createContextValues();
+  const message = new RpcMessage(universalRequestFromNodeRequest(request, response, undefined, values));
+  const respond = (to: UniversalServerRequest, answer: AnswerRequest): Promise<UniversalServerResponse> => {
+    values.set(answerKey, (fields) =>
+      answer(fields).catch((error: unknown) => {
+        throw toConnectError(pipeline.toPublicError(error, requestId));
+      }),
+    );
+    return handler(to);
+  };
+  try {
+    const caller = await admitted;
+    await caller.authorize(operation);
+    const maxBytes = maxBodyBytesOf(operation.route);
+    return await bodies.receive(request, caller, maxBytes + ENVELOPE_BYTES, (body) =>
+      message.checked(body, operation.method.input, maxBytes).then(
+        (checked) => respond(checked, (fields) => pipeline.answer(operation, () => fields, caller)),
+        (error: unknown) => respond(message.emptied(), async () => pipeline.refuse(operation, error)),
+      ),
+    );
+  } catch (error) {
+    return respond(message.emptied(), () => Promise.reject(error));
+  }
+}
+
+/** gRPC's health check and reflection. Any other path is a 404. */
+function createProbes(parts: RpcParts): (exchange: Exchange) => void {
+  const adapter = connectNodeAdapter({
+    routes(router) {
+      routeHealth(router, parts);
+      routeReflection(router, parts.operations);
+    },
+    readMaxBytes: MAX_PROBE_BYTES,
+    // Brotli can fill a window of 16 MiB before it gives a byte.
+    acceptCompression: [compressionGzip],
+  });
+  return ({ request, response, path }) => {
     // Node's own time limit on a request covers HTTP/1.1 alone. Tools keep their reflection stream open while they call.
-    const withinMs = path.startsWith("/grpc.reflection.") ? MINUTE_MS : timing.slowClientMs;
+    const withinMs = path.startsWith("/grpc.reflection.") ? MINUTE_MS : parts.timing.slowClientMs;
     const timer = setTimeout(() => request.complete || request.destroy(), withinMs);
     response.once("close", () => clearTimeout(timer));
     adapter(request, response);

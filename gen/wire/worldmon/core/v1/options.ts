@@ -166,6 +166,8 @@ export interface Route {
   per_caller: boolean;
   /** The reply is a page of a log that only grows, and always has a cursor. A watcher is sent each new page once. */
   is_change_log: boolean;
+  /** The largest request body, in MiB, once decompressed. Unset means 1, and 16 is the most. */
+  max_body_mib: number;
 }
 
 /**
