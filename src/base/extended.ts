@@ -12,7 +12,10 @@ export function withField<Value extends object, Field extends keyof Value & stri
   field: Field,
   value: Value[Field],
 ): Value {
-  return Object.assign({ [EXTENSION]: { original, field } }, original, { [field]: value });
+  const copy: Value & { [EXTENSION]?: Extension } = { ...original };
+  copy[field] = value as (typeof copy)[Field];
+  copy[EXTENSION] = { original, field };
+  return copy;
 }
 
 export function extensionOf(record: object): Extension | undefined {

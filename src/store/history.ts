@@ -36,7 +36,7 @@ export interface EventBatch {
 }
 
 export interface StoredEvent {
-  /** Its `geometry` is empty; see `geometriesOf`. */
+  /** Its `geometry` is empty; see `geometriesOf`. It may be shared with other readers, so never change it. */
   event: Event;
   source: string;
   hasGeometry: boolean;

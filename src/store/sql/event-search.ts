@@ -6,6 +6,7 @@ import type { EventCount, EventQuery, Period, StoredEvent } from "../history.js"
 import { Parameters, type Sql } from "./database.js";
 import { decodeEvent, EVENT_ROW, type EventRow } from "./event-rows.js";
 import { cellsToSearch, DURATIONS_MS, enclosingRange, gradeKeys, searchRanges, sourceKey } from "./index-keys.js";
+import { REVISION_KEY, type RevisionCache } from "./revision-cache.js";
 
 /** An area with more cells is searched by time, as it holds a fair share of all events. */
 const MAX_CELLS = 3000;
@@ -16,7 +17,7 @@ const FEW_EVENTS = 1000;
 
 type Search = Omit<EventQuery, "limit">;
 
-export async function findEvents(sql: Sql, query: EventQuery): Promise<StoredEvent[]> {
+export async function findEvents(sql: Sql, cache: RevisionCache, query: EventQuery): Promise<StoredEvent[]> {
   if (query.boxes?.length === 0) return [];
   const keys = await keysFor(sql, query);
   const found = new Map<string, StoredEvent>();
@@ -25,16 +26,18 @@ export async function findEvents(sql: Sql, query: EventQuery): Promise<StoredEve
     const parameters = new Parameters(sql.dialect);
     const first = `ORDER BY minus_started_at, id LIMIT ${parameters.add(limit)}`;
     const parts = selects(parameters, { ...query, after }, keys, "minus_started_at, id, sequence");
-    const rows = await sql.query<EventRow>(
-      `SELECT ${EVENT_ROW} FROM (
+    // One row for the whole page, as the driver takes longer to hand over a row than SQLite to find it.
+    const [row] = await sql.query<{ names: string | null }>(
+      `SELECT string_agg(${REVISION_KEY}, ',' ORDER BY page.minus_started_at, page.id) AS names FROM (
          ${parts.map((part) => `SELECT * FROM (${part} ${first}) part`).join(" UNION ALL ")} ${first}) page
-       JOIN event_revisions r ON r.sequence = page.sequence ORDER BY page.minus_started_at, page.id`,
+       JOIN event_revisions r ON r.sequence = page.sequence`,
       parameters.values,
     );
-    const page = rows.map(decodeEvent);
+    const names = row?.names?.split(",") ?? [];
+    const page = await cache.read(names);
     for (const stored of page) if (!found.has(stored.event.id)) found.set(stored.event.id, stored);
     const last = page.at(-1)?.event;
-    if (!last || rows.length < limit) break;
+    if (!last || names.length < limit) break;
     after = { startedAtMs: Number(last.startedAt), id: last.id };
   }
   return [...found.values()].slice(0, query.limit);

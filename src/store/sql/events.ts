@@ -6,10 +6,12 @@ import { decodeEvent, EVENT_ROW, type EventRow } from "./event-rows.js";
 import { countEvents, eventsOfSource, findEvents, lastSequenceAt } from "./event-search.js";
 import { appendEvents } from "./event-writes.js";
 import type { Recorder } from "./recorder.js";
+import { REVISION_KEY, RevisionCache } from "./revision-cache.js";
 
 const SELECT = `SELECT ${EVENT_ROW} FROM event_revisions r`;
 
 export function sqlEvents(sql: Sql, recorder: Recorder): EventHistory {
+  const cache = new RevisionCache(sql);
   const select = async (condition: string, ...values: SqlParameter[]): Promise<StoredEvent[]> =>
     (await sql.query<EventRow>(`${SELECT} WHERE ${condition}`, values)).map(decodeEvent);
 
@@ -20,11 +22,15 @@ export function sqlEvents(sql: Sql, recorder: Recorder): EventHistory {
         for (const period of covered) await addCovered(turn, period);
       }, lease),
 
-    find: (query) => findEvents(sql, query),
+    find: (query) => findEvents(sql, cache, query),
     count: (query, stepMs, byCountry) => countEvents(sql, query, stepMs, byCountry),
     ofSource: (source, period) => eventsOfSource(sql, source, period),
     coveredPeriods: (sources, period, asOfMs) => coveredPeriods(sql, sources, period, asOfMs),
-    changesAfter: (sequence, limit) => select("sequence > $1 ORDER BY sequence LIMIT $2", sequence, limit),
+
+    async changesAfter(sequence, limit) {
+      const text = `SELECT ${REVISION_KEY} AS name FROM event_revisions r WHERE sequence > $1 ORDER BY sequence LIMIT $2`;
+      return cache.read((await sql.query<{ name: string }>(text, [sequence, limit])).map(({ name }) => name));
+    },
 
     async latest(ids) {
       const isLatest = "AND superseded_at IS NULL";
