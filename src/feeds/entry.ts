@@ -25,7 +25,7 @@ export interface Entry {
   /** A reader is asking whether it may start a refresh. */
   authorizing?: Promise<unknown>;
   /** `done` gives the refusal, if the share of the caller who started it was used up. */
-  refresh?: { done: Promise<Failure | undefined>; startedAt: number; account: string | undefined };
+  refresh?: { done: Promise<Failure | undefined>; startedAt: number; payer: string | undefined };
   failed?: { failure: Failure; times: number; atMs: number; retryAtMs: number };
 }
 

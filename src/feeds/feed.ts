@@ -14,6 +14,8 @@ export interface FeedIo<Value = unknown> {
   readonly previous: Value | undefined;
   fetch<Result>(request: UpstreamRequest, read: ReadReply<Result>): Promise<Result>;
   json<Result>(request: UpstreamRequest, schema: z.ZodType<Result>): Promise<Result>;
+  /** For a feed that is one file. It asks conditionally, and gives the last load again when the file has not changed. */
+  fetchIfChanged(request: UpstreamRequest, read: ReadReply<Loaded<Value>>): Promise<Loaded<Value>>;
   /** Changes state that is learned over many loads, and returns it as it was before. */
   updateState<State>(archived: ArchivedState<State>, update: (state: State) => State): Promise<State>;
 }
@@ -31,6 +33,8 @@ export interface Loaded<Value> {
   note?: string;
   /** What is missing from the value. It makes the source PARTIAL. */
   partial?: string;
+  /** Set by `fetchIfChanged`: the headers with which to ask again. */
+  conditions?: UpstreamRequest["headers"];
 }
 
 /** Something that is fetched and kept, under a normalised key that callers share. */

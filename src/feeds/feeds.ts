@@ -44,6 +44,10 @@ export type Outcome<Value> =
 
 const REFRESH_AT = 0.9;
 
+function payerOf({ account, isBackground }: ReadOptions): string | undefined {
+  return isBackground ? "ingestion" : account && `caller ${account}`;
+}
+
 /** Serves snapshots and decides when to refresh them. Each key has one refresh at a time, over all processes. */
 export class Feeds {
   /** Rises whenever a refresh ends. While it is unchanged, only the passing of time can change an answer. */
@@ -92,7 +96,7 @@ export class Feeds {
     const entry = this.#cache.entryOf(feed, key);
     const version = `${entry.fingerprint} ${entry.snapshot?.fetchedAtMs}`;
     if (this.#cache.isFresh(entry)) return version;
-    const wouldFetch = !options.cacheOnly && this.#canStart(entry, options);
+    const wouldFetch = !options.cacheOnly && this.#canStart(entry);
     const due = wouldFetch && Math.floor(this.parts.clock.now() / (5 * SECOND_MS));
     return `${version} ${this.#cache.isServable(entry)} ${entry.failed?.atMs} ${due}`;
   }
@@ -126,7 +130,7 @@ export class Feeds {
     });
     await waitAtMost(done, this.#maxWaitMs(entry, options));
     // The refresh that this reader joined was refused to another caller.
-    if (refusal && refresh.account !== options.account) return this.#waitForRefresh(entry, options);
+    if (refusal && refresh.payer !== payerOf(options)) return this.#waitForRefresh(entry, options);
     return forbidden ?? refusal;
   }
 
@@ -162,7 +166,7 @@ export class Feeds {
   async #startIfAllowed(entry: Entry, options: ReadOptions): Promise<Failure | undefined> {
     const before = entry.snapshot;
     while (entry.authorizing) await entry.authorizing;
-    if (options.mayFetch && entry.snapshot === before && this.#canStart(entry, options)) {
+    if (options.mayFetch && entry.snapshot === before && this.#canStart(entry)) {
       const authorizing = options.mayFetch();
       entry.authorizing = authorizing;
       const forbidden = await authorizing;
@@ -173,22 +177,21 @@ export class Feeds {
     return undefined;
   }
 
-  #canStart(entry: Entry, { isBackground }: ReadOptions): boolean {
-    const isOthersFailure = entry.failed?.failure.details.backgroundOnly && !isBackground;
-    return !entry.refresh && (isOthersFailure || this.#backOffLeftMs(entry) <= 0);
+  #canStart(entry: Entry): boolean {
+    return !entry.refresh && this.#backOffLeftMs(entry) <= 0;
   }
 
   #start(entry: Entry, options: ReadOptions): void {
     const { inUse, refreshing } = this.#cache;
     inUse.delete(entry);
-    if (!this.#canStart(entry, options)) return;
+    if (!this.#canStart(entry)) return;
     refreshing.set(entry.name, entry);
     const done = this.#refresh(entry, options).finally(() => {
       entry.refresh = undefined;
       refreshing.delete(entry.name);
       this.generation++;
     });
-    entry.refresh = { done, startedAt: performance.now(), account: options.account };
+    entry.refresh = { done, startedAt: performance.now(), payer: payerOf(options) };
   }
 
   async #refresh(entry: Entry, options: ReadOptions): Promise<Failure | undefined> {
@@ -210,7 +213,7 @@ export class Feeds {
       entry.failed = { failure, times, atMs, retryAtMs: atMs + (failure.details.retryAfterMs ?? backOffMs) };
       if (this.#closing.signal.aborted) return undefined;
       log.warn({ feed: feed.id, kind: publicKind(failure.kind), cause: failure.message }, "feed failed");
-      if (!failure.details.backgroundOnly) await this.health.failed(entry, failure);
+      await this.health.failed(entry, failure);
     }
     return undefined;
   }
@@ -219,7 +222,7 @@ export class Feeds {
     const { clock, log } = this.parts;
     const { feed } = entry;
     const payer = { isBackground, account: entry.share === "lookup" ? account : undefined };
-    const load = (): Promise<Loaded<unknown>> => loadFeed(feed, entry.key, entry.snapshot?.value, this.parts, payer);
+    const load = (): Promise<Loaded<unknown>> => loadFeed(feed, entry.key, entry.snapshot, this.parts, payer);
     const snapshot = deepFreeze({ ...(await (wrapLoad ? wrapLoad(load) : load())), fetchedAtMs: clock.now() });
     const saved = this.#cache.save(entry, snapshot);
     entry.failed = undefined;

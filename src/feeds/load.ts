@@ -22,6 +22,8 @@ export interface LoadParts {
   isHelper?: boolean;
 }
 
+const NOT_MODIFIED = 304;
+
 /** Why the settings keep a feed from loading, if they do. */
 export function whyNotConfigured(feed: Pick<AnyFeed, "provider" | "needs">, settings: Settings): string | undefined {
   const missing = feed.needs?.filter((setting) => settings.text(setting) === undefined) ?? [];
@@ -38,17 +40,28 @@ function notInFuture(dataAtMs: number | undefined, nowMs: number): number | unde
 export async function loadFeed<Key, Value>(
   feed: Feed<Key, Value>,
   key: Key,
-  previous: Value | undefined,
+  last: Loaded<Value> | undefined,
   { clock, settings, secrets, upstream, store, log }: LoadParts,
   payer: Pick<QuotaOwner, "account" | "isBackground"> = {},
 ): Promise<Loaded<Value>> {
   const owner = { ...feed, ...payer };
+  const previous = last?.value;
   const io: FeedIo<Value> = {
     nowMs: clock.now(),
     settings,
     previous,
     fetch: (request, read) => upstream.fetch(owner, request, read),
     json: (request, schema) => upstream.fetch(owner, request, (reply) => reply.json(schema)),
+    fetchIfChanged(request, read) {
+      const headers = { ...request.headers, ...last?.conditions };
+      const accept = [...(request.accept ?? []), ...(last?.conditions ? [NOT_MODIFIED] : [])];
+      return upstream.fetch(owner, { ...request, headers, accept }, async (reply) => {
+        if (last && reply.status === NOT_MODIFIED) return last;
+        const { etag, "last-modified": modified } = reply.headers;
+        const conditions = etag || modified ? { "if-none-match": etag, "if-modified-since": modified } : undefined;
+        return { ...(await read(reply)), conditions };
+      });
+    },
     updateState: (archived, update) => updateState(archived, { store, log }, update),
   };
   const redact = (text: string): string => secrets.redact(text, feed.provider.id);

@@ -8,12 +8,17 @@ import { isFutureDated } from "../feeds/entry.js";
 import type { EventWrite, StoredEvent } from "../store/history.js";
 import { whySwitchedOff } from "../upstream/provider.js";
 import type { EventKind, EventSource } from "./event-source.js";
-import { hasRecordFrom, matchRecords } from "./matching.js";
+import { findDuplicates, hasRecordFrom, matchRecords } from "./matching.js";
 import { type ReadParts, type Reply, readSource, withShapes } from "./reply.js";
-import { following, hasSameContent, idsOf, shouldHold, whenAbsent, withRelatedIds } from "./revisions.js";
-
-/** An event, and the id of the source that it follows. */
-type Revision = Pick<StoredEvent, "event" | "source">;
+import {
+  following,
+  hasSameContent,
+  idsOf,
+  type Revision,
+  shouldHold,
+  whenAbsent,
+  withRelatedIds,
+} from "./revisions.js";
 
 /** An event this recent is still news when a backfill happens to see it first. */
 const NEWS_FOR_MS = HOUR_MS;
@@ -54,7 +59,31 @@ export class Comparison {
     }
     for (const stored of await this.#missing(seen))
       propose(await this.#withdrawn(stored, whenAbsent(stored.event, reply)), stored);
-    return writes;
+    return this.#withoutDuplicates(writes);
+  }
+
+  /** Of two events that a correction shows to be one, that with the better source stays and the other is retracted. */
+  async #withoutDuplicates(writes: EventWrite[]): Promise<EventWrite[]> {
+    const { parts, kind } = this;
+    const revised = writes.filter(
+      ({ event, previousRevision }) => previousRevision > 0 && event.status !== Status.RETRACTED,
+    );
+    const duplicates = await findDuplicates(parts.events, kind, revised, new Set(writes.map(({ event }) => event.id)));
+    const rankOf = ({ source }: Revision): number => kind.sources.findIndex(({ id }) => id === source);
+    return writes.flatMap((write) => {
+      const stored = duplicates.get(write.event);
+      if (!stored) return [write];
+      const other = {
+        ...this.#withBounds(stored.event),
+        source: stored.source,
+        previousRevision: stored.event.revision,
+      };
+      const [kept, dropped] = rankOf(write) < rankOf(other) ? [write, other] : [other, write];
+      return [
+        { ...dropped, event: { ...dropped.event, status: Status.RETRACTED } },
+        { ...kept, event: withRelatedIds(kept.event, idsOf(dropped.event)) },
+      ];
+    });
   }
 
   async #reported(stored: StoredEvent, record: Event): Promise<Revision | undefined> {

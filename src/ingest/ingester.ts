@@ -25,7 +25,7 @@ export interface IngesterParts extends BackgroundParts {
 /** One run of a source or a job. */
 export interface RunResult {
   task: string;
-  outcome: "ok" | "incomplete" | "failed";
+  outcome: "ok" | "incomplete" | "not_configured" | "failed";
   revisions: number;
 }
 
@@ -173,7 +173,7 @@ export class Ingester {
     if (events.length + covered.length > 0) await this.#parts.events.commit({ events, covered }, lease);
     const result = {
       task: reply.source.id,
-      outcome: reply.isWhole ? "ok" : "incomplete",
+      outcome: reply.isWhole ? "ok" : reply.report.degraded ? "incomplete" : "not_configured",
       revisions: events.length,
     } as const;
     this.#parts.log.debug(result, "ingested");

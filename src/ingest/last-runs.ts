@@ -20,7 +20,8 @@ export interface LastRun {
 type PlainFailure = Pick<Failure, "kind" | "message">;
 
 const KEPT_MS = 90 * DAY_MS;
-const RETRY_MS = { afterNothing: 10 * SECOND_MS, afterPart: MINUTE_MS };
+/** A read that gives nothing is cheap to repeat, since the feed has its own back-off. */
+const RETRY_MS = 10 * SECOND_MS;
 
 /** The last runs, shared by all processes through the cache. Losing one only brings the next run forward. */
 export class LastRuns {
@@ -69,7 +70,7 @@ export function runOf(reply: Reply, before: LastRun | undefined, atMs: number): 
       return { ...rest, provider: id, failure: failure && { kind: failure.kind, message: failure.message } };
     }),
   );
-  const retryMs = report.empty ? RETRY_MS.afterNothing : RETRY_MS.afterPart;
+  const retryMs = report.empty ? RETRY_MS : Math.max(MINUTE_MS, source.everyMs / 6);
   return {
     atMs,
     dueAtMs: atMs + (isWhole ? source.everyMs : Math.min(source.everyMs, retryMs)),
@@ -80,7 +81,7 @@ export function runOf(reply: Reply, before: LastRun | undefined, atMs: number): 
 }
 
 export function failedRun(provider: string, failure: PlainFailure, before: LastRun | undefined, atMs: number): LastRun {
-  const dueAtMs = atMs + RETRY_MS.afterNothing;
+  const dueAtMs = atMs + RETRY_MS;
   return { atMs, dueAtMs, isWhole: false, wholeAtMs: before?.wholeAtMs, contributions: [{ provider, failure }] };
 }
 

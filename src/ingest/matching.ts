@@ -3,7 +3,7 @@ import { Slice } from "../base/slices.js";
 import type { EventHistory, EventQuery, Period, StoredEvent } from "../store/history.js";
 import type { EventKind, EventSource, MergeRule } from "./event-source.js";
 import { type Reply, withShapes } from "./reply.js";
-import { idsOf, shouldHold } from "./revisions.js";
+import { idsOf, type Revision, shouldHold } from "./revisions.js";
 
 const PAGE_SIZE = 5000;
 
@@ -19,11 +19,19 @@ export async function matchRecords(
     const stored = idsOf(record).flatMap((id) => known.get(id) ?? [])[0];
     if (stored) matches.set(record, stored);
   }
-  const unknown = reply.events.filter((record) => !matches.has(record) && record.status !== Status.RETRACTED);
-  if (kind.merge && kind.sources.length > 1 && unknown.length > 0) {
+  // A retracted event may have been a duplicate, whose record now belongs to another.
+  const loose = reply.events.filter(
+    (record) =>
+      record.status !== Status.RETRACTED &&
+      (matches.get(record)?.event.status ?? Status.RETRACTED) === Status.RETRACTED,
+  );
+  if (kind.merge && loose.length > 0) {
+    const nearby = await eventsAround(events, kind, loose, kind.merge.withinMs);
+    const owners = new Map(nearby.flatMap((stored) => stored.event.relatedIds.map((id) => [id, stored])));
+    for (const record of loose) if (owners.has(record.id)) matches.set(record, owners.get(record.id) as StoredEvent);
     const taken = new Set([...matches.values()].map(({ event }) => event.id));
-    const nearby = await eventsAround(events, kind, unknown, kind.merge.withinMs);
     const candidates = nearby.filter((stored) => !taken.has(stored.event.id) && canJoin(stored, kind, reply));
+    const unknown = loose.filter((record) => !matches.has(record));
     for (const [record, stored] of await closestPairs(kind.merge, unknown, await withShapes(events, candidates)))
       matches.set(record, stored);
   }
@@ -31,7 +39,32 @@ export async function matchRecords(
   return new Map([...matches.keys()].map((record, index) => [record, shaped[index] as StoredEvent]));
 }
 
-export function hasRecordFrom({ event, source }: StoredEvent, { id, provider }: EventSource): boolean {
+/** For each of these revised events, another recorded event that now proves to be the same happening. */
+export async function findDuplicates(
+  events: EventHistory,
+  kind: EventKind,
+  revised: readonly Revision[],
+  untouchable: ReadonlySet<string>,
+): Promise<Map<Event, StoredEvent>> {
+  const { merge, sources } = kind;
+  if (!merge || revised.length === 0) return new Map();
+  const own = revised.map(({ event }) => event);
+  const nearby = await eventsAround(events, kind, own, merge.withinMs);
+  const candidates = await withShapes(
+    events,
+    nearby.filter(({ event }) => !untouchable.has(event.id)),
+  );
+  const pairs = await closestPairs(merge, own, candidates);
+  for (const revision of revised) {
+    const other = pairs.get(revision.event);
+    if (!other || idsOf(other.event).some((id) => idsOf(revision.event).includes(id))) continue;
+    if (sources.some((source) => hasRecordFrom(revision, source) && hasRecordFrom(other, source)))
+      pairs.delete(revision.event);
+  }
+  return pairs;
+}
+
+export function hasRecordFrom({ event, source }: Revision, { id, provider }: EventSource): boolean {
   return source === id || idsOf(event).some((own) => own.startsWith(provider.id));
 }
 

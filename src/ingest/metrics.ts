@@ -1,7 +1,7 @@
 import { Counter } from "prom-client";
 
 export class IngestMetrics {
-  /** `outcome` is `ok`, `incomplete` or `failed`. */
+  /** `outcome` is `ok`, `incomplete`, `not_configured` or `failed`. */
   readonly runs = counter("runs_total", "Runs of an event source or a job, by how they ended.", ["task", "outcome"]);
   readonly revisions = counter("revisions_total", "Revisions of events that were recorded.", ["task"]);
   readonly restarts = counter("restarts_total", "Times that the ingestion thread died and was started again.", []);

@@ -6,7 +6,11 @@ import {
   Event_TimePrecision as TimePrecision,
 } from "../../gen/worldmon/events/v1/event_pb.js";
 import { MINUTE_MS } from "../base/time.js";
+import type { StoredEvent } from "../store/history.js";
 import type { Reply } from "./reply.js";
+
+/** An event, and the id of the source that it follows. */
+export type Revision = Pick<StoredEvent, "event" | "source">;
 
 /** A record near the end of a period may have left it by a small correction of its time. */
 const EDGE_MS = 5 * MINUTE_MS;

@@ -33,9 +33,7 @@ export interface FailureDetails {
   tokens?: number;
   /** Our own store failed, so the provider is not at fault. */
   inStore?: boolean;
-  /** It holds back only ingestion. Callers may still fetch. */
-  backgroundOnly?: boolean;
-  /** One caller has used up its share of a budget. That says nothing of the provider, and binds no other caller. */
+  /** One caller, or ingestion, has used up its share of a budget. That says nothing of the provider, and binds no other caller. */
   isShare?: boolean;
 }
 

@@ -73,7 +73,7 @@ export async function spendQuota(
   const retryAfterMs = full.expiresAtMs - nowMs;
   if (background.some(({ key }) => key === full.key)) {
     const message = `${purpose}'s share of our quota is spent until ${isoSecond(full.expiresAtMs)}`;
-    throw new Failure("not_attempted", message, { retryAfterMs, backgroundOnly: true });
+    throw new Failure("not_attempted", message, { retryAfterMs, isShare: true });
   }
   if (refusal.isShare) throw shareSpent("its quota", retryAfterMs);
   throw new Failure("not_attempted", `our quota is spent until ${isoSecond(full.expiresAtMs)}`, { retryAfterMs });

@@ -4,10 +4,12 @@ import { allDomains } from "../../src/app.js";
 import { defineFeed } from "../../src/feeds/feed.js";
 import { backfillSource } from "../../src/ingest/backfill.js";
 import { missingSteps } from "../../src/ingest/periods.js";
+import { modisFires } from "../../src/providers/nasa-firms/index.js";
 import { allPages, backgroundContext } from "../../src/request/background.js";
 import { pageSorted } from "../../src/request/pages.js";
 import { DAY, HOUR, MINUTE, NOW, startApi, temporaryDirectory, testClock } from "../support/api.js";
 import { archive, fakeSource, instant, ongoing, startIngesting } from "../support/ingestion.js";
+import { answerFromSamples } from "../support/samples.js";
 
 describe("covered periods", () => {
   test("a first start fetches the catch-up, and a start after downtime what it missed of it", async () => {
@@ -122,6 +124,22 @@ test("ingestion stops at half of a quota, and callers get the rest", async () =>
   expect(readings.map(({ value }) => value)).toEqual([1, 1, undefined]);
   expect(readings[2].failure.message).toBe("ingestion's share of our quota is spent until 2026-10-15T00:00:00Z");
   expect((await app.feeds.read(feed, 3)).snapshot.value).toBe(1);
+});
+
+test("a file of fires that has not changed is not downloaded again", async () => {
+  const { app, upstream, clock } = await startApi();
+  const modified = "Wed, 14 Oct 2026 12:00:00 GMT";
+  upstream.answer("_Global_", (request) =>
+    request.headers["if-modified-since"] === modified
+      ? { status: 304 }
+      : { ...answerFromSamples(request), headers: { "last-modified": modified } },
+  );
+  const first = await backgroundContext(app).read(modisFires, "24h");
+  clock.advance({ hours: 1 });
+  const second = await backgroundContext(app).read(modisFires, "24h");
+  expect(upstream.requests.map(({ headers }) => headers["if-modified-since"])).toEqual([undefined, modified]);
+  expect(second).toMatchObject({ failure: undefined, fetchedAtMs: NOW + HOUR });
+  expect(second.value).toBe(first.value);
 });
 
 test("allPages walks to the end", async () => {

@@ -123,7 +123,8 @@ export async function startApi(options = {}) {
   }
 
   /** Runs one adapter, past every cache. Gives `{ value, read, dropped, ... }` or throws its Failure. */
-  const load = (feed, key = feed.probe(clock.now()), previous = undefined) => loadFeed(feed, key, previous, app);
+  const load = (feed, key = feed.probe(clock.now()), previous = undefined) =>
+    loadFeed(feed, key, previous === undefined ? undefined : { value: previous }, app);
 
   return { app, url, clock, timing, upstream, logs, call, ok, walk, load, close };
 }

@@ -80,7 +80,7 @@ function fileFeed({ id, name, file }: Sensor): Feed<FileSpan, FireTable> {
     plausible: { read: [1000, 1_000_000] },
     probe: (): FileSpan => "24h",
     outageIfEmpty: { items: "detections" },
-    load: (span, io) => io.fetch({ endpoint, path: `_Global_${span}.csv`, cost: 0 }, readFires),
+    load: (span, io) => io.fetchIfChanged({ endpoint, path: `_Global_${span}.csv`, cost: 0 }, readFires),
   });
 }
 
