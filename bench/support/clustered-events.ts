@@ -17,7 +17,7 @@ export interface Quake {
 
 export const YEAR_MS = 365 * DAY_MS;
 const CLUSTERS = 300;
-const BATCH = 50_000;
+const BATCH = 100_000;
 
 /** Park and Miller's generator. */
 function seeded(seed: number): () => number {
@@ -28,19 +28,17 @@ function seeded(seed: number): () => number {
   };
 }
 
-const placing = seeded(20_261_014);
-/** The busiest first. The nth has 1/n as many events as the first. */
-export const CENTRES = Array.from({ length: CLUSTERS }, () => ({
-  latitude: placing() * 120 - 55,
-  longitude: placing() * 350 - 175,
-}));
+/** Cluster n has 1/n as many events as cluster 1. The load tools repeat this arithmetic. */
+export function centreOf(n: number): { latitude: number; longitude: number } {
+  return { latitude: ((n * 37) % 113) - 52.3, longitude: ((n * 101) % 347) - 172.6 };
+}
 
 /** A year of them, oldest first. */
 export function* clusteredQuakes(count: number, endMs: number): Generator<Quake> {
   const random = seeded(7);
   const scatter = (): number => 0.6 * Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
   for (let index = 0; index < count; index++) {
-    const centre = CENTRES[Math.floor(CLUSTERS ** random()) - 1] as (typeof CENTRES)[number];
+    const centre = centreOf(Math.floor(CLUSTERS ** random()));
     const magnitude = Math.round(10 * (2 - Math.log10(random()))) / 10;
     yield {
       id: `usgs:us${index.toString(36).padStart(8, "0")}`,

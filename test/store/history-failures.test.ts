@@ -15,6 +15,13 @@ function connect(directory) {
   return database;
 }
 
+function openFile(directory, clock) {
+  const file = new SqliteFile(join(directory, "history.db"), { ...HISTORY_SCHEMA, lockWaitMs: 50 }, clock);
+  onTestFinished(() => file.close());
+  const database = new SqliteDatabase(file);
+  return { database, history: sqlHistory(database, clock, async () => undefined) };
+}
+
 // It stops for good at the last event of its second batch, when more than SQLite's cache has been written.
 const WRITER = `
   import { writeSync } from "node:fs";
@@ -23,7 +30,7 @@ const WRITER = `
   import { openSqliteStore } from "./src/store/sqlite/index.ts";
   const { events } = openSqliteStore({ directory: process.argv[1], clock: { now: () => ${NOW} } }).history;
   const write = (id) => ({
-    event: create(EventSchema, { id, status: 1, title: "x".repeat(4000) }), previousRevision: 0, source: "s", bounds: [],
+    event: create(EventSchema, { id, status: 1, title: "x".repeat(20_000) }), previousRevision: 0, source: "s", bounds: [],
   });
   await events.commit({ events: [write("kept")], covered: [] });
   const last = { ...write("last"), get source() { writeSync(1, "writing"); for (;;); } };
@@ -46,10 +53,8 @@ test("kill -9 in the middle of a write keeps all that was acknowledged, and none
 
 test("a full disk is named, changes nothing, and the same write succeeds once there is room", async () => {
   const clock = testClock();
-  const file = new SqliteFile(join(temporaryDirectory(), "history.db"), HISTORY_SCHEMA, clock);
-  onTestFinished(() => file.close());
-  const database = new SqliteDatabase(file);
-  const store = { history: sqlHistory(database, clock, async () => undefined) };
+  const store = openFile(temporaryDirectory(), clock);
+  const { database } = store;
   await commit(store, write("a"));
   const batch = [write("a", { after: 1 }), write("b", { title: "x".repeat(999_999) })];
 
@@ -82,12 +87,12 @@ test("an answer as of a time is the same after a restart with the clock set back
 
 test("while another process writes, the past is sealed and read without waiting, and a write names the lock", async () => {
   const directory = temporaryDirectory();
-  const store = openForTest(directory, testClock());
+  const store = openFile(directory, testClock());
   await commit(store, write("a"));
   connect(directory).exec("BEGIN IMMEDIATE");
   const refused = expect(commit(store, write("b"))).rejects.toThrow(/^history.db is locked/);
   await store.history.seal(NOW - 1);
-  await store.check();
+  await store.database.check();
   expect(await found(store)).toEqual(["a1"]);
   await refused;
 });

@@ -254,7 +254,7 @@ suite("history and the clock", (it) => {
     clock.advance({ days: 365 });
     await commit(store, write("a", { after: 1 }), write("b"));
     await cover(store, NOW, clock.now());
-    await assess(store, 1);
+    await assess(store, 1, [{ series: "x", atMs: clock.now(), value: 1 }]);
     await store.history.seal(clock.now());
     await run(store, clock, 1);
     await removeOldHistory(store.history, 2);
@@ -268,7 +268,7 @@ suite("history and the clock", (it) => {
     const times = (await store.history.events.changesAfter(0, 9)).map(({ event }) => Number(event.recordedAt) - NOW);
     expect(times).toEqual([0, 0, DAY + 1, DAY + 1, DAY + 1]);
     expect((await store.history.series.assessment("risk", clock.now())).recordedAtMs).toBe(NOW + DAY + 1);
-    expect(await spans(store)).toEqual([[NOW - HOUR, NOW]]);
+    expect([await spans(store), await store.history.series.list()]).toEqual([[[NOW - HOUR, NOW]], []]);
   });
 
   it("downtime counts towards retention only after 30 days of running", async ({ store, clock }) => {

@@ -56,6 +56,24 @@ export function durationOf({ minus_started_at, ended_at }: Omit<Indexed, "id" | 
   return durationClass(ended_at === null ? Number.POSITIVE_INFINITY : ended_at + minus_started_at);
 }
 
+export interface IndexEntry {
+  sequence: number;
+  duration: number;
+  key: string;
+}
+
+/** The other columns are copied from the revisions, which is several times quicker than binding them again. */
+export async function addToIndex(sql: Sql, entries: readonly IndexEntry[]): Promise<void> {
+  const packed = entries.map(({ sequence, duration, key }) => `${String(sequence).padStart(16)}${duration}${key}`);
+  await sql.query(
+    `INSERT INTO event_index SELECT CAST(substr(value, 17, 1) AS INTEGER), substr(value, 18), r.id, sequence,
+       minus_started_at, ended_at, kind, severity, confidence, countries, south, north, west, east
+     FROM ${sql.dialect.list("$1", "text")} CROSS JOIN event_revisions r
+     WHERE sequence = CAST(substr(value, 1, 16) AS BIGINT)`,
+    [packed],
+  );
+}
+
 export async function removeFromIndex(sql: Sql, row: Indexed): Promise<void> {
   await sql.query(
     `DELETE FROM event_index WHERE duration = $1 AND index_key IN (SELECT value FROM ${sql.dialect.list("$2", "text")})

@@ -3,7 +3,16 @@ import { WriteConflict } from "../error.js";
 import type { EventWrite } from "../history.js";
 import { compress } from "./checksum.js";
 import { insertRows, queryIn } from "./database.js";
-import { durationOf, encodeEvent, filterColumnsOf, type Indexed, indexKeysOf, removeFromIndex } from "./event-rows.js";
+import {
+  addToIndex,
+  durationOf,
+  encodeEvent,
+  filterColumnsOf,
+  type IndexEntry,
+  type Indexed,
+  indexKeysOf,
+  removeFromIndex,
+} from "./event-rows.js";
 import { durationClass } from "./index-keys.js";
 import type { Turn } from "./recorder.js";
 
@@ -46,7 +55,8 @@ async function appendChunk(turn: Turn, writes: readonly EventWrite[]): Promise<v
   const ids = writes.map(({ event }) => event.id);
   const found = await queryIn<Previous>(sql, [select, "id", "AND superseded_at IS NULL"], ids);
   const latest = new Map(found.map((row) => [row.id, row]));
-  const [revisions, index, geometries, related]: [object[], object[], object[], object[]] = [[], [], [], []];
+  const [revisions, geometries, related]: [object[], object[], object[]] = [[], [], []];
+  const index: IndexEntry[] = [];
 
   for (const [position, write] of writes.entries()) {
     const { id, geometry, relatedIds } = write.event;
@@ -69,12 +79,12 @@ async function appendChunk(turn: Turn, writes: readonly EventWrite[]): Promise<v
       ...columns,
     });
     const duration = durationOf(columns);
-    for (const key of keys) index.push({ duration, index_key: key, id, sequence, ...columns });
+    for (const key of keys) index.push({ duration, key, sequence });
     if (geometry) geometries.push({ sequence, bytes: compress(Buffer.from(geometry)) });
     for (const relatedId of relatedIds) related.push({ related_id: relatedId, id, sequence });
   }
   await insertRows(sql, "event_revisions", revisions);
-  await insertRows(sql, "event_index", index);
+  await addToIndex(sql, index);
   await insertRows(sql, "event_geometries", geometries);
   await insertRows(sql, "related_ids", related, "ON CONFLICT DO NOTHING");
 }

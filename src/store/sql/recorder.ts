@@ -113,6 +113,8 @@ const REDATE = [
   "UPDATE event_revisions SET superseded_at = $1 WHERE lifetime IS NOT NULL AND superseded_at > $1",
   "UPDATE event_revisions SET recorded_at = $1 WHERE recorded_at > $1",
   "UPDATE assessments SET recorded_at = $1 WHERE recorded_at > $1",
+  // The true time of such a point is not known, and it would stand in the way of the real one.
+  "DELETE FROM series_points WHERE recorded_at > $1 AND at_ms > $1",
   // Providers were asked about the wrong times, so those replies cover nothing.
   "DELETE FROM covered_ends WHERE period_id IN (SELECT id FROM covered_periods WHERE extended_at > $1) AND recorded_at > $1",
   "DELETE FROM covered_periods WHERE recorded_at > $1",

@@ -6,8 +6,10 @@ export interface Schema {
   migrations: readonly string[];
   /** Synced before a write is acknowledged, and checked for damage at each start. */
   isUserData?: boolean;
-  /** Too large to check at each start. Its records have checksums. */
+  /** It gets a 16 MiB page cache, and is not checked at each start: its records have checksums. */
   isLarge?: boolean;
+  /** How long a statement waits for another process's lock. Default: a second. */
+  lockWaitMs?: number;
   /** Made anew when it is damaged or deleted. */
   isDisposable?: boolean;
   /** What the operator can do about damage. */
@@ -36,6 +38,7 @@ export class Connection {
         if (isUserData && !isLarge) this.#checkIntegrity();
         this.#database.exec(`PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216;
         PRAGMA synchronous = ${isUserData ? "FULL" : "NORMAL"}`);
+        if (isLarge) this.#database.exec("PRAGMA cache_size = -16384");
         if (version() < migrations.length) {
           this.transaction(() => {
             for (const migration of migrations.slice(version())) this.#database.exec(migration);

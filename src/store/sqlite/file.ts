@@ -102,7 +102,8 @@ export class SqliteFile {
 
   async #run<Result>(work: () => Result): Promise<Result> {
     // Once one caller has waited in vain, those queued behind it do not each wait again.
-    const deadline = performance.now() - this.#lockedAt < LOCK_WAIT_MS ? 0 : performance.now() + LOCK_WAIT_MS;
+    const { lockWaitMs = LOCK_WAIT_MS } = this.schema;
+    const deadline = performance.now() - this.#lockedAt < LOCK_WAIT_MS ? 0 : performance.now() + lockWaitMs;
     for (;;) {
       try {
         return this.#attempt(work);

@@ -1,3 +1,4 @@
+import { SECOND_MS } from "../../base/time.js";
 import type { Dialect, Sql, SqlDatabase, SqlParameter } from "../sql/database.js";
 import { MIGRATIONS } from "../sql/schema.js";
 import type { Query, Schema } from "./connection.js";
@@ -15,6 +16,8 @@ export const HISTORY_SCHEMA: Schema = {
   migrations: MIGRATIONS.map((migration) => migration(SQLITE)),
   isUserData: true,
   isLarge: true,
+  // One provider's reply is one transaction, and can hold tens of thousands of events.
+  lockWaitMs: 5 * SECOND_MS,
   ifDamaged: "It holds the history. Stop the server, move the file away, and restore a backup.",
 };
 
