@@ -5,7 +5,7 @@ import { QUAKE_PAGE } from "../support/queries.js";
 import { repeat, type Scenario, statusOf } from "./scenario.js";
 
 const EVENTS = "text/event-stream";
-const LARGE_REPLY = `${QUAKE_PAGE}&page_size=1000`;
+const LARGE_REPLY = "/api/economic/v1/list-development-indicators?indicator_code=SP.POP.TOTL";
 
 export const streamScenarios: readonly Scenario[] = [
   {
@@ -27,9 +27,10 @@ export const streamScenarios: readonly Scenario[] = [
   },
   {
     name: "200 watches of a large reply",
+    prepare: (server) => server.warm(LARGE_REPLY),
     run: ({ server, key, signal }) =>
       repeat(signal, { loops: 200, pauseMs: 1000 }, (index) =>
-        statusOf(`${server.url}${LARGE_REPLY}&min_magnitude=${index / 1000}`, {
+        statusOf(`${server.url}${LARGE_REPLY}&page_size=${1000 - (index % 200)}`, {
           headers: { "x-api-key": key, accept: EVENTS },
           signal,
         }),

@@ -59,7 +59,7 @@ test("reflection has the comments and our options, and says what it does not kno
     answers.push(messageResponse.value);
   expect(answers).toMatchObject([
     { errorCode: Code.NotFound },
-    { extensionNumber: [51002, 51003, 51004, 51005, 51006, 51007] },
+    { extensionNumber: [51002, 51003, 51004, 51005, 51006, 51007, 51008] },
     {},
   ]);
   expect(Buffer.from(answers[2].fileDescriptorProto[0]).toString()).toContain(" The epicentre.");
