@@ -117,7 +117,7 @@ export async function startApi(options = {}) {
     do {
       const page = await ok(name, { ...fields, cursor });
       records.push(...page[field]);
-      cursor = page.pagination.cursor;
+      cursor = page.pagination.has_more ? page.pagination.cursor : "";
     } while (cursor);
     return records;
   }

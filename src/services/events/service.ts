@@ -3,6 +3,8 @@ import { EventsServiceRoutes } from "../../../gen/worldmon/events/v1/events_rout
 import { ApiError } from "../../base/errors.js";
 import { type PlaceType, searchPlaces } from "../../datasets/places/index.js";
 import { allKinds } from "../../ingest/kinds/index.js";
+import { geonames } from "../../providers/geonames/index.js";
+import { useBundled } from "../../request/bundled.js";
 import { type Deps, defineDomain } from "../../request/domain.js";
 import { listChanges } from "./changes.js";
 import { getEventCounts } from "./counts.js";
@@ -18,7 +20,7 @@ export const events = defineDomain(EventsServiceRoutes, {
     getEvent: providers,
     getEventCounts: providers,
     listChanges: providers,
-    listPlaces: [],
+    listPlaces: [geonames],
   },
   onLogChange: ({ ingestion }, listener) => ingestion.onChange(listener),
   create: (deps) => ({
@@ -27,7 +29,8 @@ export const events = defineDomain(EventsServiceRoutes, {
     getEventCounts: async (request, context) => getEventCounts(withHistory(deps), request, context),
     listChanges: async (request, context) => listChanges(withHistory(deps), request, context),
 
-    async listPlaces({ query, limit }) {
+    async listPlaces({ query, limit }, context) {
+      if (!useBundled(context, geonames, deps.settings, {})) throw context.toUnavailableError();
       const found = await searchPlaces(query, limit + 1);
       const places = found
         .slice(0, limit)

@@ -1,1 +1,51 @@
-export default { "events/list-places": { base: { query: "Strait" }, changes: { query: "Sudan", limit: 1 } } };
+import { expect } from "vitest";
+import { Event_Confidence, Event_Kind, Event_Severity } from "../../../gen/worldmon/events/v1/event_pb.js";
+import { HOUR, NOW } from "../../support/api.js";
+import { eventAt, square } from "../../support/events.js";
+
+// Of the kinds, this is the quickest to ingest.
+const kind = Event_Kind.AIRPORT_DISRUPTION;
+const RECORDED = [
+  eventAt("north", { kind, where: [20, 20], shape: square(19, 19, 2), countries: ["TD"], at: NOW - 3 * HOUR }),
+  eventAt("south", { kind, where: [-20, -20], severity: Event_Severity.SEVERE, at: NOW - 1 }),
+  eventAt("doubtful", { kind, confidence: Event_Confidence.LOW }),
+];
+
+const before = ({ app }) => app.store.history.events.commit({ events: RECORDED, covered: [] });
+const centre = { lat: 20, lon: 20 };
+const filtered = {
+  before,
+  base: { kinds: ["AIRPORT_DISRUPTION"] },
+  given: { lat: centre, lon: centre, radius_km: centre },
+  offline(body, headers) {
+    expect(body.sources.filter(({ state }) => state === "UNAVAILABLE")).not.toEqual([]);
+    expect((body.coverage ?? []).filter(({ complete }) => complete)).toEqual([]);
+    expect(headers.get("cache-control")).toBe("no-store");
+  },
+};
+const filters = {
+  start: NOW - HOUR,
+  end: NOW - HOUR,
+  kinds: "FLOOD",
+  min_severity: "SEVERE",
+  min_confidence: "LOW",
+  countries: "TD",
+  as_of: NOW - 1,
+  lat: 0,
+  lon: 0,
+  radius_km: 9000,
+  place: "country:TD",
+  geometry: JSON.stringify(square(10, 10, 20)),
+};
+
+export default {
+  "events/list-events": { ...filtered, changes: { ...filters, include_geometry: true } },
+  "events/get-event": { ...filtered, base: { id: "north" }, changes: { id: "south", as_of: NOW - 1 } },
+  "events/get-event-counts": { ...filtered, changes: { ...filters, step: "HOUR", group_by: "SEVERITY" } },
+  "events/list-changes": { ...filtered, changes: { ...filters, include_geometry: true, since: NOW, from_now: true } },
+  "events/list-places": {
+    base: { query: "Strait" },
+    changes: { query: "Sudan", limit: 1 },
+    offline: ({ places }) => expect(places).not.toEqual([]),
+  },
+};
