@@ -221,7 +221,10 @@ describe("coverage", () => {
 
 describe("get-event-counts", () => {
   test("gives 0 only for steps that were recorded", async () => {
-    const source = fakeSource("one", { archive: archive(), records: [instant("a", NOW - 20 * HOUR, { confidence: 3 })] });
+    const source = fakeSource("one", {
+      archive: archive(),
+      records: [instant("a", NOW - 20 * HOUR, { confidence: 3 })],
+    });
     const { ok } = await startIngesting([source]);
     const { counts } = await ok(COUNTS, { start: MIDNIGHT - 3 * DAY, step: "day", kinds: "EARTHQUAKE,FLOOD" });
     expect(counts).toEqual([
