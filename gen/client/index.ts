@@ -76,6 +76,13 @@ export interface Client {
     /** Gets a year's humanitarian funding: the total, its change, and the largest donors, recipients and sectors. */
     readonly getGivingSummary: GetOperation<types.giving.GetGivingSummaryRequest, types.giving.GetGivingSummaryResponse>;
   };
+  /** The numbers that this server has recorded over time: risk, posture, cables, chokepoints, prices and event counts. */
+  readonly history: {
+    /** Lists the series that have points, ordered by id. */
+    readonly listSeries: PagedOperation<types.history.ListSeriesRequest, types.history.ListSeriesResponse>;
+    /** Gets the points of some series, such as `risk/SD`. A time at which a value was unknown has no point, never a 0. */
+    readonly getSeries: GetOperation<types.history.GetSeriesRequest, types.history.GetSeriesResponse>;
+  };
   /** The health of the internet, online services and submarine cables, and baselines of the caller's own counts. */
   readonly infrastructure: {
     /** Lists the outages that overlap a time range, latest start first. Equal starts are ordered by id. What several detectors or providers saw in one country and period is one outage. */
@@ -252,6 +259,10 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   giving: {
     getGivingSummary: { verb: "GET", path: "/api/giving/v1/get-giving-summary", isRead: true },
+  },
+  history: {
+    listSeries: { verb: "GET", path: "/api/history/v1/list-series", isRead: true },
+    getSeries: { verb: "GET", path: "/api/history/v1/get-series", isRead: true },
   },
   infrastructure: {
     listInternetOutages: { verb: "GET", path: "/api/infrastructure/v1/list-internet-outages", isRead: true },

@@ -24,12 +24,10 @@ export function fromSnapshot<Result>(
   );
 }
 
-/** An empty `theaterId` selects every theater. */
-export function readPostures(context: RequestContext, theaterId: string): Promise<TheaterPosture[]> {
+export function readPostures(context: RequestContext): Promise<TheaterPosture[]> {
   return fromSnapshot(context, (snapshot, attempt, provider) => {
     const why = whyUngraded(snapshot, context.nowMs);
     if (why) attempt.report(provider, { partial: `No posture can be graded from it, as ${why}` });
-    const asked = THEATERS.filter(({ id }) => !theaterId || id === theaterId);
-    return asked.map((theater) => postureOf(theater, snapshot, context.nowMs));
+    return THEATERS.map((theater) => postureOf(theater, snapshot, context.nowMs));
   });
 }

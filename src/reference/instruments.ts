@@ -41,6 +41,13 @@ export const COMMODITIES: readonly Instrument[] = [
   named("ZC=F", "Corn futures, per bushel", "Corn"),
 ];
 
+/** What the price of a default instrument or a commodity is quoted in. */
+export function unitOf(symbol: string): string {
+  return symbol.startsWith("^") ? "index points" : (OTHER_UNITS[symbol] ?? "USD");
+}
+
+const OTHER_UNITS: Readonly<Record<string, string>> = { "TTF=F": "EUR", "ZW=F": "US cents", "ZC=F": "US cents" };
+
 /** The name of each US sector, by the fund that tracks it. */
 export const SECTORS: ReadonlyMap<string, string> = new Map(
   Object.entries({

@@ -28,12 +28,20 @@ const MAX_LABELS = 12;
 export class SourceReport {
   readonly #byProvider = new Map<Provider, Contribution[]>();
   readonly #all: Contribution[] = [];
+  #restored: readonly Source[] | undefined;
 
   add(provider: Provider, contribution: Contribution): void {
     this.#all.push(contribution);
     const known = this.#byProvider.get(provider);
     if (known) known.push(contribution);
     else this.#byProvider.set(provider, [contribution]);
+  }
+
+  /** Starts from the sources of a recorded answer. `outdated` says how old that answer is, and makes its data STALE. */
+  restore(sources: readonly Source[], outdated?: string): void {
+    this.#restored = sources.map((source) =>
+      outdated && source.fetchedAt !== undefined ? amended(source, [{ outdated, bundled: true }]) : source,
+    );
   }
 
   /** Takes over an attempt's entries. Of an attempt whose answer was not used, only what went wrong is kept. */
@@ -83,6 +91,10 @@ export class SourceReport {
 
   /** In `order`, where that is given, as the order in which providers answered differs from one call to the next. */
   sources(sandbox: boolean, order: readonly Provider[] = []): Source[] {
+    if (this.#restored) {
+      const added = new Map([...this.#byProvider].map(([{ id }, contributions]) => [id, contributions]));
+      return this.#restored.map((source) => amended(source, added.get(source.provider) ?? []));
+    }
     const entries = [...this.#byProvider].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
     return entries.map(([provider, contributions]) => {
       const fetchedAtMs = extreme(Math.min, contributions, "fetchedAtMs");
@@ -116,6 +128,13 @@ export class SourceReport {
     const hint = offline ? " To work offline with sample data, start the server with --sandbox." : "";
     return new ApiError("upstream_unavailable", message + hint, retryAfterMs);
   }
+}
+
+function amended(source: Source, contributions: Contribution[]): Source {
+  const states = contributions.flatMap((contribution) => stateOfOne(contribution) ?? []);
+  const state = states.reduce<SourceState>(combineStates, State[source.state] as SourceState);
+  const note = [source.note, noteOf(contributions)].filter(Boolean).join(" ");
+  return { ...source, state: source.state === State.SAMPLE ? source.state : State[state], note };
 }
 
 function isServed({ fetchedAtMs, bundled = false }: Contribution): boolean {

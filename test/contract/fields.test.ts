@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { startApi } from "../support/api.js";
+import { HOUR, NOW, startApi } from "../support/api.js";
 import { operations } from "./cases.js";
 
 const WORLD = { ne_lat: 90, ne_lon: 180, sw_lat: -90, sw_lon: -180 };
@@ -11,10 +11,16 @@ const answerOf = ({ sources, pagination, cached, ...data }) =>
 describe.each(
   operations.filter(({ method }) => method.input.fields.length > 0).map((operation) => [operation.name, operation]),
 )("%s", (name, { method, base, changes = {}, given = {}, before }) => {
+  const isRecorded = method.output.fields.some((field) => field.name === "record");
+
   // A new server each time, so that no cached reply can make two answers equal.
   async function ask(fields) {
     const api = await startApi({ sandbox: true });
     await before?.(api);
+    if (fields.as_of && isRecorded) {
+      await api.ok(name, base);
+      api.clock.advance({ hours: 3 });
+    }
     const cursor = fields.cursor && (await api.ok(name, { ...fields, cursor: "" })).pagination.cursor;
     return answerOf(await api.ok(name, { ...fields, cursor }));
   }
@@ -33,7 +39,8 @@ describe.each(
   test.each(method.input.fields.map((field) => field.name))("%s changes the answer", async (field) => {
     const isEdge = field in WORLD;
     const from = { ...(isEdge && WORLD), ...base, ...(field === "cursor" && { page_size: 1 }), ...given[field] };
-    const value = changes[field] ?? (isEdge ? 0 : { page_size: 1, cursor: "the first page's" }[field]);
+    const value =
+      changes[field] ?? (isEdge ? 0 : { page_size: 1, cursor: "the first page's", as_of: NOW + 2 * HOUR }[field]);
     expect(value, `give ${field} a value in contract/cases`).toBeDefined();
 
     expect(await ask({ ...from, [field]: value })).not.toBe(await controlFor(from));

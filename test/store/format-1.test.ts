@@ -49,3 +49,18 @@ test("its key, baseline and risk history are served", async () => {
 test("a directory of a later format is refused", async () => {
   await expect(startApi({ dataDir: dataDirectory(999) })).rejects.toThrow(/has format 999.*Upgrade/);
 });
+
+test("its daily risk scores join the series once, and outlast their documents", async () => {
+  const dataDir = dataDirectory(1);
+  const query = { ids: ["risk/UA", "risk/UA/coverage", "risk/UA/deaths"], start: NOW - 2 * DAY };
+  const then = { at: Date.UTC(2026, 9, 14) - 1, formula_version: 1 };
+  for (const now of [NOW, NOW + 1, NOW + 100 * DAY]) {
+    const { ok, close } = await startApi({ dataDir, now });
+    expect((await ok("history/get-series", query, { "x-api-key": KEY })).points).toEqual([
+      { ...then, series: "risk/UA", value: 41.5 },
+      { ...then, series: "risk/UA/coverage", value: 0.9 },
+      { ...then, series: "risk/UA/deaths", value: 50 },
+    ]);
+    await close();
+  }
+});

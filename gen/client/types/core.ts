@@ -4,3 +4,4 @@ export type { GeoCoordinates } from "../../wire/worldmon/core/v1/types.js";
 export type { PaginationResponse } from "../../wire/worldmon/core/v1/types.js";
 export type { Source } from "../../wire/worldmon/core/v1/types.js";
 export type { Source_State } from "../../wire/worldmon/core/v1/types.js";
+export type { HistoryRecord } from "../../wire/worldmon/core/v1/types.js";

@@ -39,8 +39,11 @@ export type GetEnergyPricesRequest = {
 };
 export type { GetEnergyPricesResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { EnergyPrice } from "../../wire/worldmon/economic/v1/economic.js";
-/** Takes no parameters. */
-export type GetMacroSignalsRequest = Record<string, never>;
+/** Selects a time. */
+export type GetMacroSignalsRequest = {
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
+  as_of?: number | undefined;
+};
 export type { GetMacroSignalsResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { GetMacroSignalsResponse_Verdict } from "../../wire/worldmon/economic/v1/economic.js";
 export type { MacroSignals } from "../../wire/worldmon/economic/v1/economic.js";

@@ -31,12 +31,17 @@ export type { InternetOutage_Severity } from "../../wire/worldmon/infrastructure
 export type ListServiceStatusesRequest = {
   /** Only services in this state. Unset returns all, also those whose state is unknown. */
   status?: "OPERATIONAL" | "DEGRADED" | "PARTIAL_OUTAGE" | "MAJOR_OUTAGE" | "MAINTENANCE" | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
+  as_of?: number | undefined;
 };
 export type { ListServiceStatusesResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus_Status } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
-/** Takes no parameters. */
-export type GetCableHealthRequest = Record<string, never>;
+/** Selects a time. */
+export type GetCableHealthRequest = {
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
+  as_of?: number | undefined;
+};
 export type { GetCableHealthResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { CableHealthRecord } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { CableHealthRecord_Status } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";

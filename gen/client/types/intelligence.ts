@@ -4,8 +4,10 @@ import type * as wire0 from "../../wire/worldmon/intelligence/v1/intelligence.js
 export type GetRiskScoresRequest = {
   /** An ISO 3166-1 country code, for that country and its region, or the name of a UN sub-region, such as `Western Asia`, for it and its countries. Unset, or `global`, returns all. */
   region?: string | undefined;
-  /** How many UTC days of `history` to give, today included. The server has only the days on which it was asked for scores. At least 0. At most 90. */
+  /** How many UTC days of `history` to give, today included. Days on which the server computed no scores are missing. At least 0. At most 90. */
   history_days?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
+  as_of?: number | undefined;
 };
 export type { GetRiskScoresResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { CiiScore } from "../../wire/worldmon/intelligence/v1/intelligence.js";
@@ -17,6 +19,8 @@ export type { StrategicRisk_Level } from "../../wire/worldmon/intelligence/v1/in
 export type GetIndexStatusRequest = {
   /** Also gives the tension between six pairs of countries. */
   include_tension?: boolean | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
+  as_of?: number | undefined;
 };
 export type { GetIndexStatusResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { IndexStatus } from "../../wire/worldmon/intelligence/v1/intelligence.js";

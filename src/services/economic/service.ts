@@ -1,4 +1,6 @@
 import { EconomicServiceRoutes } from "../../../gen/worldmon/economic/v1/economic_routes.js";
+import { Recorder } from "../../datasets/series/recorder.js";
+import { macroSubject } from "../../datasets/series/subjects.js";
 import { alternativeMe } from "../../providers/alternative-me/index.js";
 import { bis, bisCredit, bisExchangeRates, bisPolicyRates } from "../../providers/bis/index.js";
 import { eia } from "../../providers/eia/index.js";
@@ -25,34 +27,38 @@ export const economic = defineDomain(EconomicServiceRoutes, {
     getBankCredit: [bis],
   },
   identifiers,
-  create: () => ({
-    getMacroSeries: macroSeries,
+  jobs: (deps) => [new Recorder(macroSubject, deps, macroSignals).job()],
+  create(deps) {
+    const signals = new Recorder(macroSubject, deps, macroSignals);
+    return {
+      getMacroSeries: macroSeries,
 
-    async listDevelopmentIndicators({ indicatorCode, countryCode, year }, context) {
-      const values = await context.need(worldBankLookup, { indicator: indicatorCode, year: year || undefined });
-      const { items, pagination } = pageSorted(
-        context,
-        values ?? [],
-        economyPosition,
-        (value) => !countryCode || value.countryCode === countryCode,
-      );
-      if (!values) context.note(worldBank, `No indicator is known by the code ${indicatorCode}`);
-      else if (items.length === 0) {
-        context.note(
-          worldBank,
-          `It has no value of ${indicatorCode}${countryCode && ` for ${countryCode}`}${year ? ` in ${year}` : ""}`,
+      async listDevelopmentIndicators({ indicatorCode, countryCode, year }, context) {
+        const values = await context.need(worldBankLookup, { indicator: indicatorCode, year: year || undefined });
+        const { items, pagination } = pageSorted(
+          context,
+          values ?? [],
+          economyPosition,
+          (value) => !countryCode || value.countryCode === countryCode,
         );
-      }
-      if (CHANNEL_ISLANDS.members.includes(countryCode))
-        context.note(worldBank, "It counts Jersey and Guernsey together, as JG: leave out country_code to list them");
-      return { data: items, pagination };
-    },
+        if (!values) context.note(worldBank, `No indicator is known by the code ${indicatorCode}`);
+        else if (items.length === 0) {
+          context.note(
+            worldBank,
+            `It has no value of ${indicatorCode}${countryCode && ` for ${countryCode}`}${year ? ` in ${year}` : ""}`,
+          );
+        }
+        if (CHANNEL_ISLANDS.members.includes(countryCode))
+          context.note(worldBank, "It counts Jersey and Guernsey together, as JG: leave out country_code to list them");
+        return { data: items, pagination };
+      },
 
-    getEnergyPrices: async ({ commodities }, context) => ({ prices: await energyPrices(context, commodities) }),
-    getMacroSignals: (_, context) => macroSignals(context),
-    getEnergyCapacity: ({ energySources, years }, context) => energyCapacity(context, energySources, years),
-    getBankPolicyRates: async (_, context) => ({ rates: await context.need(bisPolicyRates, null) }),
-    getBankExchangeRates: async (_, context) => ({ rates: await context.need(bisExchangeRates, null) }),
-    getBankCredit: async (_, context) => ({ entries: await context.need(bisCredit, null) }),
-  }),
+      getEnergyPrices: async ({ commodities }, context) => ({ prices: await energyPrices(context, commodities) }),
+      getMacroSignals: ({ asOf }, context) => signals.answer(asOf, context),
+      getEnergyCapacity: ({ energySources, years }, context) => energyCapacity(context, energySources, years),
+      getBankPolicyRates: async (_, context) => ({ rates: await context.need(bisPolicyRates, null) }),
+      getBankExchangeRates: async (_, context) => ({ rates: await context.need(bisExchangeRates, null) }),
+      getBankCredit: async (_, context) => ({ entries: await context.need(bisCredit, null) }),
+    };
+  },
 });

@@ -2,6 +2,7 @@ import type { Earthquake } from "../../../gen/worldmon/seismology/v1/seismology_
 import { percentChange, round } from "../../base/numbers.js";
 import { DAY_MS, floorTo, isoDate, parseCompactTime } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
+import type { ComponentName } from "../../models/risk-formula.js";
 import { windowAt } from "../../models/time-windows.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch } from "../../providers/gdelt/search.js";
@@ -14,7 +15,6 @@ import { STOCK_INDICES } from "../../reference/stock-indices.js";
 import type { RequestContext } from "../../request/context.js";
 import { latestVersions } from "../../request/revisions.js";
 import { displacedFrom, displacedText } from "./risk-components.js";
-import type { ComponentName } from "./risk-formula.js";
 import type { Assessment } from "./risk-scores.js";
 
 export const TOPICS = ["risk", "conflict", "displacement", "outages", "earthquakes", "markets", "headlines"] as const;

@@ -1,17 +1,21 @@
-import type {
-  GetIndexStatusRequest,
-  IndexStatus,
-  TensionPair,
-} from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
+import type { IndexStatus, TensionPair } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { HOUR_MS } from "../../base/time.js";
+import { Recorder } from "../../datasets/series/recorder.js";
+import { indexSubject, indexWithTensionSubject } from "../../datasets/series/subjects.js";
 import { pizzintIndex, pizzintTension } from "../../providers/pizzint/index.js";
 import type { RequestContext } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
 
 /** Venues are measured about hourly. */
 const STALE_AFTER_MS = 2 * HOUR_MS;
 
-export async function indexStatus(
-  { includeTension }: GetIndexStatusRequest,
+export function indexRecorder(deps: Deps, includeTension: boolean): Recorder<typeof indexSubject.schema> {
+  const subject = includeTension ? indexWithTensionSubject : indexSubject;
+  return new Recorder(subject, deps, (context) => indexStatus(includeTension, context));
+}
+
+async function indexStatus(
+  includeTension: boolean,
   context: RequestContext,
 ): Promise<{ index: IndexStatus | undefined; tensionPairs: TensionPair[] | undefined }> {
   const [{ value: index }, tension] = await Promise.all([

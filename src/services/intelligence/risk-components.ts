@@ -6,14 +6,6 @@ import { Slice } from "../../base/slices.js";
 import { DAY_MS, HOUR_MS, isoDate } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
 import { sumTallies } from "../../models/gdelt/event-file.js";
-import { FILE_MS } from "../../providers/gdelt/events.js";
-import { gdelt } from "../../providers/gdelt/provider.js";
-import { ioda } from "../../providers/ioda/index.js";
-import { statesCovered } from "../../providers/ucdp/countries.js";
-import { monthStartMs, ucdp } from "../../providers/ucdp/releases.js";
-import { unhcr } from "../../providers/unhcr/index.js";
-import { allCountries } from "../../reference/countries.js";
-import { overlaps } from "../../request/range.js";
 import {
   type ComponentName,
   deathsMeasure,
@@ -23,7 +15,15 @@ import {
   MIN_ARTICLES,
   outageMeasure,
   reportsMeasure,
-} from "./risk-formula.js";
+} from "../../models/risk-formula.js";
+import { FILE_MS } from "../../providers/gdelt/events.js";
+import { gdelt } from "../../providers/gdelt/provider.js";
+import { ioda } from "../../providers/ioda/index.js";
+import { statesCovered } from "../../providers/ucdp/countries.js";
+import { monthStartMs, ucdp } from "../../providers/ucdp/releases.js";
+import { unhcr } from "../../providers/unhcr/index.js";
+import { allCountries } from "../../reference/countries.js";
+import { overlaps } from "../../request/range.js";
 import type { RiskInputs } from "./risk-inputs.js";
 
 export interface Component extends Measure {

@@ -1,24 +1,17 @@
-import { z } from "zod";
 import { sum } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../base/time.js";
+import { Day, RISK_DAYS } from "../../datasets/series/daily-scores.js";
+import { FORMULA_VERSION } from "../../models/risk-formula.js";
 import { damagedDocument } from "../../store/error.js";
 import type { DocumentKey, Documents } from "../../store/store.js";
 import { parseDocument, transact } from "../../store/transact.js";
-import { FORMULA_VERSION } from "./risk-formula.js";
 
 const KEPT_DAYS = 90;
 /** A later computation replaces the day's record unless it has lost more than a tenth of the coverage. */
 const COVERAGE_TO_REPLACE = 0.9;
 
-/** One day's document: by alpha-2 code, the score, its coverage and each component's score. */
-const Day = z.record(
-  z.string(),
-  z.object({ score: z.number(), coverage: z.number(), components: z.record(z.string(), z.number()) }),
-);
-export type Day = z.infer<typeof Day>;
-
-const keyOf = (dayMs: number): DocumentKey => ({ collection: "risk-days", id: `${FORMULA_VERSION}:${isoDate(dayMs)}` });
+const keyOf = (dayMs: number): DocumentKey => ({ collection: RISK_DAYS, id: `${FORMULA_VERSION}:${isoDate(dayMs)}` });
 const totalCoverage = (day: Day): number => sum(Object.values(day).map(({ coverage }) => coverage));
 
 function parseDay(key: DocumentKey, stored: unknown): Day | undefined {

@@ -11,8 +11,8 @@ import { lazy } from "../../base/lazy.js";
 import { round, sum } from "../../base/numbers.js";
 import { sortedBy } from "../../base/order.js";
 import { regionOf } from "../../geo/borders.js";
+import { MIN_RELIABLE_COVERAGE } from "../../models/risk-formula.js";
 import { allCountries, countryByCode } from "../../reference/countries.js";
-import { MIN_RELIABLE_COVERAGE } from "./risk-formula.js";
 
 const LEADERS = 3;
 const TREND_POINTS = 3;

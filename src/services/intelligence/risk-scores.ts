@@ -9,14 +9,12 @@ import {
 } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { messageOf } from "../../base/errors.js";
 import { sortedBy } from "../../base/order.js";
-import { floorTo, isoDate, MINUTE_MS } from "../../base/time.js";
+import { floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { waitAtMost } from "../../base/waiting.js";
+import { copiedScores, type DailyScore, type Day, dailyScoreCopier } from "../../datasets/series/daily-scores.js";
+import { Recorder } from "../../datasets/series/recorder.js";
+import { riskSubject } from "../../datasets/series/subjects.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
-import { gdelt } from "../../providers/gdelt/provider.js";
-import { countryByCode } from "../../reference/countries.js";
-import type { RequestContext } from "../../request/context.js";
-import type { Deps } from "../../request/domain.js";
-import { type Components, componentsOf } from "./risk-components.js";
 import {
   boundsOf,
   changeSince,
@@ -25,8 +23,15 @@ import {
   FORMULA_VERSION,
   isScorable,
   withAdjustedWeights,
-} from "./risk-formula.js";
-import { type Day, RiskHistory } from "./risk-history.js";
+} from "../../models/risk-formula.js";
+import { gdelt } from "../../providers/gdelt/provider.js";
+import { countryByCode } from "../../reference/countries.js";
+import type { RequestContext } from "../../request/context.js";
+import type { Deps } from "../../request/domain.js";
+import { needHistory } from "../../request/history.js";
+import type { Job } from "../../request/job.js";
+import { type Components, componentsOf } from "./risk-components.js";
+import { RiskHistory } from "./risk-history.js";
 import { type RiskInputs, readRiskInputs } from "./risk-inputs.js";
 import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-regions.js";
 
@@ -40,6 +45,8 @@ export interface Assessment {
   storeFailed: boolean;
 }
 
+type PastScores = (country: string) => DailyScore[];
+
 const TREND_DAYS = 7;
 const RECOMPUTE_MS = 5 * MINUTE_MS;
 const STORE_FAILED =
@@ -47,40 +54,84 @@ const STORE_FAILED =
 
 export class RiskScores {
   readonly #history: RiskHistory;
+  readonly #recorder: Recorder<typeof GetRiskScoresResponseSchema>;
+  readonly #copyDays: (nowMs: number) => Promise<void>;
   #latest: { dependencies: unknown[]; assessment: Promise<Assessment> } | undefined;
 
   constructor(private readonly deps: Deps) {
     this.#history = new RiskHistory(deps.store.documents);
+    this.#copyDays = dailyScoreCopier(deps);
+    this.#recorder = new Recorder(riskSubject, deps, async (context) => {
+      const { scores, risks, storeFailed } = await this.assess(context);
+      if (scores.length === 0) throw context.toUnavailableError();
+      const historyError = storeFailed ? STORE_FAILED : "";
+      return { ciiScores: scores, strategicRisks: risks, formulaVersion: FORMULA_VERSION, historyError };
+    });
+  }
+
+  job(): Job {
+    const job = this.#recorder.job();
+    return { ...job, run: (context, lease) => job.run(context, lease).finally(() => this.#copyDays(context.nowMs)) };
   }
 
   async answer(
-    { region, historyDays }: GetRiskScoresRequest,
+    { region, historyDays, asOf }: GetRiskScoresRequest,
     context: RequestContext,
   ): Promise<MessageInitShape<typeof GetRiskScoresResponseSchema>> {
     const selection = selectionOf(region);
-    const { scores, risks, storeFailed } = await this.assess(context);
-    if (scores.length === 0) throw context.toUnavailableError();
-    const selected = scores.filter(({ region: alpha2 }) =>
+    const {
+      ciiScores,
+      strategicRisks: risks,
+      formulaVersion,
+      historyError,
+      record,
+    } = await this.#recorder.answer(asOf, context);
+    const selected = ciiScores.filter(({ region: alpha2 }) =>
       selection?.country
         ? alpha2 === selection.country
         : !selection || regionByCountry().get(alpha2) === selection.region,
     );
     if (selected.length === 0)
       context.note(gdelt, `There is too little data on conflict to score ${selection?.country ?? selection?.region}`);
-    const past = historyDays > 1 ? await this.#fromStore(this.#history.before(context.nowMs, historyDays - 1)) : [];
+    // An old answer is not a score for the day of `as_of`.
+    const answeredMs = Number(asOf ?? context.nowMs) - (record?.ageSeconds ?? 0) * SECOND_MS;
+    const [date, count] = [isoDate(answeredMs), historyDays - 1];
+    let past: PastScores | undefined = () => [];
+    if (count > 0 && asOf === undefined) past = await this.#storedDays(context.nowMs, count);
+    else if (count > 0) {
+      await this.#copyDays(context.nowMs);
+      const countries = selected.map((score) => score.region);
+      past = await copiedScores(needHistory(this.deps.store).series, countries, {
+        formulaVersion,
+        beforeMs: answeredMs,
+        count,
+      });
+    }
     const withHistory = (score: CiiScore): CiiScore => {
-      const days = (past ?? []).flatMap(({ date, day: { [score.region]: then } }) =>
-        then ? [{ date, combinedScore: then.score, coverage: then.coverage }] : [],
-      );
-      days.push({ date: isoDate(context.nowMs), combinedScore: score.combinedScore, coverage: score.coverage });
+      const days = [
+        ...(past?.(score.region) ?? []),
+        { date, combinedScore: score.combinedScore, coverage: score.coverage },
+      ];
       return { ...score, history: days.map((day) => create(RiskDaySchema, day)) };
     };
     return {
       ciiScores: historyDays > 0 ? selected.map(withHistory) : selected,
       strategicRisks: risks.filter((risk) => !selection || risk.region === selection.region),
-      formulaVersion: FORMULA_VERSION,
-      historyError: storeFailed || !past ? STORE_FAILED : "",
+      formulaVersion,
+      historyError: past ? historyError : STORE_FAILED,
+      record,
     };
+  }
+
+  async #storedDays(nowMs: number, count: number): Promise<PastScores | undefined> {
+    // The documents expire, so what is served of them is copied to history first.
+    await this.#fromStore(this.#copyDays(nowMs));
+    const days = await this.#fromStore(this.#history.before(nowMs, count));
+    if (!days) return undefined;
+    return (country) =>
+      days.flatMap(({ date, day: { [country]: then } }) =>
+        then ? [{ date, combinedScore: then.score, coverage: then.coverage }] : [],
+      );
   }
 
   /** Computed again only when an input has changed, or a few minutes have passed. */

@@ -17,7 +17,7 @@ import { Failure } from "../../upstream/failure.js";
 import type { Provider } from "../../upstream/provider.js";
 
 /** Coins trade continuously, so one without a price for a day has stopped. */
-const isDormant = ({ quote }: Coin, atMs: number): boolean =>
+export const isDormant = ({ quote }: Coin, atMs: number): boolean =>
   quote.quotedAt !== undefined && atMs - Number(quote.quotedAt) > DAY_MS;
 
 /** Providers keep repeating a dormant coin's last changes, which would be mistaken for today's. */

@@ -13,6 +13,7 @@ import { defineDomain } from "../../request/domain.js";
 import { needCoins, toStablecoin } from "./coins.js";
 import { estimateFlow, lacksPreviousSession } from "./etf-flows.js";
 import { identifiers } from "./identifiers.js";
+import { marketJobs } from "./jobs.js";
 import { needBuiltInQuotes, readBuiltInQuotes, readQuotes } from "./quotes.js";
 
 /** Those with no size come last. */
@@ -32,6 +33,7 @@ export const market = defineDomain(MarketServiceRoutes, {
     getCountryStockIndex: [yahooFinance],
   },
   identifiers,
+  jobs: marketJobs,
   create: ({ settings }) => ({
     async listMarketQuotes({ symbols }, context) {
       const defaults = DEFAULT_INSTRUMENTS.map(({ symbol }) => symbol);

@@ -1,11 +1,17 @@
-import { ChokepointStatus_Status as Status } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import {
+  type GetChokepointStatusResponseSchema,
+  ChokepointStatus_Status as Status,
+} from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
 import { mean, round, roundedChange } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, isoDate } from "../../base/time.js";
 import { derivedFrom } from "../../feeds/derived.js";
-import { type Notice, noticesNear } from "../../models/navigational-warnings.js";
-import type { DailyTransits } from "../../providers/imf-portwatch/index.js";
+import { isInForce, type Notice, noticesNear } from "../../models/navigational-warnings.js";
+import { type DailyTransits, portwatchTransits } from "../../providers/imf-portwatch/index.js";
+import { ngaWarnings } from "../../providers/nga-msi/index.js";
 import { type Chokepoint, chokepoints } from "../../reference/chokepoints.js";
+import type { RequestContext } from "../../request/context.js";
 
 const RECENT = { days: 7, minDays: 5 };
 /** Whole weeks, so that every weekday weighs the same. */
@@ -64,3 +70,21 @@ async function locate([notices]: [readonly Notice[]]): Promise<NoticesByChokepoi
 
 /** Expired notices are included. */
 export const noticesByChokepoint = derivedFrom(locate);
+
+export async function readChokepoints(
+  context: RequestContext,
+): Promise<MessageInitShape<typeof GetChokepointStatusResponseSchema>> {
+  const [transits, warnings] = await Promise.all([
+    context.need(portwatchTransits, null),
+    context.read(ngaWarnings, null),
+  ]);
+  const nearby = warnings.value && (await noticesByChokepoint([warnings.value]));
+  return {
+    chokepoints: chokepoints.map((chokepoint) => {
+      const { id, name, region, location, portwatchId } = chokepoint;
+      const days = transits.get(portwatchId);
+      const activeWarnings = nearby?.get(chokepoint)?.filter((notice) => isInForce(notice, context.nowMs)).length;
+      return { id, name, region, location, ...(days && transitSummaryOf([days])), activeWarnings };
+    }),
+  };
+}

@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/core/v1/types.proto.
  */
 export const file_worldmon_core_v1_types: GenFile = /*@__PURE__*/
-  fileDesc("Chx3b3JsZG1vbi9jb3JlL3YxL3R5cGVzLnByb3RvEhB3b3JsZG1vbi5jb3JlLnYxIjUKDkdlb0Nvb3JkaW5hdGVzEhAKCGxhdGl0dWRlGAEgASgBEhEKCWxvbmdpdHVkZRgCIAEoASI2ChJQYWdpbmF0aW9uUmVzcG9uc2USDgoGY3Vyc29yGAEgASgJEhAKCGhhc19tb3JlGAIgASgIIscCCgZTb3VyY2USEAoIcHJvdmlkZXIYASABKAkSLQoFc3RhdGUYAiABKA4yHi53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZS5TdGF0ZRIhCgpmZXRjaGVkX2F0GAMgASgDQgjY8xgB6PMYAUgAiAEBEhoKB2RhdGFfYXQYBCABKANCBNjzGAFIAYgBARITCgthdHRyaWJ1dGlvbhgFIAEoCRILCgN1cmwYBiABKAkSDAoEbm90ZRgHIAEoCSJyCgVTdGF0ZRIVChFTVEFURV9VTlNQRUNJRklFRBAAEgkKBUZSRVNIEAESCQoFU1RBTEUQAhILCgdQQVJUSUFMEAMSDwoLVU5BVkFJTEFCTEUQBBISCg5OT1RfQ09ORklHVVJFRBAFEgoKBlNBTVBMRRAGQg0KC19mZXRjaGVkX2F0QgoKCF9kYXRhX2F0YgZwcm90bzM", [file_worldmon_core_v1_options]);
+  fileDesc("Chx3b3JsZG1vbi9jb3JlL3YxL3R5cGVzLnByb3RvEhB3b3JsZG1vbi5jb3JlLnYxIjUKDkdlb0Nvb3JkaW5hdGVzEhAKCGxhdGl0dWRlGAEgASgBEhEKCWxvbmdpdHVkZRgCIAEoASI2ChJQYWdpbmF0aW9uUmVzcG9uc2USDgoGY3Vyc29yGAEgASgJEhAKCGhhc19tb3JlGAIgASgIIscCCgZTb3VyY2USEAoIcHJvdmlkZXIYASABKAkSLQoFc3RhdGUYAiABKA4yHi53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZS5TdGF0ZRIhCgpmZXRjaGVkX2F0GAMgASgDQgjY8xgB6PMYAUgAiAEBEhoKB2RhdGFfYXQYBCABKANCBNjzGAFIAYgBARITCgthdHRyaWJ1dGlvbhgFIAEoCRILCgN1cmwYBiABKAkSDAoEbm90ZRgHIAEoCSJyCgVTdGF0ZRIVChFTVEFURV9VTlNQRUNJRklFRBAAEgkKBUZSRVNIEAESCQoFU1RBTEUQAhILCgdQQVJUSUFMEAMSDwoLVU5BVkFJTEFCTEUQBBISCg5OT1RfQ09ORklHVVJFRBAFEgoKBlNBTVBMRRAGQg0KC19mZXRjaGVkX2F0QgoKCF9kYXRhX2F0IncKDUhpc3RvcnlSZWNvcmQSHgoLcmVjb3JkZWRfYXQYASABKANCBNjzGAFIAIgBARIYCgthZ2Vfc2Vjb25kcxgCIAEoBUgBiAEBEgwKBG5vdGUYAyABKAlCDgoMX3JlY29yZGVkX2F0Qg4KDF9hZ2Vfc2Vjb25kc2IGcHJvdG8z", [file_worldmon_core_v1_options]);
 
 /**
  * A place on Earth, in WGS 84 degrees.
@@ -191,4 +191,40 @@ export enum Source_State {
  */
 export const Source_StateSchema: GenEnum<Source_State> = /*@__PURE__*/
   enumDesc(file_worldmon_core_v1_types, 2, 0);
+
+/**
+ * The record that history keeps of a computed answer.
+ *
+ * @generated from message worldmon.core.v1.HistoryRecord
+ */
+export type HistoryRecord = Message<"worldmon.core.v1.HistoryRecord"> & {
+  /**
+   * When the answer was first recorded, in Unix epoch milliseconds. As `as_of`, it brings the answer back. Unset when
+   * it could not be recorded.
+   *
+   * @generated from field: optional int64 recorded_at = 1;
+   */
+  recordedAt?: bigint | undefined;
+
+  /**
+   * Set when the server was not computing this answer at `as_of`: how long before that it last did.
+   *
+   * @generated from field: optional int32 age_seconds = 2;
+   */
+  ageSeconds?: number | undefined;
+
+  /**
+   * Why the answer is old, or could not be recorded.
+   *
+   * @generated from field: string note = 3;
+   */
+  note: string;
+};
+
+/**
+ * Describes the message worldmon.core.v1.HistoryRecord.
+ * Use `create(HistoryRecordSchema)` to create a new message.
+ */
+export const HistoryRecordSchema: GenMessage<HistoryRecord> = /*@__PURE__*/
+  messageDesc(file_worldmon_core_v1_types, 3);
 

@@ -73,3 +73,20 @@ export namespace Source_State {
   export type NOT_CONFIGURED = typeof Source_State.NOT_CONFIGURED;
   export type SAMPLE = typeof Source_State.SAMPLE;
 }
+
+/** The record that history keeps of a computed answer. */
+export interface HistoryRecord {
+  /**
+   * When the answer was first recorded, in Unix epoch milliseconds. As `as_of`, it brings the answer back. Unset when
+   * it could not be recorded.
+   */
+  recorded_at?:
+    | number
+    | undefined;
+  /** Set when the server was not computing this answer at `as_of`: how long before that it last did. */
+  age_seconds?:
+    | number
+    | undefined;
+  /** Why the answer is old, or could not be recorded. */
+  note: string;
+}

@@ -2,7 +2,7 @@
 // source: worldmon/economic/v1/economic.proto
 
 /* eslint-disable */
-import type { PaginationResponse, Source } from "../../core/v1/types.js";
+import type { HistoryRecord, PaginationResponse, Source } from "../../core/v1/types.js";
 
 export const protobufPackage = "worldmon.economic.v1";
 
@@ -164,8 +164,13 @@ export interface EnergyPrice {
   stand_in: boolean;
 }
 
-/** Takes no parameters. */
+/** Selects a time. */
 export interface GetMacroSignalsRequest {
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** Seven signals and their verdict. */
@@ -193,6 +198,8 @@ export interface GetMacroSignalsResponse {
   unavailable: boolean;
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** What the known signals add up to. */

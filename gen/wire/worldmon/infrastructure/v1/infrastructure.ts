@@ -2,7 +2,7 @@
 // source: worldmon/infrastructure/v1/infrastructure.proto
 
 /* eslint-disable */
-import type { GeoCoordinates, PaginationResponse, Source } from "../../core/v1/types.js";
+import type { GeoCoordinates, HistoryRecord, PaginationResponse, Source } from "../../core/v1/types.js";
 
 export const protobufPackage = "worldmon.infrastructure.v1";
 
@@ -109,7 +109,14 @@ export namespace InternetOutage_Severity {
 /** Selects services. */
 export interface ListServiceStatusesRequest {
   /** Only services in this state. Unset returns all, also those whose state is unknown. */
-  status?: ServiceStatus_Status | undefined;
+  status?:
+    | ServiceStatus_Status
+    | undefined;
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** The services' states. */
@@ -118,6 +125,8 @@ export interface ListServiceStatusesResponse {
   statuses: ServiceStatus[];
   /** Which pages could not be read, and how fresh the others are. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** One service's status, from its own status page. */
@@ -166,8 +175,13 @@ export namespace ServiceStatus_Status {
   export type MAINTENANCE = typeof ServiceStatus_Status.MAINTENANCE;
 }
 
-/** Takes no parameters. */
+/** Selects a time. */
 export interface GetCableHealthRequest {
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** The cables that warnings may be about. */
@@ -178,6 +192,8 @@ export interface GetCableHealthResponse {
   cables: { [key: string]: CableHealthRecord };
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 export interface GetCableHealthResponse_CablesEntry {

@@ -2,7 +2,7 @@
 // source: worldmon/intelligence/v1/intelligence.proto
 
 /* eslint-disable */
-import type { GeoCoordinates, Source } from "../../core/v1/types.js";
+import type { GeoCoordinates, HistoryRecord, Source } from "../../core/v1/types.js";
 
 export const protobufPackage = "worldmon.intelligence.v1";
 
@@ -35,8 +35,13 @@ export interface GetRiskScoresRequest {
    * `Western Asia`, for it and its countries. Unset, or `global`, returns all.
    */
   region: string;
-  /** How many UTC days of `history` to give, today included. The server has only the days on which it was asked for scores. */
+  /** How many UTC days of `history` to give, today included. Days on which the server computed no scores are missing. */
   history_days: number;
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** Risk by country and by region. */
@@ -51,6 +56,8 @@ export interface GetRiskScoresResponse {
   history_error: string;
   /** Where the inputs come from, and which are missing. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** One country's instability. */
@@ -149,6 +156,11 @@ export namespace StrategicRisk_Level {
 export interface GetIndexStatusRequest {
   /** Also gives the tension between six pairs of countries. */
   include_tension: boolean;
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** The index, and tension pairs on request. */
@@ -161,6 +173,8 @@ export interface GetIndexStatusResponse {
   tension_pairs: TensionPair[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** How busy the watched restaurants are. */

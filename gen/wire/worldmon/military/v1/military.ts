@@ -2,7 +2,7 @@
 // source: worldmon/military/v1/military.proto
 
 /* eslint-disable */
-import type { PaginationResponse, Source } from "../../core/v1/types.js";
+import type { HistoryRecord, PaginationResponse, Source } from "../../core/v1/types.js";
 import type {
   AircraftDetails,
   MilitaryAircraftType,
@@ -63,6 +63,11 @@ export interface ListMilitaryFlightsResponse {
 export interface GetTheaterPostureRequest {
   /** Empty returns all. */
   theater: string;
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** The posture of each theater asked for. */
@@ -71,6 +76,8 @@ export interface GetTheaterPostureResponse {
   theaters: TheaterPosture[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** The military air activity that can be seen in one theater. It is a count of broadcasts, not an assessment of intent. */

@@ -2,7 +2,7 @@
 // source: worldmon/supply_chain/v1/supply_chain.proto
 
 /* eslint-disable */
-import type { GeoCoordinates, Source } from "../../core/v1/types.js";
+import type { GeoCoordinates, HistoryRecord, Source } from "../../core/v1/types.js";
 
 export const protobufPackage = "worldmon.supply_chain.v1";
 
@@ -92,7 +92,14 @@ export interface GetChokepointStatusRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /**
+   * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
+   * begins, is refused. Unset means now.
+   */
+  as_of?: number | undefined;
 }
 
 /** Traffic through chokepoints. */
@@ -101,6 +108,8 @@ export interface GetChokepointStatusResponse {
   chokepoints: ChokepointStatus[];
   /** Where the data comes from, and how fresh it is. */
   sources: Source[];
+  /** Where this answer stands in history. Unset on a server that keeps none. */
+  record?: HistoryRecord | undefined;
 }
 
 /** Cargo ships and tankers passing one chokepoint, as IMF PortWatch counts them from their AIS signals. */

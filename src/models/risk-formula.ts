@@ -1,5 +1,5 @@
 // The instability score. Any change to its results needs a new version, as stored days are compared by version.
-import { round, sum } from "../../base/numbers.js";
+import { round, sum } from "../base/numbers.js";
 
 export const FORMULA_VERSION = 1;
 
@@ -13,6 +13,8 @@ const WEIGHTS = {
 } as const;
 
 export type ComponentName = keyof typeof WEIGHTS;
+
+export const COMPONENT_NAMES = Object.keys(WEIGHTS) as ComponentName[];
 
 export interface Measure {
   /** From 0 to 100. */
