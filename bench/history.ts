@@ -20,21 +20,25 @@ const LIST = "/api/events/v1/list-events";
 const endMs = Date.now();
 
 const gateway = await startGateway();
-async function serverWith(count: number): Promise<Server> {
+async function seeded(count: number): Promise<string> {
   const cwd = scratchDirectory();
   await seedHistory(join(cwd, ".worldmon"), clusteredQuakes(count, endMs));
+  return cwd;
+}
+async function serverIn(cwd: string): Promise<Server> {
   const server = await startServer(gateway, { WORLDMON_INGEST: "off", WORLDMON_HISTORY_DAYS: "0" }, cwd);
   // The first question brings every kind up to date.
   while (/warming_up|loading/.test(await server.get(`${LIST}?page_size=1`))) await sleep(500);
   return server;
 }
 const seedingFrom = performance.now();
-const [large, small, postgis] = await Promise.all([
-  serverWith(COUNT),
-  serverWith(COUNT / 10),
+const [largeAt, smallAt, postgis] = await Promise.all([
+  seeded(COUNT),
+  seeded(COUNT / 10),
   startPostgis(clusteredQuakes(COUNT, endMs)),
 ]);
 console.log(`Seeded ${figure(COUNT)} events in ${figure((performance.now() - seedingFrom) / 1000)} s`);
+const [large, small] = [await serverIn(largeAt), await serverIn(smallAt)];
 
 /** On the sphere, as the server measures, which is also PostGIS's quicker way. */
 function statement(latitude: string, longitude: string, startMs: number): string {

@@ -26,14 +26,14 @@ test("a backup taken while serving moves every collection to another store", asy
 
   expect(await runCommand(["backup", "b.json"], { cwd })).toMatchObject({
     code: 0,
-    stdout: "Backed up 3 records to b.json.\n",
+    stdout: "Backed up 4 records to b.json.\n",
   });
   expect(statSync(join(cwd, "b.json")).mode & 0o777).toBe(0o600);
   // As Windows PowerShell saves it again.
   const resaved = `\uFEFF${readFileSync(join(cwd, "b.json"), "utf8").replaceAll("\n", "\r\n")}`;
   writeFileSync(join(cwd, "b.json"), resaved, "utf16le");
   expect((await runCommand(["restore", "b.json", "--data-dir", "new"], { cwd })).stdout).toContain(
-    "3 added, 0 replaced",
+    "4 added, 0 replaced",
   );
 
   const moved = await startApi({ dataDir: join(cwd, "new"), now: Date.now() });
