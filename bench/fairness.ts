@@ -1,6 +1,7 @@
 // While one caller misbehaves for 10 s: another's p99 for cached reads, its cold reads, and the rise in memory.
 // FAIRNESS_ONLY picks the scenarios whose name contains it.
 import { execFileSync } from "node:child_process";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DAY_MS } from "../src/base/time.js";
 import { scenarios } from "./fairness/scenarios.js";
@@ -9,6 +10,9 @@ import { scratchDirectory } from "./support/processes.js";
 import { QUAKE_PAGE, QUAKE_RANGE, QUAKES } from "./support/queries.js";
 import { MAIN, type Server, startGateway, startServer, statesIn } from "./support/server.js";
 import { wrk } from "./support/wrk.js";
+
+// Hundreds of requests listen to one signal.
+setMaxListeners(0);
 
 const SECONDS = 10;
 const COLD_READS = 5;

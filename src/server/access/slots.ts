@@ -1,4 +1,4 @@
-const SHARE = 0.9;
+import { isWithinShare } from "../../store/shares.js";
 
 /**
  * A capacity that callers hold parts of, such as open watches or bytes of bodies. Each may hold nine tenths of what the
@@ -13,9 +13,9 @@ export class Slots<Holder = string> {
   /** Gives the function that frees them, which may be called more than once. Undefined when there is no room. */
   take(holder: Holder, amount = 1): (() => void) | undefined {
     const held = this.#held.get(holder) ?? 0;
-    const leftByOthers = this.capacity - this.#used + held;
-    // Nine tenths of the last slot would leave it unused.
-    if (held + amount > Math.max(leftByOthers * SHARE, Math.min(leftByOthers, 1))) return undefined;
+    // The rule is put to the last of the units.
+    const before = amount - 1;
+    if (!isWithinShare({ limit: this.capacity, used: this.#used + before, held: held + before })) return undefined;
     this.#add(holder, amount);
     let isFreed = false;
     return () => {
