@@ -1,8 +1,18 @@
-import type { NavigationalWarning } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
+import {
+  type NavigationalWarning,
+  type NavigationalWarning_Category,
+  NavigationalWarning_Severity,
+} from "../../gen/worldmon/maritime/v1/maritime_pb.js";
+import { type Position, sortedBy } from "../base/order.js";
 import type { Box } from "../geo/box.js";
-import { boxTouches } from "../geo/chart-figure.js";
+import { boxTouches, shapeOfFigure } from "../geo/chart-figure.js";
+import type { Extent } from "../geo/extent.js";
+import { geometryOfExtents } from "../geo/extent.js";
+import { boxRegion } from "../geo/region.js";
 import { isInForce, type Notice, noticePosition } from "../models/navigational-warnings.js";
+import { classifyWarning } from "../models/warning-categories.js";
 import { ngaMsi, ngaWarnings } from "../providers/nga-msi/index.js";
+import { readExtents } from "../providers/nga-msi/positions.js";
 import type { RequestContext } from "../request/context.js";
 import { type Page, pageSorted } from "../request/pages.js";
 
@@ -32,9 +42,63 @@ function isInArea(notice: Notice, words: string): boolean {
   return (areaWords.get(notice) as string).includes(words);
 }
 
+interface Description {
+  warning: NavigationalWarning;
+  extents: Extent[];
+}
+
+const descriptions = new WeakMap<Notice, Description>();
+
+/** Worked out on reading, not stored, so that stored copies always follow the present rules. */
+function describe(notice: Notice): Description {
+  let description = descriptions.get(notice);
+  if (!description) {
+    const extents = readExtents(notice.subject);
+    const shape = geometryOfExtents(extents);
+    const geometry = shape ? JSON.stringify(shape) : "";
+    description = { warning: { ...notice.warning, ...classifyWarning(notice.subject), geometry }, extents };
+    descriptions.set(notice, description);
+  }
+  return description;
+}
+
+/** The notice's warning, with its category, severity and shape. */
+export function warningOf(notice: Notice): NavigationalWarning {
+  return describe(notice).warning;
+}
+
+function severityOf(notice: Notice): NavigationalWarning_Severity {
+  return warningOf(notice).severity || NavigationalWarning_Severity.MINOR;
+}
+
+/** One step of severity outweighs any time of issue. */
+const SEVERITY_STEP_MS = 1e14;
+
+function worstFirstPosition(notice: Notice): Position {
+  const [newest, id] = noticePosition(notice);
+  return [Number(newest) - severityOf(notice) * SEVERITY_STEP_MS, id];
+}
+
+function touching(box: Box): (notice: Notice) => boolean {
+  const region = boxRegion([box]);
+  return (notice) =>
+    describe(notice).extents.some(
+      ({ figure, radiusKm }) =>
+        boxTouches(box, figure) || (radiusKm > 0 && region.distanceKm(shapeOfFigure(figure), radiusKm) <= radiusKm),
+    );
+}
+
+export interface WarningFilter {
+  area?: string;
+  box?: Box | undefined;
+  minSeverity?: NavigationalWarning_Severity;
+  category?: NavigationalWarning_Category;
+  worstFirst?: boolean;
+}
+
 export async function pageWarnings(
   context: RequestContext,
-  { area, box }: { area?: string; box?: Box | undefined },
+  { area, box, minSeverity, category, worstFirst }: WarningFilter,
 ): Promise<Page<NavigationalWarning>> {
   const notices = await context.need(ngaWarnings, null);
   const words = area && wordsOf(area);
@@ -44,14 +108,17 @@ export async function pageWarnings(
       "No warning names that area. The series are NAVAREA IV, NAVAREA XII, HYDROLANT, HYDROPAC and HYDROARC",
     );
   }
+  const isInBox = box && touching(box);
   const { items, pagination } = pageSorted(
     context,
-    notices,
-    noticePosition,
+    worstFirst ? sortedBy(notices, worstFirstPosition) : notices,
+    worstFirst ? worstFirstPosition : noticePosition,
     (notice) =>
       isInForce(notice, context.nowMs) &&
       (!words || isInArea(notice, words)) &&
-      (!box || notice.shapes.some((shape) => boxTouches(box, shape))),
+      (!minSeverity || severityOf(notice) >= minSeverity) &&
+      (!category || warningOf(notice).category === category) &&
+      (!isInBox || isInBox(notice)),
   );
-  return { items: items.map(({ warning }) => warning), pagination };
+  return { items: items.map(warningOf), pagination };
 }

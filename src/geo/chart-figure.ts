@@ -15,11 +15,15 @@ const STEP_DEGREES = 0.25;
 
 const shapesByFigure = new WeakMap<ChartFigure, Shape>();
 
-/** The figure as a shape, with its edges cut into short steps so that they keep their course. */
+/** The figure's positions, with its edges cut into short steps so that they keep their course. */
+export function pathOfFigure(figure: ChartFigure): Position[] {
+  return [toPosition(figure.points[0] as Point), ...segmentsOf(figure).flatMap(stepsAlong)];
+}
+
 export function shapeOfFigure(figure: ChartFigure): Shape {
   let shape = shapesByFigure.get(figure);
   if (!shape) {
-    const path = [toPosition(figure.points[0] as Point), ...segmentsOf(figure).flatMap(stepsAlong)];
+    const path = pathOfFigure(figure);
     shape = prepareShape(
       figure.closed ? { type: "Polygon", coordinates: [path] } : { type: "LineString", coordinates: path },
     );

@@ -39,9 +39,14 @@ export function noticesNear(notices: readonly Notice[], centre: Point, radiusKm:
 /** One hazard is often broadcast in two series. This keeps the first of each. */
 export function withoutRepeats(notices: readonly Notice[]): Notice[] {
   const seriesByHazard = new Map<string, string>();
-  return notices.filter(({ series, subject, shapes, warning }) => {
-    const hazard = JSON.stringify([subject.slice(0, 40), shapes, String(warning.expiresAt)]);
+  return notices.filter((notice) => {
+    const [hazard, { series }] = [hazardOf(notice), notice];
     if (!seriesByHazard.has(hazard)) seriesByHazard.set(hazard, series);
     return seriesByHazard.get(hazard) === series;
   });
+}
+
+/** Equal for the broadcasts of one hazard. */
+export function hazardOf({ subject, shapes, warning }: Notice): string {
+  return JSON.stringify([subject.slice(0, 40), shapes, String(warning.expiresAt)]);
 }

@@ -23,7 +23,7 @@ export type ListNavigationalWarningsRequest = {
   cursor?: string | undefined;
   /** Whole words of a warning's `area`, in any case: a series (`NAVAREA IV`) or a place (`Persian Gulf`). */
   area?: string | undefined;
-  /** North edge of the box, in degrees. Give all four edges, or none for the world. A warning is in the box when any part of a position, trackline or area in its text is. At least -90. At most 90. */
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. A warning is in the box when any part of its `geometry` is. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
   ne_lon?: number | undefined;
@@ -31,11 +31,19 @@ export type ListNavigationalWarningsRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** Only warnings of this severity or worse. An unknown severity counts as MINOR. */
+  min_severity?: "MINOR" | "MODERATE" | "SEVERE" | "EXTREME" | undefined;
+  /** Only warnings of this category. */
+  category?: "MINES" | "SECURITY" | "DISTRESS" | "MILITARY" | "SPACE" | "INTERFERENCE" | "RESTRICTION" | "NATURAL_HAZARD" | "ADRIFT" | "OBSTRUCTION" | "WORKS" | "AID_TO_NAVIGATION" | "COMMUNICATIONS" | "OTHER" | undefined;
+  /** List the most severe first, and the newest first among those. */
+  worst_first?: boolean | undefined;
 };
 /** A page of warnings. */
 export interface ListNavigationalWarningsResponse extends wire0.ListNavigationalWarningsResponse {
   pagination: NonNullable<wire0.ListNavigationalWarningsResponse["pagination"]>;
 }
 export type { NavigationalWarning } from "../../wire/worldmon/maritime/v1/maritime.js";
+export type { NavigationalWarning_Category } from "../../wire/worldmon/maritime/v1/maritime.js";
+export type { NavigationalWarning_Severity } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { AisDisruptionType } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { AisDisruptionSeverity } from "../../wire/worldmon/maritime/v1/maritime.js";

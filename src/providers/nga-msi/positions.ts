@@ -1,6 +1,8 @@
 import { round } from "../../base/numbers.js";
 import type { ChartFigure } from "../../geo/chart-figure.js";
+import type { Extent } from "../../geo/extent.js";
 import { type Point, pointAt } from "../../geo/geometry.js";
+import { radiusAfter } from "./radius.js";
 
 // Degrees, minutes and perhaps seconds, allowing unambiguous typos: a space or a point for the hyphen, one
 // digit of minutes, a decimal comma, the letter O for 0. Every repeat is bounded, so a search takes linear time.
@@ -37,7 +39,13 @@ type Figure = "points" | "line" | "area";
 
 /** The points, tracklines and areas of a message whose white space is collapsed. A position out of range is skipped. */
 export function readShapes(text: string): ChartFigure[] {
-  const shapes: ChartFigure[] = [];
+  return readExtents(text).map(({ figure }) => figure);
+}
+
+/** The same figures, each with the distance that the text states round it. */
+export function readExtents(text: string): Extent[] {
+  const extents: Extent[] = [];
+  let radiusKm = 0;
   let figure: Figure = "points";
   let open: ChartFigure | undefined;
   let readTo = 0;
@@ -45,22 +53,22 @@ export function readShapes(text: string): ChartFigure[] {
     const between = text.slice(readTo, match.index).replaceAll(" AND ", " ");
     readTo = match.index + match[0].length;
     // A bare label, such as "B.", starts another figure of the same kind.
-    if (/[A-Z]{2}/.test(between)) figure = figureAfter(between);
+    if (/[A-Z]{2}/.test(between)) [figure, radiusKm] = [figureAfter(between), radiusAfter(between)];
     if (figure === "points" || /[^, ]/.test(between)) open = undefined;
     const [point, ...otherCorners] = pointsOf(match[0]);
     if (!point) continue;
     if (otherCorners.length > 0) {
-      shapes.push({ points: [point, ...otherCorners], closed: true });
+      extents.push({ figure: { points: [point, ...otherCorners], closed: true }, radiusKm });
       open = undefined;
       continue;
     }
     if (!open) {
       open = { points: [], closed: figure === "area" };
-      shapes.push(open);
+      extents.push({ figure: open, radiusKm });
     }
     open.points.push(point);
   }
-  return shapes;
+  return extents;
 }
 
 /** Whether the text has what looks like a position, but which `readShapes` skips. */

@@ -33,7 +33,7 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
     },
 
     async listNavigationalWarnings(request, context) {
-      const { items, pagination } = await pageWarnings(context, { area: request.area, box: boxOf(request) });
+      const { items, pagination } = await pageWarnings(context, { ...request, box: boxOf(request) });
       return { warnings: items, pagination };
     },
   }),

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/maritime/v1/maritime.proto.
  */
 export const file_worldmon_maritime_v1_maritime: GenFile = /*@__PURE__*/
-  fileDesc("CiN3b3JsZG1vbi9tYXJpdGltZS92MS9tYXJpdGltZS5wcm90bxIUd29ybGRtb24ubWFyaXRpbWUudjEizgEKGEdldFZlc3NlbFNuYXBzaG90UmVxdWVzdBIvCgZuZV9sYXQYASABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAIgASgBSAGIAQESKwoGc3dfbGF0GAMgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAQgASgBSAOIAQFCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiJ+ChlHZXRWZXNzZWxTbmFwc2hvdFJlc3BvbnNlEjYKCHNuYXBzaG90GAEgASgLMiQud29ybGRtb24ubWFyaXRpbWUudjEuVmVzc2VsU25hcHNob3QSKQoHc291cmNlcxgCIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIqYBCg5WZXNzZWxTbmFwc2hvdBIdCgtzbmFwc2hvdF9hdBgBIAEoA0II2PMYAejzGAESOwoNZGVuc2l0eV96b25lcxgCIAMoCzIkLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0RlbnNpdHlab25lEjgKC2Rpc3J1cHRpb25zGAMgAygLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbiLpAQoOQWlzRGVuc2l0eVpvbmUSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIyCghsb2NhdGlvbhgDIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSEQoJaW50ZW5zaXR5GAQgASgBEhYKCWRlbHRhX3BjdBgFIAEoAUgAiAEBEhoKDXNoaXBzX3Blcl9kYXkYBiABKAVIAYgBARIMCgRub3RlGAcgASgJEhQKDHZlc3NlbF9jb3VudBgIIAEoBUIMCgpfZGVsdGFfcGN0QhAKDl9zaGlwc19wZXJfZGF5IvQCCg1BaXNEaXNydXB0aW9uEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSNQoEdHlwZRgDIAEoDjInLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25UeXBlEjIKCGxvY2F0aW9uGAQgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxI9CghzZXZlcml0eRgFIAEoDjIrLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25TZXZlcml0eRIXCgpjaGFuZ2VfcGN0GAYgASgBSACIAQESFAoMd2luZG93X2hvdXJzGAcgASgFEhcKCmRhcmtfc2hpcHMYCCABKAVIAYgBARIUCgx2ZXNzZWxfY291bnQYCSABKAUSDgoGcmVnaW9uGAogASgJEhMKC2Rlc2NyaXB0aW9uGAsgASgJQg0KC19jaGFuZ2VfcGN0Qg0KC19kYXJrX3NoaXBzIrQCCh9MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXF1ZXN0EjIKCXBhZ2Vfc2l6ZRgBIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYAiABKAlCC9LzGAM4gBDw8xgBEgwKBGFyZWEYAyABKAkSLwoGbmVfbGF0GAQgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgAiAEBEhMKBm5lX2xvbhgFIAEoAUgBiAEBEisKBnN3X2xhdBgGIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgHIAEoAUgDiAEBQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ixAEKIExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1Jlc3BvbnNlEjsKCHdhcm5pbmdzGAEgAygLMikud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZxI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIt0BChNOYXZpZ2F0aW9uYWxXYXJuaW5nEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSDAoEYXJlYRgEIAEoCRIyCghsb2NhdGlvbhgFIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSHAoJaXNzdWVkX2F0GAYgASgDQgTY8xgBSACIAQESHAoKZXhwaXJlc19hdBgHIAEoA0II2PMYAeDzGAESEQoJYXV0aG9yaXR5GAggASgJQgwKCl9pc3N1ZWRfYXQqigEKEUFpc0Rpc3J1cHRpb25UeXBlEiMKH0FJU19ESVNSVVBUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIhCh1BSVNfRElTUlVQVElPTl9UWVBFX0dBUF9TUElLRRABEi0KKUFJU19ESVNSVVBUSU9OX1RZUEVfQ0hPS0VQT0lOVF9DT05HRVNUSU9OEAIqqQEKFUFpc0Rpc3J1cHRpb25TZXZlcml0eRInCiNBSVNfRElTUlVQVElPTl9TRVZFUklUWV9VTlNQRUNJRklFRBAAEh8KG0FJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0xPVxABEiQKIEFJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0VMRVZBVEVEEAISIAocQUlTX0RJU1JVUFRJT05fU0VWRVJJVFlfSElHSBADMq4CCg9NYXJpdGltZVNlcnZpY2USgQEKEUdldFZlc3NlbFNuYXBzaG90Ei4ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXF1ZXN0Gi8ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXNwb25zZSILkAIByvMYBAgBEAUSlgEKGExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5ncxI1LndvcmxkbW9uLm1hcml0aW1lLnYxLkxpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1JlcXVlc3QaNi53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXNwb25zZSILkAIByvMYBAgBEANiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiN3b3JsZG1vbi9tYXJpdGltZS92MS9tYXJpdGltZS5wcm90bxIUd29ybGRtb24ubWFyaXRpbWUudjEizgEKGEdldFZlc3NlbFNuYXBzaG90UmVxdWVzdBIvCgZuZV9sYXQYASABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAIgASgBSAGIAQESKwoGc3dfbGF0GAMgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAQgASgBSAOIAQFCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiJ+ChlHZXRWZXNzZWxTbmFwc2hvdFJlc3BvbnNlEjYKCHNuYXBzaG90GAEgASgLMiQud29ybGRtb24ubWFyaXRpbWUudjEuVmVzc2VsU25hcHNob3QSKQoHc291cmNlcxgCIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIqYBCg5WZXNzZWxTbmFwc2hvdBIdCgtzbmFwc2hvdF9hdBgBIAEoA0II2PMYAejzGAESOwoNZGVuc2l0eV96b25lcxgCIAMoCzIkLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0RlbnNpdHlab25lEjgKC2Rpc3J1cHRpb25zGAMgAygLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbiLpAQoOQWlzRGVuc2l0eVpvbmUSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIyCghsb2NhdGlvbhgDIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSEQoJaW50ZW5zaXR5GAQgASgBEhYKCWRlbHRhX3BjdBgFIAEoAUgAiAEBEhoKDXNoaXBzX3Blcl9kYXkYBiABKAVIAYgBARIMCgRub3RlGAcgASgJEhQKDHZlc3NlbF9jb3VudBgIIAEoBUIMCgpfZGVsdGFfcGN0QhAKDl9zaGlwc19wZXJfZGF5IvQCCg1BaXNEaXNydXB0aW9uEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSNQoEdHlwZRgDIAEoDjInLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25UeXBlEjIKCGxvY2F0aW9uGAQgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxI9CghzZXZlcml0eRgFIAEoDjIrLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25TZXZlcml0eRIXCgpjaGFuZ2VfcGN0GAYgASgBSACIAQESFAoMd2luZG93X2hvdXJzGAcgASgFEhcKCmRhcmtfc2hpcHMYCCABKAVIAYgBARIUCgx2ZXNzZWxfY291bnQYCSABKAUSDgoGcmVnaW9uGAogASgJEhMKC2Rlc2NyaXB0aW9uGAsgASgJQg0KC19jaGFuZ2VfcGN0Qg0KC19kYXJrX3NoaXBzItkDCh9MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXF1ZXN0EjIKCXBhZ2Vfc2l6ZRgBIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYAiABKAlCC9LzGAM4gBDw8xgBEgwKBGFyZWEYAyABKAkSLwoGbmVfbGF0GAQgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgAiAEBEhMKBm5lX2xvbhgFIAEoAUgBiAEBEisKBnN3X2xhdBgGIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgHIAEoAUgDiAEBEkgKDG1pbl9zZXZlcml0eRgIIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHkSRAoIY2F0ZWdvcnkYCSABKA4yMi53b3JsZG1vbi5tYXJpdGltZS52MS5OYXZpZ2F0aW9uYWxXYXJuaW5nLkNhdGVnb3J5EhMKC3dvcnN0X2ZpcnN0GAogASgIQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ixAEKIExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1Jlc3BvbnNlEjsKCHdhcm5pbmdzGAEgAygLMikud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZxI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIs8FChNOYXZpZ2F0aW9uYWxXYXJuaW5nEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSDAoEYXJlYRgEIAEoCRIyCghsb2NhdGlvbhgFIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSHAoJaXNzdWVkX2F0GAYgASgDQgTY8xgBSACIAQESHAoKZXhwaXJlc19hdBgHIAEoA0II2PMYAeDzGAESEQoJYXV0aG9yaXR5GAggASgJEkQKCGNhdGVnb3J5GAkgASgOMjIud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZy5DYXRlZ29yeRJECghzZXZlcml0eRgKIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHkSEAoIZ2VvbWV0cnkYCyABKAki+QEKCENhdGVnb3J5EhgKFENBVEVHT1JZX1VOU1BFQ0lGSUVEEAASCQoFTUlORVMQARIMCghTRUNVUklUWRACEgwKCERJU1RSRVNTEAMSDAoITUlMSVRBUlkQBBIJCgVTUEFDRRAFEhAKDElOVEVSRkVSRU5DRRAGEg8KC1JFU1RSSUNUSU9OEAcSEgoOTkFUVVJBTF9IQVpBUkQQCBIKCgZBRFJJRlQQCRIPCgtPQlNUUlVDVElPThAKEgkKBVdPUktTEAsSFQoRQUlEX1RPX05BVklHQVRJT04QDBISCg5DT01NVU5JQ0FUSU9OUxANEgkKBU9USEVSEA4iVgoIU2V2ZXJpdHkSGAoUU0VWRVJJVFlfVU5TUEVDSUZJRUQQABIJCgVNSU5PUhABEgwKCE1PREVSQVRFEAISCgoGU0VWRVJFEAMSCwoHRVhUUkVNRRAEQgwKCl9pc3N1ZWRfYXQqigEKEUFpc0Rpc3J1cHRpb25UeXBlEiMKH0FJU19ESVNSVVBUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIhCh1BSVNfRElTUlVQVElPTl9UWVBFX0dBUF9TUElLRRABEi0KKUFJU19ESVNSVVBUSU9OX1RZUEVfQ0hPS0VQT0lOVF9DT05HRVNUSU9OEAIqqQEKFUFpc0Rpc3J1cHRpb25TZXZlcml0eRInCiNBSVNfRElTUlVQVElPTl9TRVZFUklUWV9VTlNQRUNJRklFRBAAEh8KG0FJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0xPVxABEiQKIEFJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0VMRVZBVEVEEAISIAocQUlTX0RJU1JVUFRJT05fU0VWRVJJVFlfSElHSBADMq4CCg9NYXJpdGltZVNlcnZpY2USgQEKEUdldFZlc3NlbFNuYXBzaG90Ei4ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXF1ZXN0Gi8ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXNwb25zZSILkAIByvMYBAgBEAUSlgEKGExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5ncxI1LndvcmxkbW9uLm1hcml0aW1lLnYxLkxpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1JlcXVlc3QaNi53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXNwb25zZSILkAIByvMYBAgBEANiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects the zones and disruptions whose `location` is in a box.
@@ -311,7 +311,7 @@ export type ListNavigationalWarningsRequest = Message<"worldmon.maritime.v1.List
 
   /**
    * North edge of the box, in degrees. Give all four edges, or none for the world. A warning is in the box when any
-   * part of a position, trackline or area in its text is.
+   * part of its `geometry` is.
    *
    * @generated from field: optional double ne_lat = 4;
    */
@@ -337,6 +337,27 @@ export type ListNavigationalWarningsRequest = Message<"worldmon.maritime.v1.List
    * @generated from field: optional double sw_lon = 7;
    */
   swLon?: number | undefined;
+
+  /**
+   * Only warnings of this severity or worse. An unknown severity counts as MINOR.
+   *
+   * @generated from field: worldmon.maritime.v1.NavigationalWarning.Severity min_severity = 8;
+   */
+  minSeverity: NavigationalWarning_Severity;
+
+  /**
+   * Only warnings of this category.
+   *
+   * @generated from field: worldmon.maritime.v1.NavigationalWarning.Category category = 9;
+   */
+  category: NavigationalWarning_Category;
+
+  /**
+   * List the most severe first, and the newest first among those.
+   *
+   * @generated from field: bool worst_first = 10;
+   */
+  worstFirst: boolean;
 };
 
 /**
@@ -353,7 +374,7 @@ export const ListNavigationalWarningsRequestSchema: GenMessage<ListNavigationalW
  */
 export type ListNavigationalWarningsResponse = Message<"worldmon.maritime.v1.ListNavigationalWarningsResponse"> & {
   /**
-   * Newest first.
+   * Newest first, unless `worst_first` is set.
    *
    * @generated from field: repeated worldmon.maritime.v1.NavigationalWarning warnings = 1;
    */
@@ -443,6 +464,27 @@ export type NavigationalWarning = Message<"worldmon.maritime.v1.NavigationalWarn
    * @generated from field: string authority = 8;
    */
   authority: string;
+
+  /**
+   * What it warns of.
+   *
+   * @generated from field: worldmon.maritime.v1.NavigationalWarning.Category category = 9;
+   */
+  category: NavigationalWarning_Category;
+
+  /**
+   * Unset for the category OTHER.
+   *
+   * @generated from field: worldmon.maritime.v1.NavigationalWarning.Severity severity = 10;
+   */
+  severity: NavigationalWarning_Severity;
+
+  /**
+   * Every position, trackline, area and stated radius in the text, as GeoJSON text. Empty when it has none.
+   *
+   * @generated from field: string geometry = 11;
+   */
+  geometry: string;
 };
 
 /**
@@ -451,6 +493,162 @@ export type NavigationalWarning = Message<"worldmon.maritime.v1.NavigationalWarn
  */
 export const NavigationalWarningSchema: GenMessage<NavigationalWarning> = /*@__PURE__*/
   messageDesc(file_worldmon_maritime_v1_maritime, 7);
+
+/**
+ * What it warns of, read from its text by the rules on the methods page.
+ *
+ * @generated from enum worldmon.maritime.v1.NavigationalWarning.Category
+ */
+export enum NavigationalWarning_Category {
+  /**
+   * @generated from enum value: CATEGORY_UNSPECIFIED = 0;
+   */
+  CATEGORY_UNSPECIFIED = 0,
+
+  /**
+   * Mines and unexploded ordnance.
+   *
+   * @generated from enum value: MINES = 1;
+   */
+  MINES = 1,
+
+  /**
+   * Piracy, attacks on ships, and threats of them.
+   *
+   * @generated from enum value: SECURITY = 2;
+   */
+  SECURITY = 2,
+
+  /**
+   * A ship or person in distress, missing or overdue.
+   *
+   * @generated from enum value: DISTRESS = 3;
+   */
+  DISTRESS = 3,
+
+  /**
+   * Firing, naval exercises and unspecified hazardous operations.
+   *
+   * @generated from enum value: MILITARY = 4;
+   */
+  MILITARY = 4,
+
+  /**
+   * Rocket launches and falling space debris.
+   *
+   * @generated from enum value: SPACE = 5;
+   */
+  SPACE = 5,
+
+  /**
+   * Jamming or spoofing of satellite navigation or AIS.
+   *
+   * @generated from enum value: INTERFERENCE = 6;
+   */
+  INTERFERENCE = 6,
+
+  /**
+   * Closed ports and prohibited areas.
+   *
+   * @generated from enum value: RESTRICTION = 7;
+   */
+  RESTRICTION = 7,
+
+  /**
+   * Ice, volcanoes, tsunamis and storms.
+   *
+   * @generated from enum value: NATURAL_HAZARD = 8;
+   */
+  NATURAL_HAZARD = 8,
+
+  /**
+   * A vessel or object adrift.
+   *
+   * @generated from enum value: ADRIFT = 9;
+   */
+  ADRIFT = 9,
+
+  /**
+   * Wrecks, shoals, fish farms, moorings and other fixed obstacles.
+   *
+   * @generated from enum value: OBSTRUCTION = 10;
+   */
+  OBSTRUCTION = 10,
+
+  /**
+   * Cable, pipeline, survey, drilling and underwater work.
+   *
+   * @generated from enum value: WORKS = 11;
+   */
+  WORKS = 11,
+
+  /**
+   * Lights, buoys and beacons.
+   *
+   * @generated from enum value: AID_TO_NAVIGATION = 12;
+   */
+  AID_TO_NAVIGATION = 12,
+
+  /**
+   * Radio and other safety services.
+   *
+   * @generated from enum value: COMMUNICATIONS = 13;
+   */
+  COMMUNICATIONS = 13,
+
+  /**
+   * No rule fits.
+   *
+   * @generated from enum value: OTHER = 14;
+   */
+  OTHER = 14,
+}
+
+/**
+ * Describes the enum worldmon.maritime.v1.NavigationalWarning.Category.
+ */
+export const NavigationalWarning_CategorySchema: GenEnum<NavigationalWarning_Category> = /*@__PURE__*/
+  enumDesc(file_worldmon_maritime_v1_maritime, 7, 0);
+
+/**
+ * The Common Alerting Protocol's scale. NGA gives no grade, so this one is ours.
+ *
+ * @generated from enum worldmon.maritime.v1.NavigationalWarning.Severity
+ */
+export enum NavigationalWarning_Severity {
+  /**
+   * @generated from enum value: SEVERITY_UNSPECIFIED = 0;
+   */
+  SEVERITY_UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: MINOR = 1;
+   */
+  MINOR = 1,
+
+  /**
+   * @generated from enum value: MODERATE = 2;
+   */
+  MODERATE = 2,
+
+  /**
+   * @generated from enum value: SEVERE = 3;
+   */
+  SEVERE = 3,
+
+  /**
+   * No rule gives it.
+   *
+   * @generated from enum value: EXTREME = 4;
+   */
+  EXTREME = 4,
+}
+
+/**
+ * Describes the enum worldmon.maritime.v1.NavigationalWarning.Severity.
+ */
+export const NavigationalWarning_SeveritySchema: GenEnum<NavigationalWarning_Severity> = /*@__PURE__*/
+  enumDesc(file_worldmon_maritime_v1_maritime, 7, 1);
 
 /**
  * The kind of an AIS disruption.

@@ -155,7 +155,7 @@ export interface ListNavigationalWarningsRequest {
   area: string;
   /**
    * North edge of the box, in degrees. Give all four edges, or none for the world. A warning is in the box when any
-   * part of a position, trackline or area in its text is.
+   * part of its `geometry` is.
    */
   ne_lat?:
     | number
@@ -169,12 +169,20 @@ export interface ListNavigationalWarningsRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** Only warnings of this severity or worse. An unknown severity counts as MINOR. */
+  min_severity: NavigationalWarning_Severity;
+  /** Only warnings of this category. */
+  category: NavigationalWarning_Category;
+  /** List the most severe first, and the newest first among those. */
+  worst_first: boolean;
 }
 
 /** A page of warnings. */
 export interface ListNavigationalWarningsResponse {
-  /** Newest first. */
+  /** Newest first, unless `worst_first` is set. */
   warnings: NavigationalWarning[];
   /** The cursor for the next page. */
   pagination?:
@@ -209,4 +217,85 @@ export interface NavigationalWarning {
   expires_at: number;
   /** Who broadcast it. */
   authority: string;
+  /** What it warns of. */
+  category: NavigationalWarning_Category;
+  /** Unset for the category OTHER. */
+  severity: NavigationalWarning_Severity;
+  /** Every position, trackline, area and stated radius in the text, as GeoJSON text. Empty when it has none. */
+  geometry: string;
+}
+
+/** What it warns of, read from its text by the rules on the methods page. */
+export const NavigationalWarning_Category = {
+  CATEGORY_UNSPECIFIED: "CATEGORY_UNSPECIFIED",
+  /** MINES - Mines and unexploded ordnance. */
+  MINES: "MINES",
+  /** SECURITY - Piracy, attacks on ships, and threats of them. */
+  SECURITY: "SECURITY",
+  /** DISTRESS - A ship or person in distress, missing or overdue. */
+  DISTRESS: "DISTRESS",
+  /** MILITARY - Firing, naval exercises and unspecified hazardous operations. */
+  MILITARY: "MILITARY",
+  /** SPACE - Rocket launches and falling space debris. */
+  SPACE: "SPACE",
+  /** INTERFERENCE - Jamming or spoofing of satellite navigation or AIS. */
+  INTERFERENCE: "INTERFERENCE",
+  /** RESTRICTION - Closed ports and prohibited areas. */
+  RESTRICTION: "RESTRICTION",
+  /** NATURAL_HAZARD - Ice, volcanoes, tsunamis and storms. */
+  NATURAL_HAZARD: "NATURAL_HAZARD",
+  /** ADRIFT - A vessel or object adrift. */
+  ADRIFT: "ADRIFT",
+  /** OBSTRUCTION - Wrecks, shoals, fish farms, moorings and other fixed obstacles. */
+  OBSTRUCTION: "OBSTRUCTION",
+  /** WORKS - Cable, pipeline, survey, drilling and underwater work. */
+  WORKS: "WORKS",
+  /** AID_TO_NAVIGATION - Lights, buoys and beacons. */
+  AID_TO_NAVIGATION: "AID_TO_NAVIGATION",
+  /** COMMUNICATIONS - Radio and other safety services. */
+  COMMUNICATIONS: "COMMUNICATIONS",
+  /** OTHER - No rule fits. */
+  OTHER: "OTHER",
+} as const;
+
+export type NavigationalWarning_Category =
+  typeof NavigationalWarning_Category[keyof typeof NavigationalWarning_Category];
+
+export namespace NavigationalWarning_Category {
+  export type CATEGORY_UNSPECIFIED = typeof NavigationalWarning_Category.CATEGORY_UNSPECIFIED;
+  export type MINES = typeof NavigationalWarning_Category.MINES;
+  export type SECURITY = typeof NavigationalWarning_Category.SECURITY;
+  export type DISTRESS = typeof NavigationalWarning_Category.DISTRESS;
+  export type MILITARY = typeof NavigationalWarning_Category.MILITARY;
+  export type SPACE = typeof NavigationalWarning_Category.SPACE;
+  export type INTERFERENCE = typeof NavigationalWarning_Category.INTERFERENCE;
+  export type RESTRICTION = typeof NavigationalWarning_Category.RESTRICTION;
+  export type NATURAL_HAZARD = typeof NavigationalWarning_Category.NATURAL_HAZARD;
+  export type ADRIFT = typeof NavigationalWarning_Category.ADRIFT;
+  export type OBSTRUCTION = typeof NavigationalWarning_Category.OBSTRUCTION;
+  export type WORKS = typeof NavigationalWarning_Category.WORKS;
+  export type AID_TO_NAVIGATION = typeof NavigationalWarning_Category.AID_TO_NAVIGATION;
+  export type COMMUNICATIONS = typeof NavigationalWarning_Category.COMMUNICATIONS;
+  export type OTHER = typeof NavigationalWarning_Category.OTHER;
+}
+
+/** The Common Alerting Protocol's scale. NGA gives no grade, so this one is ours. */
+export const NavigationalWarning_Severity = {
+  SEVERITY_UNSPECIFIED: "SEVERITY_UNSPECIFIED",
+  MINOR: "MINOR",
+  MODERATE: "MODERATE",
+  SEVERE: "SEVERE",
+  /** EXTREME - No rule gives it. */
+  EXTREME: "EXTREME",
+} as const;
+
+export type NavigationalWarning_Severity =
+  typeof NavigationalWarning_Severity[keyof typeof NavigationalWarning_Severity];
+
+export namespace NavigationalWarning_Severity {
+  export type SEVERITY_UNSPECIFIED = typeof NavigationalWarning_Severity.SEVERITY_UNSPECIFIED;
+  export type MINOR = typeof NavigationalWarning_Severity.MINOR;
+  export type MODERATE = typeof NavigationalWarning_Severity.MODERATE;
+  export type SEVERE = typeof NavigationalWarning_Severity.SEVERE;
+  export type EXTREME = typeof NavigationalWarning_Severity.EXTREME;
 }
