@@ -5,6 +5,7 @@ import { cableFaults } from "./cable-faults.js";
 import { earthquakes } from "./earthquakes.js";
 import { internetOutages } from "./internet-outages.js";
 import { militaryActivity } from "./military-activity.js";
+import { navigationalWarnings } from "./navigational-warnings.js";
 import { vesselDisruptions } from "./vessel-disruptions.js";
 import { wildfires } from "./wildfires.js";
 
@@ -15,6 +16,7 @@ export const allKinds: readonly EventKind[] = [
   armedConflict,
   internetOutages,
   cableFaults,
+  navigationalWarnings,
   vesselDisruptions,
   airportDisruptions,
   militaryActivity,
