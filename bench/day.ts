@@ -1,15 +1,24 @@
-// A simulated day of every operation polled each minute. Calls are counted at the gateway.
+// Simulated days of ingestion: with every operation polled each minute, and alone at full size. Calls are counted at
+// the gateway. BENCH_HOURS shortens them, and the daily figures are then scaled up.
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import Database from "libsql";
+import { addTo } from "../src/base/maps.js";
 import { MINUTE_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
-import { judge } from "./support/figures.js";
+import { figure, judge } from "./support/figures.js";
 import { API_KEY } from "./support/key.js";
 import { CASES_NOW_MS, everyKey, polls } from "./support/polls.js";
+import { scratchDirectory } from "./support/processes.js";
 import { limitsFor, mostUsed } from "./support/quotas.js";
 import { startGateway } from "./support/server.js";
 import { simulate } from "./support/simulation.js";
+
+const HOURS = Number(process.env.BENCH_HOURS ?? 24);
+const FULL_SIZE = "full size";
 
 const KEYS: Record<string, (gatewayUrl: string) => object> = {
   "no keys": () => ({}),
@@ -23,7 +32,7 @@ async function day(name: string): Promise<void> {
   const setTime = async (nowMs?: number): Promise<void> =>
     void calls.push(...(await gateway.tell<GatewayCall[]>({ nowMs })));
   const environment = { WORLDMON_UPSTREAM_URL: gateway.url, WORLDMON_API_KEYS: API_KEY, ...KEYS[name]?.(gateway.url) };
-  const shortfalls = await simulate({ environment, polls, startMs: CASES_NOW_MS, minutes: 24 * 60, setTime });
+  const shortfalls = await simulate({ environment, polls, startMs: CASES_NOW_MS, minutes: HOURS * 60, setTime });
   await setTime();
   await gateway.stop();
 
@@ -35,10 +44,58 @@ async function day(name: string): Promise<void> {
   judge(`${name}, quotas exceeded`, [uses.filter(({ used, most }) => used > most).length], "at most", 0);
 }
 
+/** With every key, since that records the most. The first start is counted apart. */
+async function fullSizeDay(): Promise<void> {
+  const gateway = await startGateway();
+  const dataDir = scratchDirectory();
+  const calls: GatewayCall[] = [];
+  const setTime = async (nowMs?: number): Promise<void> =>
+    void calls.push(...(await gateway.tell<GatewayCall[]>({ nowMs })));
+  const first = { calls: 0, historyMb: 0 };
+  const afterStart = async (): Promise<void> => {
+    await setTime();
+    Object.assign(first, { calls: calls.length, historyMb: historyMb(dataDir) });
+  };
+  const environment = { WORLDMON_UPSTREAM_URL: gateway.url, ...KEYS["every key"]?.(gateway.url) };
+  const simulation = { environment, dataDir, startMs: CASES_NOW_MS, minutes: HOURS * 60, setTime, afterStart };
+  const shortfalls = await simulate({ ...simulation, polls: [] });
+  await setTime();
+  await gateway.stop();
+
+  const daily = 24 / HOURS;
+  const megabytesOf = (some: GatewayCall[]): number => some.reduce((total, { bytes }) => total + bytes / 1e6, 0);
+  const later = calls.slice(first.calls);
+  const byHost = new Map<string, number>();
+  for (const { url, bytes } of later) addTo(byHost, new URL(url).host, (bytes / 1e6) * daily);
+  const firstMb = megabytesOf(calls.slice(0, first.calls));
+  console.log(`${FULL_SIZE}, first start: ${figure(firstMb)} MB downloaded, ${figure(first.historyMb)} MB of history`);
+  console.log(`${FULL_SIZE}, a day: ${figure(megabytesOf(later) * daily)} MB downloaded, before HTTP compression`);
+  for (const [host, megabytes] of byHost) if (megabytes >= 1) console.log(`  ${host}: ${figure(megabytes)} MB`);
+  for (const [what, count] of shortfalls) console.log(`  ${count} runs of ${what}`);
+  const exceeded = limitsFor(true).filter((limit) => mostUsed(limit, calls) > limit.most);
+  judge(`${FULL_SIZE}, quotas exceeded`, [exceeded.length], "at most", 0);
+  judge(`${FULL_SIZE}, MB of history a day`, [(historyMb(dataDir) - first.historyMb) * daily], "at most", 30);
+  judge(`${FULL_SIZE}, resident MiB at the peak`, [process.resourceUsage().maxRSS / 1024], "at most", 500);
+}
+
+/** With what is still in the write-ahead log. */
+function historyMb(dataDir: string): number {
+  const database = new Database(join(dataDir, "history.db"));
+  const sql = "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
+  const { bytes } = database.prepare(sql).get() as { bytes: number };
+  database.close();
+  return bytes / 1e6;
+}
+
+// As `serve` does.
+setFlagsFromString("--heap-growing-percent=50");
 // Nothing here is timed, so the days run side by side.
 const [asked] = process.argv.slice(2);
-if (asked) await day(asked);
+if (asked === FULL_SIZE) await fullSizeDay();
+else if (asked) await day(asked);
 else {
-  const exits = await Promise.all(Object.keys(KEYS).map((name) => once(fork(import.meta.filename, [name]), "exit")));
+  const exits = await Promise.all(
+    [...Object.keys(KEYS), FULL_SIZE].map((name) => once(fork(import.meta.filename, [name]), "exit")),
+  );
   if (exits.some(([code]) => code !== 0)) process.exitCode = 1;
 }

@@ -1,14 +1,15 @@
-// The 99th percentile of a page of earthquakes while the server downloads, parses and stores a 10 MB file of fires.
+// The 99th percentile of a page of earthquakes while the server ingests a 10 MB file of fires: it downloads, parses and
+// stores the file, and clusters and records the fires. Then the memory of a first start that ingests everything.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOUR_MS } from "../src/base/time.js";
+import { allKinds } from "../src/ingest/kinds/index.js";
+import { FIRE_ROWS } from "./gateway/full-size.js";
 import { figure, judge, median, ratios, spread } from "./support/figures.js";
+import { everyKey, loadEverything } from "./support/polls.js";
 import { FIRES, QUAKE_PAGE } from "./support/queries.js";
-import { startGateway, startServer } from "./support/server.js";
+import { type Server, startGateway, startServer } from "./support/server.js";
 import { each, type Load, type Measured, wrk } from "./support/wrk.js";
 
-const ROUNDS = 3;
-// Open sea, so that the read is measured apart from the first page of fires.
-const NO_FIRES = `${FIRES}?sw_lat=-60&ne_lat=-59&sw_lon=-120&ne_lon=-119`;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const LOADS = { saturated: {}, "lightly loaded": { connections: 8, pauseMs: 4 } };
 
 const gateway = await startGateway({ fireRows: { J1: 125_000, J2: 100, MODIS: 100 } });
@@ -16,43 +17,64 @@ const primer = await startServer(gateway);
 await primer.warm(FIRES);
 await primer.stop();
 
-/** A new server each round, because the first read also runs code that is not yet compiled. */
-async function round(shape: Partial<Load>): Promise<Record<"quiet" | "first" | "later" | "page", Measured>> {
-  const server = await startServer(gateway);
+/** Waits until each of these sources has run. */
+async function ingested(server: Server, sources: readonly string[]): Promise<void> {
+  for (;;) {
+    await sleep(1000);
+    const metrics = await server.get("/metrics");
+    const runs = sources.map((id) =>
+      metrics.split("\n").find((line) => line.includes(`task="${id}"`) && line.includes("outcome=")),
+    );
+    const failed = runs.find((line) => line?.includes('"failed"'));
+    if (failed) throw new Error(failed);
+    if (runs.every(Boolean)) return;
+  }
+}
+
+/** Waits until the server has used less than a twentieth of its core for a second. */
+async function idle(server: Server): Promise<void> {
+  for (let before = -1; server.cpuSeconds() - before > 0.05; await sleep(1000)) before = server.cpuSeconds();
+}
+
+/** A new server each round, because its first read also runs code that is not yet compiled. */
+async function round(shape: Partial<Load>): Promise<Record<"quiet" | "ingesting", Measured>> {
+  await gateway.tell({ holdsFires: true });
+  const server = await startServer(gateway, { WORLDMON_INGEST: "wildfire" });
   const load = (lasts: Load["lasts"]): Promise<Measured> => wrk(server, { path: QUAKE_PAGE, lasts, ...shape });
-  // The pause lets wrk connect first.
-  const read = (): Promise<Measured> => load(sleep(20).then(() => server.warm(NO_FIRES)));
-  await server.warm(QUAKE_PAGE);
+  await Promise.all([server.warm(QUAKE_PAGE), server.get("/metrics")]);
   await wrk(server, { path: QUAKE_PAGE, lasts: 1 });
+  await idle(server);
   const quiet = await load(2);
-  const first = await read();
-  await server.setClockAhead(HOUR_MS);
-  await server.warm(QUAKE_PAGE);
-  const later = await read();
-  const page = await load(
-    sleep(20)
-      .then(() => server.get(FIRES))
-      .then(() => sleep(20)),
-  );
+  await gateway.tell({ holdsFires: false });
+  const ingesting = await load(ingested(server, ["nasa-firms-fires"]));
   await server.stop();
-  return { quiet, first, later, page };
+  return { quiet, ingesting };
 }
 
 for (const [name, shape] of Object.entries(LOADS)) {
   const rounds = [];
   for (let count = 0; count < ROUNDS; count++) rounds.push(await round(shape));
-  const quiet = rounds.map((own) => own.quiet);
-  console.log(
-    `${name}, quiet: ${figure(median(each(quiet, "perSecond")))} a second, p99 ${spread(each(quiet, "p99Ms"))} ms`,
-  );
-  const stallMs = spread(rounds.map(({ page }) => page.worstMs));
-  console.log(`${name}, first page of fires, which loads the borders: worst ${stallMs} ms`);
-  for (const read of ["first", "later"] as const) {
-    const runs = rounds.map((own) => own[read]);
-    const seconds = figure(median(runs.map(({ requests, perSecond }) => requests / perSecond)));
-    const worst = figure(median(each(runs, "worstMs")));
-    console.log(`${name}, ${read} read, ${seconds} s: p99 ${spread(each(runs, "p99Ms"))} ms, worst ${worst} ms`);
-    judge(`${name}, ${read} read, p99 to quiet`, ratios(each(runs, "p99Ms"), each(quiet, "p99Ms")), "at most", 3);
-  }
+  const [quiet, ingesting] = [rounds.map((own) => own.quiet), rounds.map((own) => own.ingesting)];
+  const seconds = figure(median(ingesting.map(({ requests, perSecond }) => requests / perSecond)));
+  for (const [when, runs] of [
+    ["quiet", quiet],
+    [`ingesting for ${seconds} s`, ingesting],
+  ] as const)
+    console.log(
+      `${name}, ${when}: ${figure(median(each(runs, "perSecond")))} a second, p99 ${spread(each(runs, "p99Ms"))} ms`,
+    );
+  judge(`${name}, p99 to quiet`, ratios(each(ingesting, "p99Ms"), each(quiet, "p99Ms")), "at most", 2);
 }
 await gateway.stop();
+
+const fullSize = await startGateway({ fireRows: FIRE_ROWS });
+const server = await startServer(fullSize, { ...everyKey(fullSize.url), WORLDMON_INGEST: "all" });
+await ingested(
+  server,
+  allKinds.flatMap(({ sources }) => sources.map(({ id }) => id)),
+);
+await idle(server);
+console.log(`first start at full size: ${figure(server.memoryMib().peak)} MiB resident at the peak`);
+await loadEverything(server.url);
+judge("resident MiB at the peak, with every operation asked too", [server.memoryMib().peak], "at most", 500);
+await Promise.all([server.stop(), fullSize.stop()]);

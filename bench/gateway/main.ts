@@ -2,6 +2,7 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { SampleReply } from "../../src/sandbox/sample.js";
 import { answerFromSamples } from "../../test/support/samples.js";
 import { answerInFull, FIRE_ROWS, type FireRows } from "./full-size.js";
@@ -9,6 +10,8 @@ import { answerInFull, FIRE_ROWS, type FireRows } from "./full-size.js";
 export interface Orders {
   /** Takes requests, and never answers. */
   hangs?: boolean;
+  /** Keeps requests for fire files waiting, until it is set to false. */
+  holdsFires?: boolean;
   fireRows?: FireRows;
   /** Serves the samples as they are, where only the number of calls matters. */
   isSmall?: boolean;
@@ -27,6 +30,8 @@ const orders: Orders = {};
 const calls: GatewayCall[] = [];
 process.on("message", (given: Orders) => {
   Object.assign(orders, given);
+  // A simulated day needs the files of its own time.
+  if (given.nowMs) fireFiles.clear();
   process.send?.(calls.splice(0));
 });
 
@@ -39,6 +44,7 @@ const server = createServer(async (incoming, response) => {
   const call = { url: url.href, atMs: nowMs, bytes: 0 };
   calls.push(call);
   if (hangs) return;
+  while (orders.holdsFires && url.href.includes("_Global_")) await sleep(20);
   const headers = incoming.headers as Record<string, string>;
   const request = { url, method: incoming.method ?? "GET", headers, body: await text(incoming), nowMs };
   const reply = isSmall ? answerFromSamples(request) : (fireFiles.get(url.href) ?? answerInFull(request, fireRows));

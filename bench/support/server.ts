@@ -7,14 +7,13 @@ export const MAIN = resolve("dist/main.js");
 
 /** Lets a scenario set the server's clock ahead, and weigh what it holds. It is no part of any request. */
 const REMOTE = `
-  process.on("message", async ({ aheadMs }) => {
+  if (process.getBuiltinModule("node:worker_threads").isMainThread) process.on("message", async ({ aheadMs }) => {
     const { now } = Date;
     if (aheadMs) Date.now = () => now() + aheadMs;
     else for (let pass = 0; pass < 3; pass++) await new Promise((done) => setTimeout(done, 50, gc()));
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     process.send((heapUsed + arrayBuffers) / 2 ** 20);
-  });
-  process.channel.unref();`;
+  }).channel.unref();`;
 
 export interface Gateway extends Running {
   tell<Answer>(orders: Orders): Promise<Answer>;

@@ -1,7 +1,7 @@
 // The whole server in this process, on a clock that jumps. Polls and provider calls still go over HTTP.
 import { createApp } from "../../src/app.js";
 import { createLog } from "../../src/base/log.js";
-import { MINUTE_MS, SECOND_MS } from "../../src/base/time.js";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "../../src/base/time.js";
 import { defaultTiming } from "../../src/base/timing.js";
 import type { Poll } from "./polls.js";
 
@@ -10,6 +10,10 @@ export interface Simulation {
   polls: readonly Poll[];
   startMs: number;
   minutes: number;
+  /** Default: in memory. */
+  dataDir?: string;
+  /** Runs once, when the first start has fetched what it catches up on. */
+  afterStart?(): Promise<void>;
   /** Tells the gateway the time. */
   setTime(nowMs: number): Promise<void> | void;
 }
@@ -17,22 +21,31 @@ export interface Simulation {
 // The real ticker looks each second. A feed falls due a tenth of its life early, which this step never jumps over.
 const REFRESH_STEP_MS = 5 * SECOND_MS;
 
-/** Sends every poll each minute. Gives how often each operation was refused, or had a source that was not fresh. */
+/** Ingests, and sends every poll each minute. Gives how often each operation was refused, or had a source that was not fresh. */
 export async function simulate({
   environment,
   polls,
   startMs,
   minutes,
+  dataDir,
+  afterStart,
   setTime,
 }: Simulation): Promise<Map<string, number>> {
   let nowMs = startMs;
   const app = await createApp({
     environment,
     sandbox: false,
-    dataDir: undefined,
+    dataDir,
     clock: { now: () => nowMs },
     log: createLog("error"),
-    timing: { ...defaultTiming, coldWaitMs: MINUTE_MS, refreshWaitMs: MINUTE_MS, paced: false, background: false },
+    timing: {
+      ...defaultTiming,
+      coldWaitMs: MINUTE_MS,
+      refreshWaitMs: MINUTE_MS,
+      paced: false,
+      background: false,
+      watchTickMs: DAY_MS,
+    },
   });
   const url = await app.listen("127.0.0.1", 0);
   const shortfalls = new Map<string, number>();
@@ -45,12 +58,22 @@ export async function simulate({
       shortfalls.set(`${name} ${fault}`, (shortfalls.get(`${name} ${fault}`) ?? 0) + 1);
   };
   try {
+    await setTime(nowMs);
+    app.startIngestion();
+    await app.ingestion.runDue();
+    await afterStart?.();
     for (; nowMs < startMs + minutes * MINUTE_MS; nowMs += REFRESH_STEP_MS) {
       await setTime(nowMs);
       app.feeds.refreshDue();
-      if ((nowMs - startMs) % MINUTE_MS === 0) await Promise.all(polls.map(poll));
+      if ((nowMs - startMs) % MINUTE_MS === 0) {
+        await app.ingestion.runDue();
+        await Promise.all(polls.map(poll));
+      }
       await app.feeds.idle();
     }
+    for (const { labels, value } of (await app.ingestion.metrics.runs.get()).values)
+      if (labels.outcome === "incomplete" || labels.outcome === "failed")
+        shortfalls.set(`ingestion, ${labels.task} ${labels.outcome}`, value);
   } finally {
     await app.close();
   }

@@ -1,5 +1,3 @@
-import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../base/errors.js";
 import type { Log } from "../base/log.js";
@@ -49,7 +47,8 @@ export class IngestThread {
   #start(): void {
     const { log, metrics } = this.parts;
     const startedAt = performance.now();
-    const loader = IS_SOURCE ? pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api")).href : undefined;
+    // Only tests run from source, and they run in the repository, where this name resolves.
+    const loader = IS_SOURCE ? "tsx/esm/api" : undefined;
     const worker = new Worker(START, {
       eval: true,
       workerData: { ...this.data, entry: ENTRY.href, loader },
