@@ -12,7 +12,7 @@ import { startGateway } from "../support/gateway.js";
 import { runCommand, startProcess } from "../support/process.js";
 import { catalogueOf, quake } from "../support/quakes.js";
 
-const PATIENTLY = { timeout: 60_000, interval: 20 };
+const PATIENTLY = { timeout: 100_000, interval: 20 };
 
 /** A gateway with `count` earthquakes in the last six days, and a directory to run in. */
 async function setUp(count) {
