@@ -12,6 +12,7 @@ import { Feeds } from "./feeds/feeds.js";
 import { Streams } from "./feeds/streams.js";
 import type { EventKind } from "./ingest/event-source.js";
 import { allKinds } from "./ingest/kinds/index.js";
+import { sandboxDays } from "./ingest/replay.js";
 import { historyDays } from "./ingest/retention.js";
 import { IngestionRuntime } from "./ingest/runtime.js";
 import { ingest } from "./ingest/settings.js";
@@ -45,6 +46,7 @@ export const serverSettings: readonly Setting[] = [
   cacheSize,
   ingest,
   historyDays,
+  sandboxDays,
   logLevel,
   upstreamUrl,
   contact,
@@ -73,6 +75,8 @@ export interface AppOptions extends Omit<AccessOptions, "directory"> {
   helper?: "ingestion" | "backfill";
   /** Sees every exchange with a provider, to record it. */
   wrapTransport?(transport: Transport): Transport;
+  /** Replaces parts of the store. */
+  wrapStore?(store: Store): Store;
 }
 
 /** What the commands use. */
@@ -113,7 +117,8 @@ export async function createApp(options: AppOptions): Promise<App> {
     if (secret) secrets.add(secret, sentTo);
   }
   const isHelper = options.helper !== undefined;
-  const store = await openStore({ settings, dataDir, clock, log, timing });
+  const opened = await openStore({ settings, dataDir, clock, log, timing });
+  const store = options.wrapStore?.(opened) ?? opened;
   const wire = sandbox
     ? (await import("./sandbox/transport.js")).sandboxTransport(await loadSamples(), clock)
     : networkTransport(settings);

@@ -68,6 +68,12 @@ export class Streams {
     throw new Failure("timeout", `sent no ${stream.itemName} in ${waitMs / SECOND_MS} s`);
   }
 
+  /** Drops every connection, for a clock that jumps ahead. The next read connects again, with no back-off. */
+  async restart(): Promise<void> {
+    await this.close();
+    for (const stream of this.#runners.keys()) this.#runners.set(stream, new StreamRunner(stream, this.parts));
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#runners.values()].map((runner) => runner.close()));
   }

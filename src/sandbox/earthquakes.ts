@@ -17,6 +17,7 @@ const BELTS: [place: string, latitude: number, longitude: number][] = [
   ["Hindu Kush, Afghanistan", 36.5, 70.8],
 ];
 const SLOT_MS = 10 * MINUTE_MS;
+const REVIEWED_AFTER_MS = 6 * HOUR_MS;
 
 interface Quake {
   id: string;
@@ -43,6 +44,16 @@ function quakeIn(slot: number): Quake {
   };
 }
 
+/** Until it is reviewed, every 36th has too high a magnitude. */
+function asKnownAt(nowMs: number, slot: number): Quake {
+  const quake = quakeIn(slot);
+  const isPreliminary = slot % 36 === 12 && nowMs - quake.timeMs < REVIEWED_AFTER_MS;
+  return isPreliminary ? { ...quake, magnitude: round(quake.magnitude + 0.2, 1) } : quake;
+}
+
+/** Every 36th is a false detection, which the review withdraws. */
+const isWithdrawn = (nowMs: number, slot: number): boolean => slot % 36 === 7 && nowMs - slot * SLOT_MS >= REVIEWED_AFTER_MS;
+
 export function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
   const query = url.searchParams;
   const startMs = parseUtc(query.get("starttime") ?? "") ?? nowMs - HOUR_MS;
@@ -56,7 +67,8 @@ export function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
     (slot + 1) * SLOT_MS > startMs && quakes.length < limit;
     slot -= step
   ) {
-    const quake = quakeIn(slot);
+    if (isWithdrawn(nowMs, slot)) continue;
+    const quake = asKnownAt(nowMs, slot);
     if (quake.timeMs >= startMs && quake.timeMs <= endMs && quake.magnitude >= least) quakes.push(quake);
   }
   return quakes;

@@ -1,3 +1,5 @@
+import { DAY_MS } from "../base/time.js";
+
 export interface SampleRequest {
   url: URL;
   method: string;
@@ -43,4 +45,9 @@ export function pick<Item>(items: readonly Item[], ...seeds: (string | number)[]
 /** A symbol, series or indicator that starts with NOPE is one that a sample does not know. */
 export function isUnknownId(id: string): boolean {
   return /^nope/i.test(id);
+}
+
+/** True on about one day in four, for states that should come and go. */
+export function isSpell(seed: string, nowMs: number): boolean {
+  return noise(seed, Math.floor(nowMs / DAY_MS)) < 0.25;
 }

@@ -1,7 +1,7 @@
 import { round } from "../base/numbers.js";
 import { HOUR_MS } from "../base/time.js";
 import { type Point, wrapLongitude } from "../geo/geometry.js";
-import { noise } from "./sample.js";
+import { isSpell, noise } from "./sample.js";
 
 type Squadron = [firstAddress: number, callsign: string, designator: string, count: number, lat: number, lon: number];
 
@@ -24,6 +24,9 @@ const MILITARY: readonly Squadron[] = [
   [0xe40100, "FAB", "E390", 1, -15.8, -47.9],
   [0x3b7800, "CTM", "C130", 1, 10.5, 42.5],
 ];
+
+/** It flies on some days, and raises its theater's posture. */
+const EXERCISE: Squadron = [0xae6600, "DEMO", "K35R", 8, 25.2, 53.5];
 
 const CIVIL: readonly Squadron[] = [
   [0x400a00, "SMP", "A320", 8, 51.4, -0.4],
@@ -48,9 +51,9 @@ export interface SampleAircraft extends Point {
 }
 
 export function sampleSky(nowMs: number): SampleAircraft[] {
-  return [...MILITARY, ...CIVIL].flatMap((squadron) => {
+  return [...MILITARY, ...(isSpell("exercise", nowMs) ? [EXERCISE] : []), ...CIVIL].flatMap((squadron) => {
     const [firstAddress, prefix, designator, count, latitude, longitude] = squadron;
-    const military = MILITARY.includes(squadron);
+    const military = !CIVIL.includes(squadron);
     return Array.from({ length: count }, (_, index) => {
       const hex = (firstAddress + index).toString(16).padStart(6, "0");
       const turn = (noise(hex) + (2 * nowMs) / HOUR_MS) % 1;

@@ -35,6 +35,7 @@ export const WORLD: readonly Waters[] = [
   [33.5, -118.4, 25],
 ];
 export const QUEUE_AT_SUEZ: readonly Waters[] = [[29.7, 32.55, 26]];
+export const QUEUE_AT_PANAMA: readonly Waters[] = [[8.7, -79.5, 40]];
 export const SILENT_AT_HORMUZ: readonly Waters[] = [[26.4, 56.6, 14]];
 
 export function fleet(waters: readonly Waters[], firstMmsi: number, heardAtMs: number): VesselPosition[] {

@@ -1,4 +1,5 @@
 import type { Event, Event_Confidence, Event_Kind, Event_Severity } from "../../gen/worldmon/events/v1/event_pb.js";
+import type { Clock } from "../base/clock.js";
 import type { Box } from "../geo/box.js";
 import type { SqlValue } from "./sql/database.js";
 
@@ -176,4 +177,6 @@ export interface History {
   trustedNow(): Promise<number>;
   /** Removes a bounded number of records that ended, and were recorded, before this time. Resolves to true while more remain. */
   removeBefore(timeMs: number): Promise<boolean>;
+  /** The same history, written at the times of another clock and without checking leases. For the sandbox's past. */
+  datedBy(clock: Clock): History;
 }

@@ -8,7 +8,12 @@ import { temporaryDirectory } from "./api.js";
 export const MAIN = resolve("dist/main.js");
 
 // Nothing listens on port 1, so a process that is given no gateway can reach no provider.
-const environmentOf = (env) => ({ PATH: process.env.PATH, WORLDMON_UPSTREAM_URL: "http://127.0.0.1:1", ...env });
+const environmentOf = (env) => ({
+  PATH: process.env.PATH,
+  WORLDMON_SANDBOX_DAYS: "0",
+  WORLDMON_UPSTREAM_URL: "http://127.0.0.1:1",
+  ...env,
+});
 
 /** Program and arguments. With `maxFileKb` no file can grow past that size, which stands in for a full disk. */
 function commandOf(args, maxFileKb, main = MAIN) {

@@ -7,6 +7,7 @@ import { allFeeds, allProviders } from "../../providers/registry.js";
 import { whySwitchedOff } from "../../upstream/provider.js";
 import { contactAdvice } from "../../upstream/user-agent.js";
 import { readFlags, storeFlags } from "../command.js";
+import { createSandboxApp } from "../sandbox-app.js";
 
 const USAGE = `Usage: worldmon serve [--host 127.0.0.1] [--port 8787] [--data-dir .worldmon] [--sandbox] [--warm]
                       [--allow-anonymous-read | --allow-anonymous]
@@ -34,7 +35,7 @@ export async function run(args: string[], environment: Environment): Promise<num
 
   // On a large machine V8 lets garbage grow to three times what is live before it collects any.
   setFlagsFromString("--heap-growing-percent=50");
-  const app = await createApp({
+  const app = await (flags.sandbox ? createSandboxApp : createApp)({
     environment,
     sandbox: flags.sandbox,
     dataDir: flags["data-dir"],

@@ -56,7 +56,8 @@ export function episodeSource({ conditions, ...source }: ConditionSource): Event
       const events = await recorded({ ...period, endMs: period.endMs + HOUR_MS });
       const startMs = Math.min(period.endMs, ...events.map(({ recordedAt }) => Number(recordedAt)));
       const covered = await context.parts.store.history?.events.coveredPeriods([source.id], { ...period, startMs });
-      return episodesOf(holding, events, Math.max(0, ...(covered ?? []).map(({ endMs }) => endMs)));
+      const coveredUntilMs = Math.max(0, ...(covered ?? []).map(({ endMs }) => endMs));
+      return episodesOf(holding, events, coveredUntilMs >= period.startMs ? period.endMs : coveredUntilMs);
     },
   };
 }

@@ -3,7 +3,8 @@ import type { StreamSample } from "../../feeds/stream.js";
 import { emptyBaseline, SAMPLES_NEEDED, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
 import { takeCensus } from "../../models/ais/census.js";
 import type { VesselPosition } from "../../models/ais/vessel-table.js";
-import { fleet, QUEUE_AT_SUEZ, SILENT_AT_HORMUZ, WORLD } from "../../sandbox/vessels.js";
+import { isSpell } from "../../sandbox/sample.js";
+import { fleet, QUEUE_AT_PANAMA, QUEUE_AT_SUEZ, SILENT_AT_HORMUZ, WORLD } from "../../sandbox/vessels.js";
 
 /** A position as AISStream sends it. */
 export function positionFrame({ mmsi, latitude, longitude, heardAtMs, isUnderWay }: VesselPosition): string {
@@ -46,6 +47,7 @@ export const streamSample: StreamSample<TrafficBaseline> = {
       ...fleet(SILENT_AT_HORMUZ, 210_000_000, nowMs - 45 * MINUTE_MS),
       ...fleet(WORLD, 200_000_000, nowMs),
       ...fleet(QUEUE_AT_SUEZ, 220_000_000, nowMs),
+      ...fleet(isSpell("queue", nowMs) ? QUEUE_AT_PANAMA : [], 240_000_000, nowMs),
     );
     return positions.map((position) => ({ text: positionFrame(position), receivedAtMs: position.heardAtMs }));
   },

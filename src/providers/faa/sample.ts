@@ -1,5 +1,5 @@
 import { DAY_MS, floorTo, HOUR_MS } from "../../base/time.js";
-import { type Sample, text } from "../../sandbox/sample.js";
+import { isSpell, type Sample, text } from "../../sandbox/sample.js";
 
 const tag = (name: string, ...inner: string[]): string => `<${name}>${inner.join("")}</${name}>`;
 const fields = (values: Record<string, string>): string =>
@@ -32,6 +32,9 @@ function statusAt(nowMs: number): string {
         fields({ ARPT: "SFO", Reason: "sample fog", Avg: "48 minutes", Max: "1 hour and 35 minutes" }),
       ),
       tag("Ground_Delay", fields({ ARPT: "EWR", Reason: "sample wind", Avg: "1 hour and 12 minutes", Max: "3 hours" })),
+      ...(isSpell("delay", nowMs)
+        ? [tag("Ground_Delay", fields({ ARPT: "DEN", Reason: "sample snow", Avg: "2 hours", Max: "4 hours" }))]
+        : []),
     ),
     block(
       "General Arrival/Departure Delay Info",

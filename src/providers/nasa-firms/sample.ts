@@ -27,6 +27,13 @@ const PASSES: Record<string, [code: string, areaCode: string, localHour: number]
   ],
 };
 
+/** Each day a fire starts in the next region, and burns for four days. 0 when the region has none. */
+function burningFor(dayMs: number, latitude: number): number {
+  const region = REGIONS.findIndex(([own]) => own === latitude);
+  const days = ((dayMs / DAY_MS + region) % REGIONS.length) + 1;
+  return days <= 4 ? days : 0;
+}
+
 function csv(sensor: string, fromMs: number, untilMs: number, isArea: boolean): string {
   const isModis = sensor === "modis";
   const [bright, background] = isModis ? ["brightness", "bright_t31"] : ["bright_ti4", "bright_ti5"];
@@ -36,6 +43,7 @@ function csv(sensor: string, fromMs: number, untilMs: number, isArea: boolean): 
   for (let dayMs = fromMs; dayMs < untilMs; dayMs += DAY_MS) {
     for (const [code, areaCode, localHour] of PASSES[sensor] ?? []) {
       for (const [latitude, longitude] of REGIONS) {
+        const burnsForDays = burningFor(dayMs, latitude);
         for (let pixel = 0; pixel < 2 * PIXELS_PER_PASS; pixel++) {
           const isNight = pixel >= PIXELS_PER_PASS;
           const hours = (localHour + (isNight ? 12 : 0) - longitude / 15 + 24) % 24;
@@ -45,9 +53,14 @@ function csv(sensor: string, fromMs: number, untilMs: number, isArea: boolean): 
           const time = new Date(atMs).toISOString().slice(11, 16).replace(":", "");
           const word = pick(["low", "nominal", "nominal", "nominal", "high"], "sure", ...seeds);
           const heat = noise("heat", ...seeds);
+          // A fire spreads from day to day. Without one, the pixels are scattered over the region.
+          const offset = (axis: string): number =>
+            burnsForDays
+              ? noise(axis, dayMs / DAY_MS - burnsForDays) * 2 - 1 + noise(axis, ...seeds) * 0.02 * burnsForDays
+              : noise(axis, ...seeds) * 4 - 2;
           const cells = [
-            (latitude + noise("lat", ...seeds) * 4 - 2).toFixed(5),
-            (longitude + noise("lon", ...seeds) * 4 - 2).toFixed(5),
+            (latitude + offset("lat")).toFixed(5),
+            (longitude + offset("lon")).toFixed(5),
             (300 + heat * 67).toFixed(2),
             isModis ? "1.1,1.0" : "0.41,0.38",
             isoDate(atMs),
@@ -55,7 +68,7 @@ function csv(sensor: string, fromMs: number, untilMs: number, isArea: boolean): 
             isModis ? Math.floor(heat * 101) : isArea ? word.charAt(0) : word,
             isModis ? "6.1NRT" : "2.0NRT",
             (285 + heat * 20).toFixed(2),
-            (0.5 + heat ** 4 * 180).toFixed(2),
+            (0.5 + heat ** 4 * 180 * (1 + burnsForDays)).toFixed(2),
             isNight ? "N" : "D",
           ];
           lines.push(cells.join());

@@ -8,13 +8,14 @@ import { removeBefore } from "./removal.js";
 import { sqlSeries } from "./series.js";
 
 /** History in any database that is at the last of `MIGRATIONS`. */
-export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf: LeaseHolder): History {
+export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf?: LeaseHolder): History {
   const recorder = new Recorder(database, clock, holderOf);
   return {
     events: sqlEvents(database, recorder),
     series: sqlSeries(database, recorder),
     copy: sqlCopy(database),
     seal: (asOfMs) => recorder.seal(asOfMs),
+    datedBy: (other) => sqlHistory(database, other),
     trustedNow: () => recorder.trustedNow(),
     removeBefore: (timeMs) => recorder.write(({ sql }) => removeBefore(sql, timeMs)),
   };

@@ -34,7 +34,7 @@ export class Recorder {
   constructor(
     private readonly database: SqlDatabase,
     private readonly clock: Clock,
-    private readonly holderOf: LeaseHolder,
+    private readonly holderOf: LeaseHolder | undefined,
   ) {}
 
   /** One transaction. Writers queue on the head row, so the order of sequence numbers is the order of commits. */
@@ -70,6 +70,7 @@ export class Recorder {
   }
 
   async #fence(sql: Sql, { name, holder }: LeaseClaim): Promise<void> {
+    if (!this.holderOf) return;
     const [last] = await sql.query<LeaseClaim>("SELECT holder FROM lease_writers WHERE name = $1", [name]);
     if (last?.holder === holder) return;
     if (last && (await this.holderOf(name, sql)) !== holder)
