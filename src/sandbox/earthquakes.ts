@@ -52,7 +52,8 @@ function asKnownAt(nowMs: number, slot: number): Quake {
 }
 
 /** Every 36th is a false detection, which the review withdraws. */
-const isWithdrawn = (nowMs: number, slot: number): boolean => slot % 36 === 7 && nowMs - slot * SLOT_MS >= REVIEWED_AFTER_MS;
+const isWithdrawn = (nowMs: number, slot: number): boolean =>
+  slot % 36 === 7 && nowMs - slot * SLOT_MS >= REVIEWED_AFTER_MS;
 
 export function quakesFor({ url, nowMs }: SampleRequest): Quake[] {
   const query = url.searchParams;
