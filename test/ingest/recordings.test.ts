@@ -92,15 +92,14 @@ describeRecordings("ingestion gives each event once", () => {
     for (const file of Object.values(SERIES_FILES)) upstream.answer(file, recording("nga-msi", file));
   };
 
-  test("NGA, for cables", async () => {
+  test("NGA's routine cable work is no fault", async () => {
     const { events, ok } = await ingestTwice("CABLE_FAULT", "2026-08-21T16:00Z", 61, (upstream) => {
       serveMemoranda(upstream);
       upstream.answer("submarinecablemap", recording("submarine-cable-map", "cable-c-lion1.json"));
       upstream.answer("cable-geo", recording("submarine-cable-map", "cable-geo.json"));
     });
     const { cables } = await ok("infrastructure/get-cable-health");
-    const doubtful = Object.values(cables).filter(({ status }) => status !== "OK");
-    expect(doubtful).not.toEqual([]);
-    expect(events.map(({ cable }) => cable.name).sort()).toEqual(doubtful.map(({ name }) => name).sort());
+    expect(cables).toHaveProperty("gulf-of-mexico-fiber-optic-network");
+    expect(events).toEqual([]);
   });
 });

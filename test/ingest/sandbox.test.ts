@@ -2,7 +2,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { Event_Kind as Kind, Event_Status as Status } from "../../gen/worldmon/events/v1/event_pb.js";
 import { createLog } from "../../src/base/log.js";
 import { createSandboxApp } from "../../src/cli/sandbox-app.js";
+import { isSpell } from "../../src/sandbox/sample.js";
 import { DAY, HOUR, NOW, queryOf, temporaryDirectory, testClock } from "../support/api.js";
+
+// Military activity is raised on some days only, so the history starts on one of those.
+let now = NOW;
+while (!isSpell("exercise", now - 2 * DAY)) now += DAY;
 
 async function start(clock, dataDir, days) {
   const logs = [];
@@ -18,16 +23,16 @@ async function start(clock, dataDir, days) {
 }
 
 test("the sandbox has a past for every kind, and tops it up after a restart", { timeout: 120_000 }, async () => {
-  const [clock, dataDir] = [testClock(), temporaryDirectory()];
+  const [clock, dataDir] = [testClock(now), temporaryDirectory()];
   const first = await start(clock, dataDir, 2);
   const changes = (await first.app.store.history.events.changesAfter(0, 100_000)).map(({ event }) => event);
-  const past = changes.filter(({ recordedAt }) => recordedAt === BigInt(NOW - 2 * DAY));
+  const past = changes.filter(({ recordedAt }) => recordedAt === BigInt(now - 2 * DAY));
   expect(new Set(past.map(({ kind }) => Kind[kind]))).toEqual(
     new Set(first.app.ingestion.kinds.map(({ kind }) => Kind[kind])),
   );
   const revised = new Set(changes.filter(({ revision }) => revision > 1).map(({ status }) => Status[status]));
   expect(revised).toEqual(new Set(["ACTIVE", "ENDED", "RETRACTED"]));
-  const asOf = { as_of: NOW - 12 * HOUR, min_severity: "MODERATE" };
+  const asOf = { as_of: now - 12 * HOUR, min_severity: "MODERATE" };
   const { events } = await first.get("events/v1/list-events", asOf);
   expect(events).not.toEqual([]);
   await first.close();
@@ -35,7 +40,7 @@ test("the sandbox has a past for every kind, and tops it up after a restart", { 
   clock.advance({ hours: 7 });
   const second = await start(clock, dataDir, 2);
   expect((await second.get("events/v1/list-events", asOf)).events).toEqual(events);
-  const { coverage } = await second.get("events/v1/list-events", { start: NOW - 2 * DAY });
+  const { coverage } = await second.get("events/v1/list-events", { start: now - 2 * DAY });
   expect(coverage.flatMap(({ gaps }) => gaps)).toEqual([]);
   expect([...first.logs, ...second.logs]).toEqual([]);
 });
