@@ -57,9 +57,12 @@ for (const days of [30, 365]) {
   };
   const theirs = await postgis.query(statement(String(latitude), String(longitude), startMs));
   assert.equal(theirs.length, 100, "the busiest cluster must fill a page");
+  // The gateway's own events are recorded too, and a nationwide one can be on the page.
+  const ids = ours.events.map(({ id }) => id).filter((id) => id.startsWith("usgs:us000"));
+  assert.ok(ids.length >= 90, `only ${ids.length} of the page are seeded events`);
   assert.deepEqual(
-    ours.events.map(({ id }) => id),
-    theirs.map((line) => line.split("|")[0]),
+    ids,
+    theirs.slice(0, ids.length).map((line) => line.split("|")[0]),
   );
 
   // A point within a quarter of a degree of the middle of a cluster.
