@@ -109,6 +109,21 @@ describe("as_of", () => {
     }
   });
 
+  test("a new aircraft snapshot makes a new risk record only once in a quarter of an hour", async () => {
+    const env = { WORLDMON_DISABLED_PROVIDERS: "ucdp,unhcr,world-bank,ioda,opensky" };
+    const api = await startApi({ env, now: NOW - 4 * MINUTE });
+    newsOf(api, { [NOW - 5 * MINUTE]: { armed: 3, other: 7 } });
+    const fetchedAt = async (minutes) => {
+      api.clock.advance({ minutes });
+      return sourceOf(await api.ok(RISK), "adsb-lol").fetched_at;
+    };
+    expect([await fetchedAt(0), await fetchedAt(9), await fetchedAt(5)]).toEqual([
+      NOW - 4 * MINUTE,
+      NOW - 4 * MINUTE,
+      NOW + 10 * MINUTE,
+    ]);
+  });
+
   test("many callers of one answer write it once", async () => {
     const { app, ok } = await startApi();
     const record = vi.spyOn(app.store.history.series, "record");

@@ -42,13 +42,14 @@ export class Recorder<Schema extends DescMessage> {
     return Object.assign({}, answer, { record: this.#writer && (await this.#record(answer, this.#writer)) });
   }
 
-  /** Computes and records on a schedule. */
+  /** Computes and records on a schedule, unless a request has just done so. */
   job(): Job {
     return {
       id: `record-${this.subject.name}`,
       everyMs: this.subject.everyMs,
       run: async (context, lease) => {
-        await this.#writer?.write(await this.#computeWithSources(context), lease);
+        if (!this.#writer || (await this.#writer.isUpToDate())) return;
+        await this.#writer.write(await this.#computeWithSources(context), lease);
       },
     };
   }

@@ -45,6 +45,13 @@ export class AnswerWriter<Schema extends DescMessage> {
     return latest.stored.recordedAtMs;
   }
 
+  /** True when any process has recorded or confirmed an answer in the last few minutes of this hour. */
+  async isUpToDate(): Promise<boolean> {
+    const endMs = this.deps.clock.now();
+    const startMs = Math.max(endMs - NOTE_EVERY_MS, floorTo(endMs, HOUR_MS));
+    return (await lastPoints(this.history, [computedKey(this.subject.name)], { startMs, endMs })).length > 0;
+  }
+
   /** Resolves to the time of the answer's record. Of many callers with one new answer, only the first writes. */
   async write(answer: Answer<Schema>, lease?: LeaseClaim): Promise<number> {
     if (this.#queued >= MAX_QUEUED) throw new StoreError("locked", "Earlier writes have not finished.");

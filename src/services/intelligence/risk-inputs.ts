@@ -1,7 +1,7 @@
 import type { DisplacementSummary } from "../../../gen/worldmon/displacement/v1/displacement_pb.js";
 import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { ApiError } from "../../base/errors.js";
-import { DAY_MS, HOUR_MS } from "../../base/time.js";
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "../../base/time.js";
 import { type Archive, readArchive } from "../../datasets/gdelt-archive.js";
 import { militaryFlightFeeds } from "../../datasets/military-flights.js";
 import { type MonthlyRelease, readNewestRelease } from "../../datasets/ucdp-releases.js";
@@ -12,6 +12,7 @@ import { unhcrDisplacement } from "../../providers/unhcr/index.js";
 import { type IndicatorValue, worldBankLatest } from "../../providers/world-bank/index.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
+import type { SourceReport } from "../../request/source-report.js";
 
 /** Each is undefined when its provider gave nothing usable. */
 export interface RiskInputs {
@@ -35,13 +36,27 @@ async function readRecent<Value>(
   return undefined;
 }
 
-async function readAircraft(context: RequestContext): Promise<RiskInputs["aircraft"]> {
+/** The last fresh snapshot of each network, with the sources that it was read under. */
+export type KeptAircraft = Map<string, { periodMs: number; aircraft: RiskInputs["aircraft"]; report: SourceReport }>;
+
+/** Every change of a score stores all countries again, so one snapshot serves for this long. */
+const AIRCRAFT_PERIOD_MS = 15 * MINUTE_MS;
+
+async function readAircraft(context: RequestContext, kept: KeptAircraft): Promise<RiskInputs["aircraft"]> {
+  const periodMs = floorTo(context.nowMs, AIRCRAFT_PERIOD_MS);
   const attempts = militaryFlightFeeds.map((feed) => ({
     provider: feed.provider,
     async answer(attempt: RequestContext) {
+      const last = kept.get(feed.id);
+      if (last?.periodMs === periodMs) {
+        attempt.sourceReport.merge(last.report, true);
+        return last.aircraft;
+      }
       const snapshot = await readRecent(attempt, feed, 2 * HOUR_MS);
       if (!snapshot) throw attempt.toUnavailableError();
-      return { provider: feed.provider.id, snapshot };
+      const aircraft = { provider: feed.provider.id, snapshot };
+      if (!attempt.sourceReport.degraded) kept.set(feed.id, { periodMs, aircraft, report: attempt.sourceReport });
+      return aircraft;
     },
   }));
   // The error reflects every source that the request has read, so it can have any code.
@@ -50,14 +65,14 @@ async function readAircraft(context: RequestContext): Promise<RiskInputs["aircra
     .catch((error: unknown) => (error instanceof ApiError ? undefined : Promise.reject(error)));
 }
 
-export async function readRiskInputs(context: RequestContext, deps: Deps): Promise<RiskInputs> {
+export async function readRiskInputs(context: RequestContext, deps: Deps, kept: KeptAircraft): Promise<RiskInputs> {
   const [archive, release, displacement, populations, outages, aircraft] = await Promise.all([
     readArchive(context, deps),
     readNewestRelease(context),
     context.read(unhcrDisplacement, null),
     context.read(worldBankLatest, "SP.POP.TOTL"),
     readRecent(context, iodaOutages, DAY_MS),
-    readAircraft(context),
+    readAircraft(context, kept),
   ]);
   return { archive, release, displacement: displacement.value, populations: populations.value, outages, aircraft };
 }

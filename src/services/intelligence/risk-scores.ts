@@ -32,7 +32,7 @@ import { needHistory } from "../../request/history.js";
 import type { Job } from "../../request/job.js";
 import { type Components, componentsOf } from "./risk-components.js";
 import { RiskHistory } from "./risk-history.js";
-import { type RiskInputs, readRiskInputs } from "./risk-inputs.js";
+import { type KeptAircraft, type RiskInputs, readRiskInputs } from "./risk-inputs.js";
 import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-regions.js";
 
 export interface Assessment {
@@ -56,6 +56,7 @@ export class RiskScores {
   readonly #history: RiskHistory;
   readonly #recorder: Recorder<typeof GetRiskScoresResponseSchema>;
   readonly #copyDays: (nowMs: number) => Promise<void>;
+  readonly #aircraft: KeptAircraft = new Map();
   #latest: { dependencies: unknown[]; assessment: Promise<Assessment> } | undefined;
 
   constructor(private readonly deps: Deps) {
@@ -136,7 +137,7 @@ export class RiskScores {
 
   /** Computed again only when an input has changed, or a few minutes have passed. */
   async assess(context: RequestContext): Promise<Assessment> {
-    const inputs = await readRiskInputs(context, this.deps);
+    const inputs = await readRiskInputs(context, this.deps, this.#aircraft);
     const { archive, release, displacement, populations, outages, aircraft } = inputs;
     const dependencies = [
       floorTo(context.nowMs, RECOMPUTE_MS),
