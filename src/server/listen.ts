@@ -6,6 +6,7 @@ import { messageOf, UsageError } from "../base/errors.js";
 import { MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { waitAtMost } from "../base/waiting.js";
 import { Slots } from "./access/slots.js";
+import { refuseUnreadable } from "./http/unreadable.js";
 
 export interface Listening {
   readonly url: string;
@@ -34,7 +35,7 @@ export async function listen(
       keepAliveTimeout: 65 * SECOND_MS,
     },
     oneAtATime(handle),
-  );
+  ).on("clientError", refuseUnreadable);
   const http2 = createHttp2Server({ settings: { maxConcurrentStreams: 256 } }).on("request", handle as () => void);
   const sessions = new Set<ServerHttp2Session>();
   http2.on("session", (session) => {

@@ -201,6 +201,10 @@ const WITH_PLACES = [
   "conflict/list-iran-events",
   "cyber/list-cyber-threats",
   "displacement/get-displacement-summary",
+  "events/get-event",
+  "events/list-changes",
+  "events/list-events",
+  "events/list-places",
   "infrastructure/list-internet-outages",
   "maritime/get-vessel-snapshot",
   "maritime/list-navigational-warnings",
@@ -229,10 +233,14 @@ test.each(operations.filter(({ route }) => route.verb === "GET").map((operation)
       const exported = read(await response.text());
       expect(exported, format).toHaveLength(records.length);
       if (format !== "geojson") continue;
-      const places = records.map((record) => record.location ?? record);
-      expect(exported.map(({ geometry }) => geometry?.coordinates ?? [undefined, undefined])).toEqual(
-        places.map(({ longitude, latitude }) => [longitude, latitude]),
-      );
+      const places = records.map((record) => (record.event ?? record).location ?? record);
+      const pointOf = ({ geometry, properties }) =>
+        geometry && geometry.type !== "Point"
+          ? ["longitude", "latitude"].map(
+              (name) => properties[`location.${name}`] ?? properties[`event.location.${name}`],
+            )
+          : (geometry?.coordinates ?? [undefined, undefined]);
+      expect(exported.map(pointOf)).toEqual(places.map(({ longitude, latitude }) => [longitude, latitude]));
     }
   },
 );

@@ -7,9 +7,11 @@ import {
   Event_Severity as Severity,
   Event_Status as Status,
 } from "../../gen/worldmon/events/v1/event_pb.js";
+import { localCaller } from "../../src/api/caller.js";
 import { areaOf } from "../../src/datasets/area.js";
 import { countEvents } from "../../src/datasets/events/counts.js";
 import { scanEvents } from "../../src/datasets/events/scan.js";
+import { callTool } from "../../src/server/mcp/call-tool.js";
 import { DAY, HOUR, MINUTE, NOW, queryOf, temporaryDirectory } from "../support/api.js";
 import { COUNTS, eventAt, GET, LIST, square, startEvents } from "../support/events.js";
 import { ALL_TIME } from "../support/history.js";
@@ -277,6 +279,19 @@ describe("get-event-counts", () => {
     expect((await call(COUNTS, { start: NOW - 90 * DAY, step: "hour" })).body.message).toMatch("2000 steps");
     expect((await call(COUNTS, { start: 0 })).body.message).toMatch("3660 days");
   });
+});
+
+test("an MCP call may give the geometry as an object", async () => {
+  const { record, app } = await startEvents();
+  await record(eventAt("inside", { where: [1, 1] }), eventAt("outside", { where: [5, 5] }));
+  const operation = app.operations.find(({ name }) => name === LIST);
+  const { content } = await callTool(app, operation, { geometry: square(0, 0, 2) }, localCaller);
+  expect(JSON.parse(content[0].text).events.map(({ id }) => id)).toEqual(["inside"]);
+});
+
+test("a shape too long for a URL is refused with the cause", async () => {
+  const { status, body } = await (await startEvents()).call(LIST, { geometry: "1".repeat(20_000) });
+  expect([status, body.message]).toEqual([400, expect.stringContaining("16 KiB")]);
 });
 
 test("list-places finds a name without its accents, and its id is a place", async () => {

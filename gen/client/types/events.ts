@@ -40,7 +40,7 @@ export type ListEventsRequest = {
   radius_km?: number | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place?: string | undefined;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
@@ -95,7 +95,7 @@ export type GetEventCountsRequest = {
   radius_km?: number | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place?: string | undefined;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
   /** Unset counts the whole range as one step. */
   step?: "HOUR" | "DAY" | "WEEK" | "MONTH" | undefined;
@@ -138,7 +138,7 @@ export type ListChangesRequest = {
   radius_km?: number | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place?: string | undefined;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;

@@ -1,4 +1,5 @@
-import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
+import { is_geometry } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Fields, fieldsByName } from "../../api/fields.js";
 import { checkCounts, checkJsonSize, type SizeLimits, sizeLimitsOf } from "../../api/request-size.js";
 
@@ -12,6 +13,8 @@ export function parseJsonText(message: DescMessage, json: Fields, limits = sizeL
 }
 
 function fieldValue(field: DescField, given: unknown, limits: SizeLimits): unknown {
+  // The reverse happens too: a model writes GeoJSON as an object.
+  if (given && typeof given === "object" && getOption(field, is_geometry)) return JSON.stringify(given);
   if (field.fieldKind !== "list") return itemValue(field, given, limits);
   const list = parsed(given, limits);
   if (!Array.isArray(list)) return list;

@@ -522,7 +522,7 @@ export const per_caller: GenExtension<FieldOptions, boolean> = /*@__PURE__*/
   extDesc(file_worldmon_core_v1_options, 6);
 
 /**
- * On a record's text field: it holds the record's shape as GeoJSON, which a GeoJSON export uses in place of its point.
+ * The text is GeoJSON. In a record, a GeoJSON export uses it in place of the point. In a request, MCP takes an object too.
  *
  * @generated from extension: bool is_geometry = 51008;
  */

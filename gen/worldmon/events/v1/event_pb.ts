@@ -27,7 +27,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/events/v1/event.proto.
  */
 export const file_worldmon_events_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("Ch53b3JsZG1vbi9ldmVudHMvdjEvZXZlbnQucHJvdG8SEndvcmxkbW9uLmV2ZW50cy52MSL+DwoFRXZlbnQSCgoCaWQYASABKAkSEAoIcmV2aXNpb24YAiABKAUSLAoEa2luZBgDIAEoDjIeLndvcmxkbW9uLmV2ZW50cy52MS5FdmVudC5LaW5kEjQKCHNldmVyaXR5GAQgASgOMiIud29ybGRtb24uZXZlbnRzLnYxLkV2ZW50LlNldmVyaXR5EjgKCmNvbmZpZGVuY2UYBSABKA4yJC53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuQ29uZmlkZW5jZRIwCgZzdGF0dXMYBiABKA4yIC53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuU3RhdHVzEhgKCnN0YXJ0ZWRfYXQYByABKANCBNjzGAESGgoIZW5kZWRfYXQYCCABKANCCNjzGAHg8xgBEj8KDnRpbWVfcHJlY2lzaW9uGAkgASgOMicud29ybGRtb24uZXZlbnRzLnYxLkV2ZW50LlRpbWVQcmVjaXNpb24SGwoNZmlyc3Rfc2Vlbl9hdBgKIAEoA0IE2PMYARIZCgtyZWNvcmRlZF9hdBgLIAEoA0IE2PMYARIyCghsb2NhdGlvbhgMIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSRwoSbG9jYXRpb25fcHJlY2lzaW9uGA0gASgOMisud29ybGRtb24uZXZlbnRzLnYxLkV2ZW50LkxvY2F0aW9uUHJlY2lzaW9uEhEKCWNvdW50cmllcxgOIAMoCRISCgpuYXRpb253aWRlGA8gASgIEhYKCGdlb21ldHJ5GBAgASgJQgSA9BgBEhgKC2Rpc3RhbmNlX2ttGBEgASgBSACIAQESDQoFdGl0bGUYEiABKAkSCwoDdXJsGBMgASgJEhAKCHByb3ZpZGVyGBQgASgJEhMKC3JlbGF0ZWRfaWRzGBUgAygJEhIKCmJhY2tmaWxsZWQYFiABKAgSNgoKZWFydGhxdWFrZRgeIAEoCzIiLndvcmxkbW9uLnNlaXNtb2xvZ3kudjEuRWFydGhxdWFrZRIoCgRmaXJlGB8gASgLMhoud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZRJACg5hcm1lZF9jb25mbGljdBggIAEoCzIoLndvcmxkbW9uLmNvbmZsaWN0LnYxLkFybWVkQ29uZmxpY3RFdmVudBI6CgZvdXRhZ2UYISABKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5JbnRlcm5ldE91dGFnZRI8CgVjYWJsZRgiIAEoCzItLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoUmVjb3JkEjoKB3dhcm5pbmcYIyABKAsyKS53b3JsZG1vbi5tYXJpdGltZS52MS5OYXZpZ2F0aW9uYWxXYXJuaW5nEj4KEXZlc3NlbF9kaXNydXB0aW9uGCQgASgLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbhI5Cg1haXJwb3J0X2FsZXJ0GCUgASgLMiIud29ybGRtb24uYXZpYXRpb24udjEuQWlycG9ydEFsZXJ0EjUKB3Bvc3R1cmUYJiABKAsyJC53b3JsZG1vbi5taWxpdGFyeS52MS5UaGVhdGVyUG9zdHVyZSLeAgoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASDgoKRUFSVEhRVUFLRRABEgwKCFdJTERGSVJFEAISCwoHQ1lDTE9ORRADEgkKBUZMT09EEAQSCwoHVk9MQ0FOTxAFEgsKB0RST1VHSFQQBhILCgdUU1VOQU1JEAcSEgoOU0VWRVJFX1dFQVRIRVIQCBISCg5BUk1FRF9DT05GTElDVBAJEgoKBlVOUkVTVBAKEhMKD0lOVEVSTkVUX09VVEFHRRALEg8KC0NBQkxFX0ZBVUxUEAwSGAoUTkFWSUdBVElPTkFMX1dBUk5JTkcQDRIVChFWRVNTRUxfRElTUlVQVElPThAOEhYKEkFJUlBPUlRfRElTUlVQVElPThAPEhUKEU1JTElUQVJZX0FDVElWSVRZEBASFAoQRElTRUFTRV9PVVRCUkVBSxAREhMKD1RSQVZFTF9BRFZJU09SWRASIlYKCFNldmVyaXR5EhgKFFNFVkVSSVRZX1VOU1BFQ0lGSUVEEAASCQoFTUlOT1IQARIMCghNT0RFUkFURRACEgoKBlNFVkVSRRADEgsKB0VYVFJFTUUQBCJHCgpDb25maWRlbmNlEhoKFkNPTkZJREVOQ0VfVU5TUEVDSUZJRUQQABIHCgNMT1cQARIKCgZNRURJVU0QAhIICgRISUdIEAMiRgoGU3RhdHVzEhYKElNUQVRVU19VTlNQRUNJRklFRBAAEgoKBkFDVElWRRABEgkKBUVOREVEEAISDQoJUkVUUkFDVEVEEAMiUgoNVGltZVByZWNpc2lvbhIeChpUSU1FX1BSRUNJU0lPTl9VTlNQRUNJRklFRBAAEgoKBk1JTlVURRABEgcKA0RBWRACEgwKCFJFUE9SVEVEEAMicQoRTG9jYXRpb25QcmVjaXNpb24SIgoeTE9DQVRJT05fUFJFQ0lTSU9OX1VOU1BFQ0lGSUVEEAASCQoFRVhBQ1QQARIICgRUT1dOEAISDAoIUFJPVklOQ0UQAxILCgdDT1VOVFJZEAQSCAoEQVJFQRAFQg4KDF9kaXN0YW5jZV9rbWIGcHJvdG8z", [file_worldmon_aviation_v1_aviation, file_worldmon_conflict_v1_conflict, file_worldmon_core_v1_options, file_worldmon_core_v1_types, file_worldmon_infrastructure_v1_infrastructure, file_worldmon_maritime_v1_maritime, file_worldmon_military_v1_military, file_worldmon_seismology_v1_seismology, file_worldmon_wildfire_v1_wildfire]);
+  fileDesc("Ch53b3JsZG1vbi9ldmVudHMvdjEvZXZlbnQucHJvdG8SEndvcmxkbW9uLmV2ZW50cy52MSL+DwoFRXZlbnQSCgoCaWQYASABKAkSLAoEa2luZBgDIAEoDjIeLndvcmxkbW9uLmV2ZW50cy52MS5FdmVudC5LaW5kEjQKCHNldmVyaXR5GAQgASgOMiIud29ybGRtb24uZXZlbnRzLnYxLkV2ZW50LlNldmVyaXR5Eg0KBXRpdGxlGBIgASgJEhgKC2Rpc3RhbmNlX2ttGBEgASgBSACIAQESMAoGc3RhdHVzGAYgASgOMiAud29ybGRtb24uZXZlbnRzLnYxLkV2ZW50LlN0YXR1cxIYCgpzdGFydGVkX2F0GAcgASgDQgTY8xgBEhoKCGVuZGVkX2F0GAggASgDQgjY8xgB4PMYARI/Cg50aW1lX3ByZWNpc2lvbhgJIAEoDjInLndvcmxkbW9uLmV2ZW50cy52MS5FdmVudC5UaW1lUHJlY2lzaW9uEjgKCmNvbmZpZGVuY2UYBSABKA4yJC53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuQ29uZmlkZW5jZRIQCghyZXZpc2lvbhgCIAEoBRIbCg1maXJzdF9zZWVuX2F0GAogASgDQgTY8xgBEhkKC3JlY29yZGVkX2F0GAsgASgDQgTY8xgBEjIKCGxvY2F0aW9uGAwgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxJHChJsb2NhdGlvbl9wcmVjaXNpb24YDSABKA4yKy53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuTG9jYXRpb25QcmVjaXNpb24SEQoJY291bnRyaWVzGA4gAygJEhIKCm5hdGlvbndpZGUYDyABKAgSFgoIZ2VvbWV0cnkYECABKAlCBID0GAESCwoDdXJsGBMgASgJEhAKCHByb3ZpZGVyGBQgASgJEhMKC3JlbGF0ZWRfaWRzGBUgAygJEhIKCmJhY2tmaWxsZWQYFiABKAgSNgoKZWFydGhxdWFrZRgeIAEoCzIiLndvcmxkbW9uLnNlaXNtb2xvZ3kudjEuRWFydGhxdWFrZRIoCgRmaXJlGB8gASgLMhoud29ybGRtb24ud2lsZGZpcmUudjEuRmlyZRJACg5hcm1lZF9jb25mbGljdBggIAEoCzIoLndvcmxkbW9uLmNvbmZsaWN0LnYxLkFybWVkQ29uZmxpY3RFdmVudBI6CgZvdXRhZ2UYISABKAsyKi53b3JsZG1vbi5pbmZyYXN0cnVjdHVyZS52MS5JbnRlcm5ldE91dGFnZRI8CgVjYWJsZRgiIAEoCzItLndvcmxkbW9uLmluZnJhc3RydWN0dXJlLnYxLkNhYmxlSGVhbHRoUmVjb3JkEjoKB3dhcm5pbmcYIyABKAsyKS53b3JsZG1vbi5tYXJpdGltZS52MS5OYXZpZ2F0aW9uYWxXYXJuaW5nEj4KEXZlc3NlbF9kaXNydXB0aW9uGCQgASgLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbhI5Cg1haXJwb3J0X2FsZXJ0GCUgASgLMiIud29ybGRtb24uYXZpYXRpb24udjEuQWlycG9ydEFsZXJ0EjUKB3Bvc3R1cmUYJiABKAsyJC53b3JsZG1vbi5taWxpdGFyeS52MS5UaGVhdGVyUG9zdHVyZSLeAgoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASDgoKRUFSVEhRVUFLRRABEgwKCFdJTERGSVJFEAISCwoHQ1lDTE9ORRADEgkKBUZMT09EEAQSCwoHVk9MQ0FOTxAFEgsKB0RST1VHSFQQBhILCgdUU1VOQU1JEAcSEgoOU0VWRVJFX1dFQVRIRVIQCBISCg5BUk1FRF9DT05GTElDVBAJEgoKBlVOUkVTVBAKEhMKD0lOVEVSTkVUX09VVEFHRRALEg8KC0NBQkxFX0ZBVUxUEAwSGAoUTkFWSUdBVElPTkFMX1dBUk5JTkcQDRIVChFWRVNTRUxfRElTUlVQVElPThAOEhYKEkFJUlBPUlRfRElTUlVQVElPThAPEhUKEU1JTElUQVJZX0FDVElWSVRZEBASFAoQRElTRUFTRV9PVVRCUkVBSxAREhMKD1RSQVZFTF9BRFZJU09SWRASIlYKCFNldmVyaXR5EhgKFFNFVkVSSVRZX1VOU1BFQ0lGSUVEEAASCQoFTUlOT1IQARIMCghNT0RFUkFURRACEgoKBlNFVkVSRRADEgsKB0VYVFJFTUUQBCJHCgpDb25maWRlbmNlEhoKFkNPTkZJREVOQ0VfVU5TUEVDSUZJRUQQABIHCgNMT1cQARIKCgZNRURJVU0QAhIICgRISUdIEAMiRgoGU3RhdHVzEhYKElNUQVRVU19VTlNQRUNJRklFRBAAEgoKBkFDVElWRRABEgkKBUVOREVEEAISDQoJUkVUUkFDVEVEEAMiUgoNVGltZVByZWNpc2lvbhIeChpUSU1FX1BSRUNJU0lPTl9VTlNQRUNJRklFRBAAEgoKBk1JTlVURRABEgcKA0RBWRACEgwKCFJFUE9SVEVEEAMicQoRTG9jYXRpb25QcmVjaXNpb24SIgoeTE9DQVRJT05fUFJFQ0lTSU9OX1VOU1BFQ0lGSUVEEAASCQoFRVhBQ1QQARIICgRUT1dOEAISDAoIUFJPVklOQ0UQAxILCgdDT1VOVFJZEAQSCAoEQVJFQRAFQg4KDF9kaXN0YW5jZV9rbWIGcHJvdG8z", [file_worldmon_aviation_v1_aviation, file_worldmon_conflict_v1_conflict, file_worldmon_core_v1_options, file_worldmon_core_v1_types, file_worldmon_infrastructure_v1_infrastructure, file_worldmon_maritime_v1_maritime, file_worldmon_military_v1_military, file_worldmon_seismology_v1_seismology, file_worldmon_wildfire_v1_wildfire]);
 
 /**
  * Something that happens at a place and time, as one revision describes it. At most one of the typed records is set.
@@ -41,13 +41,6 @@ export type Event = Message<"worldmon.events.v1.Event"> & {
    * @generated from field: string id = 1;
    */
   id: string;
-
-  /**
-   * Starts at 1, and rises only when the content changes.
-   *
-   * @generated from field: int32 revision = 2;
-   */
-  revision: number;
 
   /**
    * What happened.
@@ -64,11 +57,18 @@ export type Event = Message<"worldmon.events.v1.Event"> & {
   severity: Event_Severity;
 
   /**
-   * How sure it is.
+   * One line for people.
    *
-   * @generated from field: worldmon.events.v1.Event.Confidence confidence = 5;
+   * @generated from field: string title = 18;
    */
-  confidence: Event_Confidence;
+  title: string;
+
+  /**
+   * From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given.
+   *
+   * @generated from field: optional double distance_km = 17;
+   */
+  distanceKm?: number | undefined;
 
   /**
    * Where it is in its life.
@@ -97,6 +97,20 @@ export type Event = Message<"worldmon.events.v1.Event"> & {
    * @generated from field: worldmon.events.v1.Event.TimePrecision time_precision = 9;
    */
   timePrecision: Event_TimePrecision;
+
+  /**
+   * How sure it is.
+   *
+   * @generated from field: worldmon.events.v1.Event.Confidence confidence = 5;
+   */
+  confidence: Event_Confidence;
+
+  /**
+   * Starts at 1, and rises only when the content changes.
+   *
+   * @generated from field: int32 revision = 2;
+   */
+  revision: number;
 
   /**
    * When this server first knew of it, in Unix epoch milliseconds.
@@ -146,20 +160,6 @@ export type Event = Message<"worldmon.events.v1.Event"> & {
    * @generated from field: string geometry = 16;
    */
   geometry: string;
-
-  /**
-   * From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given.
-   *
-   * @generated from field: optional double distance_km = 17;
-   */
-  distanceKm?: number | undefined;
-
-  /**
-   * One line for people.
-   *
-   * @generated from field: string title = 18;
-   */
-  title: string;
 
   /**
    * The provider's page about it. Empty when there is none.

@@ -19,14 +19,16 @@ export const protobufFileName = "worldmon/events/v1/event.proto";
 export interface Event {
   /** Stable for the event's life. */
   id: string;
-  /** Starts at 1, and rises only when the content changes. */
-  revision: number;
   /** What happened. */
   kind: Event_Kind;
   /** Unset when unknown, which filters as MINOR. */
   severity: Event_Severity;
-  /** How sure it is. */
-  confidence: Event_Confidence;
+  /** One line for people. */
+  title: string;
+  /** From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given. */
+  distance_km?:
+    | number
+    | undefined;
   /** Where it is in its life. */
   status: Event_Status;
   /** When it began, in Unix epoch milliseconds. */
@@ -35,6 +37,10 @@ export interface Event {
   ended_at: number;
   /** How precisely `started_at` is known. */
   time_precision: Event_TimePrecision;
+  /** How sure it is. */
+  confidence: Event_Confidence;
+  /** Starts at 1, and rises only when the content changes. */
+  revision: number;
   /** When this server first knew of it, in Unix epoch milliseconds. */
   first_seen_at: number;
   /** When this server recorded this revision, in Unix epoch milliseconds. */
@@ -51,12 +57,6 @@ export interface Event {
   nationwide: boolean;
   /** Its shape, as GeoJSON text. Empty for a point. Lists leave it out unless `include_geometry` is set. */
   geometry: string;
-  /** From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given. */
-  distance_km?:
-    | number
-    | undefined;
-  /** One line for people. */
-  title: string;
   /** The provider's page about it. Empty when there is none. */
   url: string;
   /** The id of the provider whose record this revision follows. */

@@ -64,7 +64,7 @@ export interface ListEventsRequest {
     | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place: string;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
   /** Maximum number of records in a page. */
   page_size: number;
@@ -187,7 +187,7 @@ export interface GetEventCountsRequest {
     | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place: string;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
   /** Unset counts the whole range as one step. */
   step: GetEventCountsRequest_Step;
@@ -315,7 +315,7 @@ export interface ListChangesRequest {
     | undefined;
   /** A name or id from `list-places`, such as `Strait of Hormuz`. An ambiguous name is refused, with the candidates. */
   place: string;
-  /** GeoJSON text: a point, line or polygon, multi or not. */
+  /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
   /** Maximum number of records in a page. */
   page_size: number;
