@@ -86,5 +86,7 @@ export async function withShapes(events: EventHistory, stored: readonly StoredEv
 function eventOf(observation: Observation, kind: Event["kind"], { provider }: EventSource): Event {
   const event = create(EventSchema, observation);
   const status = event.status || (event.endedAt ? Status.ENDED : Status.ACTIVE);
-  return { ...event, kind, status, provider: provider.id };
+  // Unknown has one form, so that every protocol leaves it out.
+  const [severity, locationPrecision] = [event.severity || undefined, event.locationPrecision || undefined];
+  return { ...event, kind, status, severity, locationPrecision, provider: provider.id };
 }

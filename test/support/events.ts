@@ -1,4 +1,4 @@
-import { Event_Kind as Kind } from "../../gen/worldmon/events/v1/event_pb.js";
+import { Event_TimePrecision, Event_Kind as Kind } from "../../gen/worldmon/events/v1/event_pb.js";
 import { eventBounds } from "../../src/datasets/area.js";
 import { HOUR, NOW, startApi } from "./api.js";
 import { write } from "./history.js";
@@ -13,6 +13,7 @@ export function eventAt(id, { where, shape, ...fields } = {}) {
   const made = write(id, {
     at: NOW - HOUR,
     kind: Kind.EARTHQUAKE,
+    timePrecision: Event_TimePrecision.MINUTE,
     location,
     geometry: shape && JSON.stringify(shape),
     ...fields,

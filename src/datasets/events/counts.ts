@@ -28,7 +28,7 @@ export async function countEvents(
     }
     const { matches, next, tested } = await scanEvents(history, scan, { after, size: 1000, budget: left });
     for (const { stored } of matches) {
-      const { kind, severity, countries, startedAt } = stored.event;
+      const { kind, severity = 0, countries, startedAt } = stored.event;
       const atMs = Math.max(scan.period.startMs, floorTo(Number(startedAt), stepMs));
       for (const country of byCountry ? (countries.length > 0 ? countries : [""]) : [undefined]) {
         const key = `${atMs} ${kind} ${severity} ${country}`;

@@ -69,7 +69,7 @@ function rowsOf(
     const totals = new Map<Group, number>(expected.filter(isComplete).map((group) => [group, 0]));
     for (const row of byStep.get(index) ?? []) addTo(totals, row[field] ?? "", row.count);
     for (const [group, count] of [...totals].sort(([a], [b]) => (a < b ? -1 : 1)))
-      rows.push({ at: BigInt(step.startMs), [field]: group, count, complete: isComplete(group) });
+      rows.push({ at: BigInt(step.startMs), [field]: group || undefined, count, complete: isComplete(group) });
     if (rows.length > MAX_ROWS)
       throw invalid(`The answer has more than ${MAX_ROWS} rows. Give a longer step, a shorter range or more filters.`);
   }

@@ -36,7 +36,7 @@ export function filterColumnsOf({ event, bounds }: EventWrite): FilterColumns {
     minus_started_at: 0 - startedAt,
     ended_at: event.status === Event_Status.ACTIVE ? null : Math.max(startedAt, Number(event.endedAt)),
     kind: event.kind,
-    severity: event.severity,
+    severity: event.severity ?? 0,
     confidence: event.confidence,
     countries: [...new Set(event.countries)].join(),
     south: range?.south ?? null,
@@ -48,7 +48,7 @@ export function filterColumnsOf({ event, bounds }: EventWrite): FilterColumns {
 
 export function indexKeysOf({ event, source, bounds }: EventWrite): string[] {
   if (event.status === Event_Status.RETRACTED) return [];
-  const grade = gradeKey(event.kind, event.severity, event.confidence);
+  const grade = gradeKey(event.kind, event.severity ?? 0, event.confidence);
   return [grade, sourceKey(source), ...new Set(event.countries), ...cellsToWrite(bounds)];
 }
 

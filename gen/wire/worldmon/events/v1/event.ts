@@ -22,7 +22,9 @@ export interface Event {
   /** What happened. */
   kind: Event_Kind;
   /** Unset when unknown, which filters as MINOR. */
-  severity: Event_Severity;
+  severity?:
+    | Event_Severity
+    | undefined;
   /** One line for people. */
   title: string;
   /** From the point, line or shape asked about to the event's nearest part; 0 inside. Unset when no area was given. */
@@ -50,7 +52,9 @@ export interface Event {
     | GeoCoordinates
     | undefined;
   /** What `location` stands for. */
-  location_precision: Event_LocationPrecision;
+  location_precision?:
+    | Event_LocationPrecision
+    | undefined;
   /** The countries that it is in or affects, as ISO 3166-1 alpha-2. Empty on the high seas. */
   countries: string[];
   /** True when it holds for the whole of `countries`, as a national outage does. Their outlines are then its shape. */

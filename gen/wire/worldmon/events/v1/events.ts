@@ -249,9 +249,13 @@ export interface EventCount {
   /** The start of the step, or of the range where that is later, in Unix epoch milliseconds. */
   at: number;
   /** Set when grouping by kind. */
-  kind: Event_Kind;
+  kind?:
+    | Event_Kind
+    | undefined;
   /** Set when grouping by severity, except in the row for unknown severity. */
-  severity: Event_Severity;
+  severity?:
+    | Event_Severity
+    | undefined;
   /** Alpha-2, when grouping by country. Empty in the row for events in no country. */
   country: string;
   /** How many were recorded. */
