@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Event_Kind as Kind } from "../../gen/worldmon/events/v1/event_pb.js";
 import { messageOf } from "../base/errors.js";
 import type { Log } from "../base/log.js";
@@ -8,7 +9,7 @@ import { waitAtMost } from "../base/waiting.js";
 import { type BackgroundParts, backgroundContext } from "../request/background.js";
 import type { Job } from "../request/job.js";
 import { StoreError } from "../store/error.js";
-import type { History, LeaseClaim, Period } from "../store/history.js";
+import type { EventBatch, History, LeaseClaim, Period } from "../store/history.js";
 import { Comparison } from "./comparison.js";
 import type { EventKind, EventSource } from "./event-source.js";
 import { failedRun, type LastRun, LastRuns, runOf } from "./last-runs.js";
@@ -30,6 +31,9 @@ export interface RunResult {
 }
 
 const CATCH_UP_RETRY_MS = HOUR_MS;
+const EVENTS_PER_COMMIT = 500;
+/** Longer than the time between two tries of a writer that waits for the lock. */
+const COMMIT_PAUSE_MS = 15;
 
 /** Runs sources and jobs at the time of its clock, and records what they give. It has no timer of its own. */
 export class Ingester {
@@ -121,7 +125,7 @@ export class Ingester {
     let hasRead = false;
     for (const source of kind.sources) {
       const run = await this.lastRuns.of(source.id);
-      if (!source.archive || !run?.isWhole || this.#caughtUpAfter.get(source) === run.atMs) continue;
+      if (!source.archive || !run || !isAnswering(run) || this.#caughtUpAfter.get(source) === run.atMs) continue;
       const nowMs = clock.now();
       const wanted = { startMs: nowMs - source.archive.catchUpMs, endMs: run.atMs - source.lookBackMs };
       const nameOf = ({ endMs }: Period): string => `${source.id} ${endMs}`;
@@ -169,8 +173,7 @@ export class Ingester {
   ): Promise<number> {
     const events = await new Comparison(this.#parts, kind, reply).changes(options);
     const covered = coveredBy(reply, options.before);
-    this.#closing.signal.throwIfAborted();
-    if (events.length + covered.length > 0) await this.#parts.events.commit({ events, covered }, lease);
+    if (events.length + covered.length > 0) await this.#commit({ events, covered }, lease);
     const result = {
       task: reply.source.id,
       outcome: reply.isWhole ? "ok" : reply.report.degraded ? "incomplete" : "not_configured",
@@ -179,6 +182,18 @@ export class Ingester {
     this.#parts.log.debug(result, "ingested");
     this.onRun(result);
     return events.length;
+  }
+
+  /** A large reply goes in parts, so that other writers get their turn. Its time is covered only with the last. */
+  async #commit({ events, covered }: EventBatch, lease: LeaseClaim): Promise<void> {
+    for (let end = EVENTS_PER_COMMIT; ; end += EVENTS_PER_COMMIT) {
+      this.#closing.signal.throwIfAborted();
+      const isLast = end >= events.length;
+      const part = { events: events.slice(end - EVENTS_PER_COMMIT, end), covered: isLast ? covered : [] };
+      await this.#parts.events.commit(part, lease);
+      if (isLast) return;
+      await sleep(COMMIT_PAUSE_MS);
+    }
   }
 
   #failed(task: string, error: unknown): void {
@@ -198,6 +213,11 @@ export class Ingester {
   #withLease<Result>(name: string, work: (lease: LeaseClaim) => Promise<Result>): Promise<Result> {
     return withLease(this.#parts.store.leases, `ingest:${name}`, this.#closing.signal, work);
   }
+}
+
+/** A provider that withholds its latest days always gives a partial reply, and its archive can still be read. */
+function isAnswering({ isWhole, contributions }: LastRun): boolean {
+  return isWhole || contributions.every(({ failure }) => !failure);
 }
 
 function leaseOf({ kind }: EventKind): string {

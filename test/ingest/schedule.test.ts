@@ -27,6 +27,18 @@ describe("covered periods", () => {
     ]);
   });
 
+  test("a large reply whose recording is cut short covers nothing, and the next run records the rest", async () => {
+    const a = fakeSource("a", { records: Array.from({ length: 600 }, (_, index) => instant(`a-${index}`)) });
+    const { ask, log, covered, events } = await startIngesting([a]);
+    const { commit } = events;
+    vi.spyOn(events, "commit").mockImplementationOnce(commit).mockRejectedValueOnce(new Error("the disk is full"));
+    expect(await ask({})).toMatchObject([{ state: State.UNAVAILABLE }]);
+    expect(await covered(a)).toEqual([]);
+    await ask();
+    expect(await log()).toEqual(a.records.map(({ id }) => `${id} 1 ENDED ${id}`));
+    expect(await covered(a)).toEqual([[NOW + MINUTE - DAY, NOW + MINUTE]]);
+  });
+
   test("with no archive, an outage and downtime leave gaps", async () => {
     const a = fakeSource("a", { lookBackMs: 0 });
     const { ask, covered } = await startIngesting([a]);
