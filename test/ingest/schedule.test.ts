@@ -107,7 +107,7 @@ describe("in the background", () => {
     ["OFF", 0],
   ])("WORLDMON_INGEST=%s makes %i reads", async (value, reads) => {
     const a = fakeSource("a");
-    const { app, ask } = await startIngesting([a], { ingest: true, env: { WORLDMON_INGEST: value } });
+    const { app, ask } = await startIngesting([a], { ingest: true, domains: [], env: { WORLDMON_INGEST: value } });
     await app.ingestion.runDue();
     expect(a.periods).toHaveLength(reads);
     await ask({});
