@@ -40,7 +40,8 @@ test("the sandbox has a past for every kind, and tops it up after a restart", { 
   clock.advance({ hours: 7 });
   const second = await start(clock, dataDir, 2);
   expect((await second.get("events/v1/list-events", asOf)).events).toEqual(events);
-  const { coverage } = await second.get("events/v1/list-events", { start: now - 2 * DAY });
+  const kinds = second.app.ingestion.kinds.map(({ kind }) => Kind[kind]);
+  const { coverage } = await second.get("events/v1/list-events", { start: now - 2 * DAY, kinds });
   expect(coverage.flatMap(({ gaps }) => gaps)).toEqual([]);
   expect([...first.logs, ...second.logs]).toEqual([]);
 });
