@@ -15,8 +15,10 @@ export const sandboxDays: Setting<number> = {
     .default(30),
 };
 
-/** A day between runs, and enough besides to see what was revised since the last. */
-const LOOK_BACK_MS = DAY_MS + 7 * HOUR_MS;
+/** The score jobs make a run costly, however short a time it covers. */
+const STEP_DAYS = 3;
+/** A step, and enough besides to see what was revised since the run before. */
+const LOOK_BACK_MS = STEP_DAYS * DAY_MS + 7 * HOUR_MS;
 
 /** Where providers report the same happenings, the best one that covers the kind is enough, at half the cost. */
 function sourcesToReplay({ sources, merge }: EventKind): readonly EventSource[] {
@@ -37,7 +39,7 @@ export function forReplay(kinds: readonly EventKind[]): EventKind[] {
   }));
 }
 
-/** Oldest first: once a day, then twice in the last half day, then now. None is before what is recorded already. */
+/** Oldest first: in steps, then a day ago, then now. None is before what is recorded already. */
 export async function replayTimes(history: History, days: number, nowMs: number): Promise<number[]> {
   const { events, series } = history;
   const [last] = await events.changesAfter(Math.max((await events.lastSequence()) - 1, 0), 1);
@@ -45,6 +47,6 @@ export async function replayTimes(history: History, days: number, nowMs: number)
     (latestMs, { endMs }) => Math.max(latestMs, endMs),
     Number(last?.event.recordedAt ?? 0),
   );
-  const agesMs = [...Array.from({ length: days }, (_, day) => (days - day) * DAY_MS), 12 * HOUR_MS, 6 * HOUR_MS, 0];
-  return agesMs.map((ageMs) => nowMs - ageMs).filter((atMs) => atMs > recordedUntilMs + MINUTE_MS);
+  const ages = Array.from({ length: Math.ceil((days - 1) / STEP_DAYS) }, (_, step) => days - step * STEP_DAYS);
+  return [...ages, 1, 0].map((age) => nowMs - age * DAY_MS).filter((atMs) => atMs > recordedUntilMs + MINUTE_MS);
 }
