@@ -64,10 +64,11 @@ test("without OpenSky a small box is served from its own share of adsb.lol, and 
   expect((await call(LIST, { ...LONDON, ne_lon: 20 })).status).toBe(503);
   expect((await ok(LIST, LONDON)).flights.length).toBeGreaterThan(0);
 
-  for (let west = 20; west < 119; west++) await ok(LIST, { sw_lat: 0, ne_lat: 1, sw_lon: west, ne_lon: west + 0.5 });
+  // Look-ups have 100 calls a day, and one caller 90 of them.
+  for (let west = 20; west < 109; west++) await ok(LIST, { sw_lat: 0, ne_lat: 1, sw_lon: west, ne_lon: west + 0.5 });
 
   expect((await call(LIST, { sw_lat: 9, ne_lat: 10, sw_lon: 0, ne_lon: 1 })).body.message).toContain(
-    "adsb-lol: our quota is spent",
+    "adsb-lol: your share of its quota is used up",
   );
   expect(sourceOf(await ok("military/list-military-flights"), "adsb-lol").state).toBe("FRESH");
 });
