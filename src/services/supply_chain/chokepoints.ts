@@ -1,5 +1,6 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import {
+  ChokepointStatusSchema,
   type GetChokepointStatusResponseSchema,
   ChokepointStatus_Status as Status,
 } from "../../../gen/worldmon/supply_chain/v1/supply_chain_pb.js";
@@ -71,6 +72,22 @@ async function locate([notices]: [readonly Notice[]]): Promise<NoticesByChokepoi
 /** Expired notices are included. */
 export const noticesByChokepoint = derivedFrom(locate);
 
+const recordOf = derivedFrom(
+  ([{ id, name, region, location }, days, activeWarnings]: [
+    Chokepoint,
+    DailyTransits | undefined,
+    number | undefined,
+  ]) =>
+    create(ChokepointStatusSchema, {
+      id,
+      name,
+      region,
+      location,
+      ...(days && transitSummaryOf([days])),
+      activeWarnings,
+    }),
+);
+
 export async function readChokepoints(
   context: RequestContext,
 ): Promise<MessageInitShape<typeof GetChokepointStatusResponseSchema>> {
@@ -81,10 +98,8 @@ export async function readChokepoints(
   const nearby = warnings.value && (await noticesByChokepoint([warnings.value]));
   return {
     chokepoints: chokepoints.map((chokepoint) => {
-      const { id, name, region, location, portwatchId } = chokepoint;
-      const days = transits.get(portwatchId);
       const activeWarnings = nearby?.get(chokepoint)?.filter((notice) => isInForce(notice, context.nowMs)).length;
-      return { id, name, region, location, ...(days && transitSummaryOf([days])), activeWarnings };
+      return recordOf([chokepoint, transits.get(chokepoint.portwatchId), activeWarnings]);
     }),
   };
 }
