@@ -1328,7 +1328,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.history.v1.Series.name": "In English.",
   "worldmon.history.v1.Series.unit": "What its values are counted in, such as `ships a day`.",
   "worldmon.history.v1.Series.first_at": "The time of its first point, in Unix epoch milliseconds. In `GetSeries`, the first in the reply, if there is one.",
-  "worldmon.history.v1.Series.last_at": "The time of its last point, likewise.",
+  "worldmon.history.v1.Series.last_at": "The time of its last point, in Unix epoch milliseconds. Unset when `first_at` is.",
   "worldmon.history.v1.Series.note": "What to know before using it, such as that its points come from two versions of a formula.",
   "worldmon.history.v1.GetSeriesRequest": "Selects points. A reply holds at most 20,000, and a request for more is refused.",
   "worldmon.history.v1.GetSeriesRequest.ids": "Ids from `ListSeries`, in any case. An unknown one is refused, and the nearest is named.",

@@ -44,6 +44,10 @@ test("CSV has flat columns, ISO times, empty cells for the unknown, and its sour
       "location.longitude": "-20",
       occurred_at: "2026-10-14T11:20:00.000Z",
       source_url: "https://example.com/a",
+      alert_level: "",
+      magnitude_type: "",
+      mmi: "",
+      tsunami_flag: "",
       _sources: "usgs=FRESH",
       _fetched_at: "2026-10-14T12:20:00.000Z",
       _attribution: "U.S. Geological Survey",
@@ -142,7 +146,7 @@ test("past its limit an export fails, and a page is asked for only when the last
   let asked = 0;
   const ask = async () => ({
     health: "whole",
-    reply: { earthquakes: [{}, {}], pagination: { cursor: `c${++asked}` } },
+    reply: { earthquakes: [{}, {}], pagination: { cursor: `c${++asked}`, hasMore: true } },
   });
   const pages = walkPages({
     list: chooseList(ListEarthquakesResponseSchema, undefined),

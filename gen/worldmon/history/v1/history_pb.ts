@@ -120,7 +120,7 @@ export type Series = Message<"worldmon.history.v1.Series"> & {
   firstAt?: bigint | undefined;
 
   /**
-   * The time of its last point, likewise.
+   * The time of its last point, in Unix epoch milliseconds. Unset when `first_at` is.
    *
    * @generated from field: optional int64 last_at = 5;
    */

@@ -42,7 +42,7 @@ export interface Series {
   first_at?:
     | number
     | undefined;
-  /** The time of its last point, likewise. */
+  /** The time of its last point, in Unix epoch milliseconds. Unset when `first_at` is. */
   last_at?:
     | number
     | undefined;

@@ -220,7 +220,9 @@ export interface NavigationalWarning {
   /** What it warns of. */
   category: NavigationalWarning_Category;
   /** Unset for the category OTHER. */
-  severity: NavigationalWarning_Severity;
+  severity?:
+    | NavigationalWarning_Severity
+    | undefined;
   /** Every position, trackline, area and stated radius in the text, as GeoJSON text. Empty when it has none. */
   geometry: string;
 }
