@@ -56,7 +56,8 @@ function describe(notice: Notice): Description {
     const extents = readExtents(notice.subject);
     const shape = geometryOfExtents(extents);
     const geometry = shape ? JSON.stringify(shape) : "";
-    description = { warning: { ...notice.warning, ...classifyWarning(notice.subject), geometry }, extents };
+    const { category, severity } = classifyWarning(notice.subject);
+    description = { warning: { ...notice.warning, category, severity: severity || undefined, geometry }, extents };
     descriptions.set(notice, description);
   }
   return description;

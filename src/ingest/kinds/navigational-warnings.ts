@@ -41,7 +41,7 @@ function eventOf(notice: Notice, repeats: readonly Notice[], nowMs: number): Obs
     relatedIds: repeats.map(idOf),
     title,
     // The two scales have the same numbers.
-    severity: Number(warning.severity),
+    severity: Number(warning.severity ?? 0),
     confidence: Confidence.HIGH,
     ...(isInForce(notice, nowMs) ? { status: Status.ACTIVE, startedAt } : expiry),
     timePrecision: issuedAt === undefined ? TimePrecision.REPORTED : TimePrecision.MINUTE,
