@@ -1312,6 +1312,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.giving.v1.FundingShare.country": "ISO 3166-1 alpha-2, for a recipient that is a country. Otherwise empty.",
   "worldmon.giving.v1.FundingShare.funding_usd": "Paid and committed, in whole US dollars.",
   "worldmon.giving.v1.FundingShare.share_percent": "Percent of the ranking's whole, which includes shared and unspecified money.",
+  "worldmon.hazard.v1.HazardService": "Natural hazards and outbreaks of disease.",
   "worldmon.history.v1.HistoryService": "The numbers that this server has recorded over time: risk, posture, cables, chokepoints, prices and event counts.",
   "worldmon.history.v1.HistoryService.ListSeries": "Lists the series that have points, ordered by id.",
   "worldmon.history.v1.HistoryService.GetSeries": "Gets the points of some series, such as `risk/SD`. A time at which a value was unknown has no point, never a 0.",

@@ -7,6 +7,7 @@ export { DisplacementService } from "../worldmon/displacement/v1/displacement_pb
 export { EconomicService } from "../worldmon/economic/v1/economic_pb.js";
 export { EventsService } from "../worldmon/events/v1/events_pb.js";
 export { GivingService } from "../worldmon/giving/v1/giving_pb.js";
+export { HazardService } from "../worldmon/hazard/v1/hazard_pb.js";
 export { HistoryService } from "../worldmon/history/v1/history_pb.js";
 export { InfrastructureService } from "../worldmon/infrastructure/v1/infrastructure_pb.js";
 export { IntelligenceService } from "../worldmon/intelligence/v1/intelligence_pb.js";
@@ -31,6 +32,7 @@ export * as displacement from "./messages/displacement.js";
 export * as economic from "./messages/economic.js";
 export * as events from "./messages/events.js";
 export * as giving from "./messages/giving.js";
+export * as hazard from "./messages/hazard.js";
 export * as history from "./messages/history.js";
 export * as infrastructure from "./messages/infrastructure.js";
 export * as intelligence from "./messages/intelligence.js";

@@ -76,6 +76,9 @@ export interface Client {
     /** Gets a year's humanitarian funding: the total, its change, and the largest donors, recipients and sectors. */
     readonly getGivingSummary: GetOperation<types.giving.GetGivingSummaryRequest, types.giving.GetGivingSummaryResponse>;
   };
+  /** Natural hazards and outbreaks of disease. */
+  readonly hazard: {
+  };
   /** The numbers that this server has recorded over time: risk, posture, cables, chokepoints, prices and event counts. */
   readonly history: {
     /** Lists the series that have points, ordered by id. */
@@ -259,6 +262,8 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   giving: {
     getGivingSummary: { verb: "GET", path: "/api/giving/v1/get-giving-summary", isRead: true },
+  },
+  hazard: {
   },
   history: {
     listSeries: { verb: "GET", path: "/api/history/v1/list-series", isRead: true },

@@ -8,6 +8,7 @@ export type * as displacement from "./types/displacement.js";
 export type * as economic from "./types/economic.js";
 export type * as events from "./types/events.js";
 export type * as giving from "./types/giving.js";
+export type * as hazard from "./types/hazard.js";
 export type * as history from "./types/history.js";
 export type * as infrastructure from "./types/infrastructure.js";
 export type * as intelligence from "./types/intelligence.js";

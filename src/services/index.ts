@@ -6,6 +6,7 @@ export { displacement } from "./displacement/service.js";
 export { economic } from "./economic/service.js";
 export { events } from "./events/service.js";
 export { giving } from "./giving/service.js";
+export { hazard } from "./hazard/service.js";
 export { history } from "./history/service.js";
 export { infrastructure } from "./infrastructure/service.js";
 export { intelligence } from "./intelligence/service.js";
