@@ -31,6 +31,7 @@ import { cacheSize, directoryOf, openStore, redisUrl } from "./store/open.js";
 import type { Store } from "./store/store.js";
 import { networkTransport, upstreamUrl } from "./upstream/network.js";
 import { commercial, disabledProviders, enabledProviders } from "./upstream/provider.js";
+import { receiverSettings } from "./upstream/receivers/index.js";
 import { Secrets } from "./upstream/secrets.js";
 import { networkSockets } from "./upstream/socket.js";
 import type { Transport } from "./upstream/transport.js";
@@ -54,6 +55,7 @@ export const serverSettings: readonly Setting[] = [
   disabledProviders,
   enabledProviders,
   commercial,
+  ...receiverSettings,
   ...allDomains.flatMap((domain) => domain.settings ?? []),
 ];
 
