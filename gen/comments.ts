@@ -8,6 +8,8 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.core.v1.Route.per_caller": "The answer depends on who asks. No reply, watch or cursor is shared between callers, and no HTTP cache may store it.",
   "worldmon.core.v1.Route.is_change_log": "The reply is a page of a log that only grows, and always has a cursor. A watcher is sent each new page once.",
   "worldmon.core.v1.Route.max_body_mib": "The largest request body, in MiB, once decompressed. Unset means 1, and 16 is the most.",
+  "worldmon.core.v1.Route.is_core_tool": "MCP lists the operation among its core tools, which together take at most 12,000 characters.",
+  "worldmon.core.v1.Route.model_is_optional": "With the `ai` scope on a GET: the `read` scope may call it too, and is answered without a model.",
   "worldmon.core.v1.Rule": "Bounds and defaults of a request field. Text is trimmed first, and empty text is unset. On a list, the rules about values apply to each item.",
   "worldmon.core.v1.Rule.required": "The field must be set; a list must have an item.",
   "worldmon.core.v1.Rule.default": "Used when the field is unset, or is 0 and not `optional`. Written as in a query string.",

@@ -168,6 +168,10 @@ export interface Route {
   is_change_log: boolean;
   /** The largest request body, in MiB, once decompressed. Unset means 1, and 16 is the most. */
   max_body_mib: number;
+  /** MCP lists the operation among its core tools, which together take at most 12,000 characters. */
+  is_core_tool: boolean;
+  /** With the `ai` scope on a GET: the `read` scope may call it too, and is answered without a model. */
+  model_is_optional: boolean;
 }
 
 /**
