@@ -4,6 +4,29 @@ import type * as types from "./types.js";
 
 /** Every operation, by domain. */
 export interface Client {
+  /** Watchlists, and the alerts that they raise. A watchlist belongs to the key that made it: to any other key it does not exist. A write that is repeated with the same `Idempotency-Key` header within a day is done once. */
+  readonly alerts: {
+    /** Makes a watchlist, which alerts on what is learned from now on. The reply has each webhook's secret, once. */
+    readonly createWatchlist: Operation<types.alerts.CreateWatchlistRequest, types.alerts.CreateWatchlistResponse>;
+    /** Gets a watchlist with its sites. */
+    readonly getWatchlist: GetOperation<types.alerts.GetWatchlistRequest, types.alerts.GetWatchlistResponse>;
+    /** Lists your watchlists, oldest first, without their sites. */
+    readonly listWatchlists: PagedOperation<types.alerts.ListWatchlistsRequest, types.alerts.ListWatchlistsResponse>;
+    /** Changes a watchlist. It is refused if someone else has changed it since you read it. */
+    readonly updateWatchlist: Operation<types.alerts.UpdateWatchlistRequest, types.alerts.UpdateWatchlistResponse>;
+    /** Deletes a watchlist with its alerts. Nothing more is sent for it. */
+    readonly deleteWatchlist: Operation<types.alerts.DeleteWatchlistRequest, types.alerts.DeleteWatchlistResponse>;
+    /** Gives a webhook a new secret. For a while, messages are signed with the old one as well. */
+    readonly rotateWebhookSecret: Operation<types.alerts.RotateWebhookSecretRequest, types.alerts.RotateWebhookSecretResponse>;
+    /** Lists alerts, newest first, with the state of each delivery. */
+    readonly listAlerts: PagedOperation<types.alerts.ListAlertsRequest, types.alerts.ListAlertsResponse>;
+    /** Raises a test alert, which is delivered like any other. */
+    readonly sendTestAlert: Operation<types.alerts.SendTestAlertRequest, types.alerts.SendTestAlertResponse>;
+    /** Sends an alert again, as a new delivery. */
+    readonly resendAlert: Operation<types.alerts.ResendAlertRequest, types.alerts.ResendAlertResponse>;
+    /** Shows the alerts that a watchlist, saved or not, would have raised over the past days. Nothing is sent. */
+    readonly previewWatchlist: Operation<types.alerts.PreviewWatchlistRequest, types.alerts.PreviewWatchlistResponse>;
+  };
   /** Airports and air traffic. */
   readonly aviation: {
     /** Lists the FAA's delays and closures, and bad weather at large airports outside the United States, for which no delays are published. Most severe first, then by id. */
@@ -223,6 +246,18 @@ export interface Client {
 }
 
 export const routes: Record<keyof Client, Record<string, Route>> = {
+  alerts: {
+    createWatchlist: { verb: "POST", path: "/api/alerts/v1/create-watchlist", isRead: false },
+    getWatchlist: { verb: "GET", path: "/api/alerts/v1/get-watchlist", isRead: true },
+    listWatchlists: { verb: "GET", path: "/api/alerts/v1/list-watchlists", isRead: true },
+    updateWatchlist: { verb: "POST", path: "/api/alerts/v1/update-watchlist", isRead: false },
+    deleteWatchlist: { verb: "POST", path: "/api/alerts/v1/delete-watchlist", isRead: false },
+    rotateWebhookSecret: { verb: "POST", path: "/api/alerts/v1/rotate-webhook-secret", isRead: false },
+    listAlerts: { verb: "GET", path: "/api/alerts/v1/list-alerts", isRead: true },
+    sendTestAlert: { verb: "POST", path: "/api/alerts/v1/send-test-alert", isRead: false },
+    resendAlert: { verb: "POST", path: "/api/alerts/v1/resend-alert", isRead: false },
+    previewWatchlist: { verb: "POST", path: "/api/alerts/v1/preview-watchlist", isRead: false },
+  },
   aviation: {
     listAirportDelays: { verb: "GET", path: "/api/aviation/v1/list-airport-delays", isRead: true },
     listFlights: { verb: "GET", path: "/api/aviation/v1/list-flights", isRead: true },

@@ -1,4 +1,4 @@
-export const SCOPES = ["read", "write", "ai"] as const;
+export const SCOPES = ["read", "write", "ai", "alerts"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** Who is asking. Ids are stored with users' data, so their form must not change. */

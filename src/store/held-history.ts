@@ -10,5 +10,6 @@ export function heldUntil(history: History, ready: Promise<void>): History {
         return (...args: unknown[]) => ready.then(() => member.apply(target, args));
       },
     });
-  return hold({ ...history, events: hold(history.events), series: hold(history.series) });
+  const { events, series, alerts, outbox } = history;
+  return hold({ ...history, events: hold(events), series: hold(series), alerts: hold(alerts), outbox: hold(outbox) });
 }

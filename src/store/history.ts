@@ -1,6 +1,8 @@
 import type { Event, Event_Confidence, Event_Kind, Event_Severity } from "../../gen/worldmon/events/v1/event_pb.js";
 import type { Clock } from "../base/clock.js";
 import type { Box } from "../geo/box.js";
+import type { AlertStore } from "./alerts.js";
+import type { Outbox } from "./outbox.js";
 import type { SqlValue } from "./sql/database.js";
 
 /** Both ends are included. */
@@ -170,6 +172,8 @@ export interface HistoryCopy {
 export interface History {
   readonly events: EventHistory;
   readonly series: SeriesHistory;
+  readonly alerts: AlertStore;
+  readonly outbox: Outbox;
   readonly copy: HistoryCopy;
   /** Makes sure that nothing more is recorded at or before this time, so that an answer as of it never changes. */
   seal(asOfMs: number): Promise<void>;

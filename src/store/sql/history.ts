@@ -1,8 +1,10 @@
 import type { Clock } from "../../base/clock.js";
 import type { History } from "../history.js";
+import { sqlAlerts } from "./alerts.js";
 import { sqlCopy } from "./copy.js";
 import type { SqlDatabase } from "./database.js";
 import { sqlEvents } from "./events.js";
+import { sqlOutbox } from "./outbox.js";
 import { type LeaseHolder, Recorder } from "./recorder.js";
 import { removeBefore } from "./removal.js";
 import { sqlSeries } from "./series.js";
@@ -13,6 +15,8 @@ export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf?: Lease
   return {
     events: sqlEvents(database, recorder),
     series: sqlSeries(database, recorder),
+    alerts: sqlAlerts(database, recorder, () => Math.floor(clock.now())),
+    outbox: sqlOutbox(database, recorder),
     copy: sqlCopy(database),
     seal: (asOfMs) => recorder.seal(asOfMs),
     datedBy: (other) => sqlHistory(database, other),

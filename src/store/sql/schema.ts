@@ -49,6 +49,41 @@ export const MIGRATIONS: readonly ((dialect: Dialect) => string)[] = [
       series_id BIGINT NOT NULL, at_ms BIGINT NOT NULL, value DOUBLE PRECISION NOT NULL, recorded_at BIGINT NOT NULL,
       PRIMARY KEY (series_id, at_ms)) ${clustered};`;
   },
+  ({ text, bytes, clustered, integerKey }) => `
+    CREATE TABLE watchlists (
+      id ${text} PRIMARY KEY, owner ${text} NOT NULL, created_at BIGINT NOT NULL, version INTEGER NOT NULL,
+      after_sequence BIGINT NOT NULL, vertices INTEGER NOT NULL, sites_hash ${text} NOT NULL, bytes ${bytes} NOT NULL);
+    CREATE INDEX watchlists_by_owner ON watchlists (owner, created_at, id);
+    CREATE TABLE watchlist_sites (watchlist_id ${text} PRIMARY KEY, bytes ${bytes} NOT NULL);
+    CREATE TABLE channels (
+      id ${text} PRIMARY KEY, watchlist_id ${text} NOT NULL, ordinal INTEGER NOT NULL, bytes ${bytes} NOT NULL);
+    CREATE INDEX channels_by_watchlist ON channels (watchlist_id, ordinal);
+    CREATE TABLE watchlist_receipts (
+      owner ${text} NOT NULL, key_hash ${text} NOT NULL, request_hash ${text} NOT NULL, created_at BIGINT NOT NULL,
+      result ${text} NOT NULL, PRIMARY KEY (owner, key_hash)) ${clustered};
+    CREATE INDEX watchlist_receipts_by_time ON watchlist_receipts (created_at);
+
+    CREATE TABLE alert_head (id ${integerKey}, matched_sequence BIGINT NOT NULL);
+    CREATE TABLE alert_states (
+      watchlist_id ${text} NOT NULL, subject ${text} NOT NULL, state ${text} NOT NULL,
+      PRIMARY KEY (watchlist_id, subject)) ${clustered};
+    CREATE INDEX alert_states_by_subject ON alert_states (subject);
+    CREATE TABLE alerts (
+      sequence ${integerKey}, id ${text} NOT NULL UNIQUE, watchlist_id ${text} NOT NULL, owner ${text} NOT NULL,
+      created_at BIGINT NOT NULL, bytes ${bytes} NOT NULL);
+    CREATE INDEX alerts_by_watchlist ON alerts (watchlist_id, sequence);
+    CREATE INDEX alerts_by_owner ON alerts (owner, sequence);
+    CREATE INDEX alerts_by_time ON alerts (created_at);
+
+    CREATE TABLE deliveries (
+      sequence ${integerKey}, id ${text} NOT NULL UNIQUE, watchlist_id ${text} NOT NULL, channel_id ${text} NOT NULL,
+      channel_type ${text} NOT NULL, is_digest INTEGER NOT NULL, state INTEGER NOT NULL, created_at BIGINT NOT NULL,
+      attempts INTEGER NOT NULL, last_attempt_at BIGINT, due_at BIGINT, error ${text} NOT NULL);
+    CREATE INDEX deliveries_due ON deliveries (channel_id, due_at, sequence) WHERE due_at IS NOT NULL;
+    CREATE INDEX deliveries_by_channel ON deliveries (watchlist_id, channel_id, created_at);
+    CREATE TABLE delivery_alerts (
+      delivery_id ${text} NOT NULL, alert_id ${text} NOT NULL, PRIMARY KEY (delivery_id, alert_id)) ${clustered};
+    CREATE INDEX delivery_alerts_by_alert ON delivery_alerts (alert_id);`,
 ];
 
 /** The tables that a backup holds, each with its primary key. `lease_writers` belongs to the running processes. */
@@ -64,4 +99,13 @@ export const BACKED_UP_TABLES: Readonly<Record<string, readonly string[]>> = {
   assessments: ["id"],
   series: ["id"],
   series_points: ["series_id", "at_ms"],
+  watchlists: ["id"],
+  watchlist_sites: ["watchlist_id"],
+  channels: ["id"],
+  watchlist_receipts: ["owner", "key_hash"],
+  alert_head: ["id"],
+  alert_states: ["watchlist_id", "subject"],
+  alerts: ["sequence"],
+  deliveries: ["sequence"],
+  delivery_alerts: ["delivery_id", "alert_id"],
 };

@@ -118,6 +118,8 @@ export const Scope = {
   SCOPE_WRITE: "SCOPE_WRITE",
   /** SCOPE_AI - May call a language model. */
   SCOPE_AI: "SCOPE_AI",
+  /** SCOPE_ALERTS - Keeps watchlists, and has their alerts sent. */
+  SCOPE_ALERTS: "SCOPE_ALERTS",
 } as const;
 
 export type Scope = typeof Scope[keyof typeof Scope];
@@ -127,6 +129,7 @@ export namespace Scope {
   export type SCOPE_READ = typeof Scope.SCOPE_READ;
   export type SCOPE_WRITE = typeof Scope.SCOPE_WRITE;
   export type SCOPE_AI = typeof Scope.SCOPE_AI;
+  export type SCOPE_ALERTS = typeof Scope.SCOPE_ALERTS;
 }
 
 /** A normal form of a text. */
