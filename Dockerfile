@@ -17,6 +17,6 @@ USER 1000:1000
 WORKDIR /data
 VOLUME /data
 EXPOSE 8787
-HEALTHCHECK --interval=15s --timeout=5s CMD ["node", "-e", "fetch('http://127.0.0.1:8787/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+HEALTHCHECK --interval=15s --timeout=5s CMD ["node", "-e", "fetch('http://127.0.0.1:' + (Number(process.env.WORLDMON_PORT) || 8787) + '/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
 ENTRYPOINT ["worldmon"]
 CMD ["serve", "--host", "0.0.0.0"]

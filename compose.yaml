@@ -9,6 +9,9 @@ services:
       - path: .env
         required: false
     environment:
+      # A port or a directory in .env is meant for the host.
+      WORLDMON_PORT: "8787"
+      WORLDMON_DATA_DIR: /data/.worldmon
       WORLDMON_REDIS_URL: redis://redis:6379
     read_only: true
     cap_drop: [ALL]

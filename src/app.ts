@@ -4,6 +4,7 @@ import { type Operation, operationsOf } from "./api/operation.js";
 import { Pipeline } from "./api/pipeline.js";
 import { type Clock, systemClock } from "./base/clock.js";
 import { UsageError } from "./base/errors.js";
+import { locationSettings } from "./base/location-settings.js";
 import { createLog, type Log, logLevel } from "./base/log.js";
 import { type Environment, type Setting, Settings } from "./base/settings.js";
 import { checkSettings, unknownItems } from "./base/settings-check.js";
@@ -42,6 +43,7 @@ export const allDomains: readonly Domain[] = Object.values(services);
 
 /** Those that belong to no provider. */
 export const serverSettings: readonly Setting[] = [
+  ...locationSettings,
   ...accessSettings,
   redisUrl,
   cacheSize,

@@ -8,7 +8,7 @@ const PREFIX = "WORLDMON_";
 const OTHER_VARIABLES = ["WORLDMON_API_KEY", "WORLDMON_RECORDINGS"];
 // What Kubernetes sets in every pod for a service whose name starts with "worldmon".
 const SERVICE_LINK = /_SERVICE_(HOST|PORT)|_PORT_\d+_(TCP|UDP)|_PORT=(tcp|udp):\/\//;
-const FLAGS = ["host", "port", "data-dir", "sandbox", "warm", "allow-anonymous", "allow-anonymous-read"];
+const FLAGS = ["sandbox", "warm", "allow-anonymous", "allow-anonymous-read"];
 
 export interface SettingsProblems {
   /** Any of these prevents start-up. */
@@ -37,7 +37,7 @@ export function checkSettings(
     if (SERVICE_LINK.test(`${name}=${value}`)) continue;
     const closest = nearest(name, names) ?? "";
     const isNear = distance(name, closest) <= 2;
-    const flag = FLAGS.find((own) => name === PREFIX + own.toUpperCase().replace("-", "_"));
+    const flag = FLAGS.find((own) => name === PREFIX + own.toUpperCase().replaceAll("-", "_"));
     if (flag) problems.errors.push(`${given} is not a setting. Use the flag --${flag}.`);
     else if (name.startsWith(PREFIX) || (isNear && closest.startsWith(PREFIX)))
       problems.errors.push(

@@ -1,6 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { messageOf, UsageError } from "../base/errors.js";
-import type { Environment } from "../base/settings.js";
+import { dataDirectory } from "../base/location-settings.js";
+import { type Environment, Settings } from "../base/settings.js";
 
 export interface Command {
   /** One line, for the list of commands. */
@@ -8,11 +9,18 @@ export interface Command {
   load(): Promise<{ run(args: string[], environment: Environment): Promise<number> }>;
 }
 
+interface StoreFlags {
+  "data-dir": { type: "string"; default: string };
+  sandbox: { type: "boolean"; default: boolean };
+}
+
 /** The flags of every command that opens the store. */
-export const storeFlags = {
-  "data-dir": { type: "string", default: ".worldmon" },
-  sandbox: { type: "boolean", default: false },
-} as const;
+export function storeFlags(environment: Environment): StoreFlags {
+  return {
+    "data-dir": { type: "string", default: new Settings(environment, false).get(dataDirectory) },
+    sandbox: { type: "boolean", default: false },
+  };
+}
 
 /** Reads flags. Undefined means that `--help` was asked for, and `usage` has been printed. */
 export function readFlags<const Config extends ParseArgsConfig>(

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import type { Environment } from "../base/settings.js";
 import { readFlags, storeFlags } from "./command.js";
 
 interface FileArguments {
@@ -8,8 +9,13 @@ interface FileArguments {
 }
 
 /** The arguments of `backup` and `restore`. Undefined means that `usage` was asked for, and has been printed. */
-export function readFileArguments(usage: string, args: string[], overwriteFlag: string): FileArguments | undefined {
-  const options = { ...storeFlags, [overwriteFlag]: { type: "boolean" } } as const;
+export function readFileArguments(
+  usage: string,
+  args: string[],
+  overwriteFlag: string,
+  environment: Environment,
+): FileArguments | undefined {
+  const options = { ...storeFlags(environment), [overwriteFlag]: { type: "boolean" } } as const;
   const parsed = readFlags(usage, { args, options, allowPositionals: true });
   if (!parsed) return undefined;
   const [file, ...others] = parsed.positionals;

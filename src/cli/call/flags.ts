@@ -6,7 +6,6 @@ import { type Fields, fieldsByName } from "../../api/fields.js";
 import { refuseUnknownFields } from "../../api/json/binding.js";
 import { messageOf, quoted, UsageError } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";
-import { storeFlags } from "../command.js";
 
 /** There is no flag for the key, as every user of a machine can read a command line. */
 export const KEY_VARIABLE = "WORLDMON_API_KEY";
@@ -20,7 +19,7 @@ export interface CallFlags {
   url: string | undefined;
   format: "table" | "json" | Format;
   list: string | undefined;
-  dataDir: string;
+  dataDir: string | undefined;
   sandbox: boolean;
 }
 
@@ -88,7 +87,7 @@ function checked({ route }: Described, own: ReadonlyMap<string, string>): Omit<C
     url: own.get("url"),
     format: format as CallFlags["format"],
     list: own.get("list"),
-    dataDir: own.get("data-dir") ?? storeFlags["data-dir"].default,
+    dataDir: own.get("data-dir"),
     sandbox: own.has("sandbox"),
   };
 }

@@ -12,6 +12,7 @@ import type { Environment } from "../../base/settings.js";
 import { MINUTE_MS } from "../../base/time.js";
 import { defaultTiming } from "../../base/timing.js";
 import { pageRequest } from "../../server/http/export.js";
+import { storeFlags } from "../command.js";
 import type { OperationClient } from "./client.js";
 import type { CallFlags } from "./flags.js";
 
@@ -20,9 +21,10 @@ const WAIT_MS = 10 * MINUTE_MS;
 
 export async function localClient(
   { method, route }: Described,
-  { sandbox, dataDir }: CallFlags,
+  flags: CallFlags,
   environment: Environment,
 ): Promise<OperationClient> {
+  const { sandbox, dataDir = storeFlags(environment)["data-dir"].default } = flags;
   const timing = { ...defaultTiming, coldWaitMs: WAIT_MS, refreshWaitMs: WAIT_MS, paced: !sandbox, background: false };
   const app = await createApp({ environment, sandbox, dataDir, timing });
   const answer = (bind: () => Fields) => {

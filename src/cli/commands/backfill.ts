@@ -28,7 +28,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     to: { type: "string" },
     kinds: { type: "string", multiple: true },
   } as const;
-  const flags = readFlags(USAGE, { args, options: { ...storeFlags, ...options } })?.values;
+  const flags = readFlags(USAGE, { args, options: { ...storeFlags(environment), ...options } })?.values;
   if (!flags) return 0;
   if (flags.from === undefined) throw new UsageError(`--from is required.\n\n${USAGE}`);
   const startMs = dateOf("--from", flags.from).startMs;

@@ -18,7 +18,7 @@ Writes all that users stored, and the history, to FILE. It is safe while a serve
   --force  Overwrite FILE if it exists`;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
-  const parsed = readFileArguments(USAGE, args, "force");
+  const parsed = readFileArguments(USAGE, args, "force", environment);
   if (!parsed) return 0;
   const { file, flags, overwrite } = parsed;
   if (!overwrite && existsSync(file)) throw new UsageError(`${file} exists. Add --force to overwrite it.`);

@@ -24,7 +24,7 @@ For a failure it gives the likeliest cause and the fix, and exits with 1.
 const PROVIDERS_AT_ONCE = 6;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
-  const options = { ...storeFlags, record: { type: "string" } } as const;
+  const options = { ...storeFlags(environment), record: { type: "string" } } as const;
   const parsed = readFlags(USAGE, { args, options, allowPositionals: true });
   if (!parsed) return 0;
   const { record, sandbox, "data-dir": dataDir } = parsed.values;

@@ -37,7 +37,11 @@ interface TermFlags {
 }
 
 export async function run(args: string[], environment: Environment): Promise<number> {
-  const flags = readFlags(USAGE, { args, allowPositionals: true, options: { ...storeFlags, ...TERM_FLAGS } });
+  const flags = readFlags(USAGE, {
+    args,
+    allowPositionals: true,
+    options: { ...storeFlags(environment), ...TERM_FLAGS },
+  });
   if (!flags) return 0;
   const act = actionOf(flags.positionals, flags.values, systemClock.now());
   await withStore(flags.values, environment, ({ store }) => act(store));

@@ -17,7 +17,7 @@ Serves the operations as MCP tools on standard input and output, until the input
 export async function run(args: string[], environment: Environment): Promise<number> {
   const flags = readFlags(USAGE, {
     args,
-    options: { ...storeFlags, domains: { type: "string", default: "" } },
+    options: { ...storeFlags(environment), domains: { type: "string", default: "" } },
   })?.values;
   if (!flags) return 0;
   const app = await createApp({ environment, sandbox: flags.sandbox, dataDir: flags["data-dir"] });

@@ -18,7 +18,7 @@ and an API key that the store has revoked stays revoked.
              Without it, they stop the restore`;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
-  const parsed = readFileArguments(USAGE, args, "replace");
+  const parsed = readFileArguments(USAGE, args, "replace", environment);
   if (!parsed) return 0;
   const { file, flags, overwrite } = parsed;
   const { backup, history } = await readBackup(file);

@@ -1,7 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { type App, createApp } from "../../app.js";
 import { UsageError } from "../../base/errors.js";
-import type { Environment } from "../../base/settings.js";
+import { isPort, listenHost, listenPort, PORT_RULE } from "../../base/location-settings.js";
+import { type Environment, Settings } from "../../base/settings.js";
 import { DAY_MS } from "../../base/time.js";
 import { allFeeds, allProviders } from "../../providers/registry.js";
 import { whySwitchedOff } from "../../upstream/provider.js";
@@ -15,23 +16,25 @@ const USAGE = `Usage: worldmon serve [--host 127.0.0.1] [--port 8787] [--data-di
   --sandbox               Serve invented sample data, and call no provider
   --warm                  Load the shared feeds at start, not on first use
   --allow-anonymous-read  Let anyone read without a key. Writing and AI calls always need one
-  --allow-anonymous       Let anyone in without a key: to do everything, or only to read once a key has existed`;
+  --allow-anonymous       Let anyone in without a key: to do everything, or only to read once a key has existed
+
+WORLDMON_HOST, WORLDMON_PORT and WORLDMON_DATA_DIR stand in for the flags that are not given.`;
 
 export async function run(args: string[], environment: Environment): Promise<number> {
+  const settings = new Settings(environment, false);
   const flags = readFlags(USAGE, {
     args,
     options: {
-      ...storeFlags,
-      host: { type: "string", default: "127.0.0.1" },
-      port: { type: "string", default: "8787" },
+      ...storeFlags(environment),
+      host: { type: "string", default: settings.get(listenHost) },
+      port: { type: "string", default: settings.get(listenPort) },
       "allow-anonymous": { type: "boolean", default: false },
       "allow-anonymous-read": { type: "boolean", default: false },
       warm: { type: "boolean", default: false },
     },
   })?.values;
   if (!flags) return 0;
-  if (!/^\d{1,5}$/.test(flags.port) || Number(flags.port) > 65535)
-    throw new UsageError("--port must be a number from 0 to 65535.");
+  if (!isPort(flags.port)) throw new UsageError(`--port ${PORT_RULE}.`);
 
   // On a large machine V8 lets garbage grow to three times what is live before it collects any.
   setFlagsFromString("--heap-growing-percent=50");
