@@ -12,3 +12,10 @@ export type {
   WatchOptions,
 } from "./operation.js";
 export { type SummarizeOptions, summarize } from "./summarize.js";
+export {
+  type VerifyOptions,
+  verifyWebhook,
+  WebhookError,
+  type WebhookPayload,
+  type WebhookRequest,
+} from "./webhook.js";

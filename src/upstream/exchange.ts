@@ -1,8 +1,9 @@
 import { messageOf } from "../base/errors.js";
-import { DAY_MS, SECOND_MS } from "../base/time.js";
+import { SECOND_MS } from "../base/time.js";
 import { asFailure, Failure } from "./failure.js";
 import { Reply } from "./reply.js";
 import { contentOf, type ReadReply, type UpstreamRequest, urlOf } from "./request.js";
+import { retryAfterMsOf } from "./retry-after.js";
 import type { Incoming, Outgoing, Transport } from "./transport.js";
 
 const MAX_REDIRECTS = 4;
@@ -126,9 +127,8 @@ function connectionFailure(what: string, error: unknown): Failure {
 
 async function statusFailure(reply: Reply, { endpoint }: UpstreamRequest, options: ExchangeOptions): Promise<Failure> {
   const { status, headers } = reply;
-  const wait = headers[endpoint.retryAfterHeader ?? "retry-after"] ?? headers["retry-after"] ?? "";
-  const waitMs = /^\d+$/.test(wait) ? Number(wait) * SECOND_MS : Date.parse(wait) - options.nowMs;
-  const retryAfterMs = waitMs > 0 ? Math.min(waitMs, 7 * DAY_MS) : undefined;
+  const wait = headers[endpoint.retryAfterHeader ?? "retry-after"] ?? headers["retry-after"];
+  const retryAfterMs = retryAfterMsOf(wait, options.nowMs);
   // Redact before cutting, or half a secret could survive.
   const text = endpoint.privateErrors ? "" : options.redact(await reply.text().catch(() => ""));
   const excerpt = /^\s*</.test(text) ? "" : text.slice(0, 1000).replace(/\s+/g, " ").trim().slice(0, 160);

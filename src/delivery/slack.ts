@@ -1,0 +1,45 @@
+import type { Message } from "./message.js";
+
+/** Slack's limit for one section. */
+const MAX_SECTION_LENGTH = 3000;
+const MAX_SECTIONS = 4;
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** An incoming webhook's body. Only the links are markup: all other text is in blocks that Slack does not parse. */
+export function slackBody({ subject, lines, links }: Message): string {
+  const markup = links.map(({ label, url }) => `<${escaped(url.replaceAll("|", "%7C"))}|${label}>`).join("  ");
+  return JSON.stringify({
+    // For notifications.
+    text: inert(subject),
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks: [
+      ...[inert(subject), ...sections(lines.map(inert))].map((text) => ({
+        type: "section",
+        text: { type: "plain_text", text, emoji: false },
+      })),
+      ...(markup ? [{ type: "section", text: { type: "mrkdwn", text: markup, verbatim: true } }] : []),
+    ],
+  });
+}
+
+function sections(lines: readonly string[]): string[] {
+  const texts: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const last = texts.at(-1);
+    if (last !== undefined && last.length + line.length < MAX_SECTION_LENGTH) texts[texts.length - 1] += `\n${line}`;
+    else if (texts.length < MAX_SECTIONS) texts.push(line);
+    else return [...texts, `${lines.length - index} more lines do not fit here. alerts/list-alerts has every alert.`];
+  }
+  return texts;
+}
+
+function escaped(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** Also breaks up what a client would turn into a mention or a link by itself: @here, #general, a URL, a host name. */
+function inert(text: string): string {
+  return escaped(text.replace(/[@#](?=\S)|:(?=\/\/)|(?<=\S)\.(?=\p{L}{2})/gu, `$&${ZERO_WIDTH_SPACE}`));
+}
