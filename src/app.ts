@@ -8,7 +8,10 @@ import { locationSettings } from "./base/location-settings.js";
 import { createLog, type Log, logLevel } from "./base/log.js";
 import { type Environment, type Setting, Settings } from "./base/settings.js";
 import { checkSettings, unknownItems } from "./base/settings-check.js";
+import type { ThreadData } from "./base/thread.js";
 import { defaultTiming, type Timing } from "./base/timing.js";
+import { DeliveryRuntime } from "./delivery/runtime.js";
+import { publicUrl } from "./delivery/settings.js";
 import { Feeds } from "./feeds/feeds.js";
 import { Streams } from "./feeds/streams.js";
 import type { EventKind } from "./ingest/event-source.js";
@@ -58,6 +61,7 @@ export const serverSettings: readonly Setting[] = [
   enabledProviders,
   commercial,
   ...receiverSettings,
+  publicUrl,
   ...allDomains.flatMap((domain) => domain.settings ?? []),
 ];
 
@@ -95,11 +99,14 @@ export interface App {
   readonly feeds: Feeds;
   readonly streams: Streams;
   readonly ingestion: IngestionRuntime;
+  readonly delivery: DeliveryRuntime;
   readonly operations: readonly Operation[];
   readonly pipeline: Pipeline;
   readonly authenticator: Authenticator;
   /** Starts background ingestion, in a worker thread where one can open the same store. */
   startIngestion(): void;
+  /** Starts sending alerts from the outbox, in another such thread. */
+  startDelivery(): void;
   listen(host: string, port: number): Promise<string>;
   close(): Promise<void>;
 }
@@ -153,7 +160,13 @@ export async function createApp(options: AppOptions): Promise<App> {
   const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
   const directory = dataDir && directoryOf(dataDir, settings);
   const authenticator = await Authenticator.open({ ...common, secrets }, { ...options, directory });
-  const parts = { ...common, upstream, feeds, ingestion, operations, pipeline, authenticator };
+  const providerNames = Object.fromEntries(allProviders.map(({ id, name }) => [id, name]));
+  const delivery = new DeliveryRuntime({ ...common, providerNames }, store.history?.outbox);
+  // The sandbox's store is in memory, and neither a clock nor code can be passed to another thread.
+  const staysHere = isHelper || sandbox || options.clock || options.domains || options.kinds || options.wrapTransport;
+  const threadData = (): ThreadData | undefined =>
+    staysHere || !dataDir ? undefined : { environment: options.environment, dataDir, timing, logLevel: log.level };
+  const parts = { ...common, upstream, feeds, ingestion, delivery, operations, pipeline, authenticator };
   let listening: Listening | undefined;
 
   return {
@@ -161,16 +174,12 @@ export async function createApp(options: AppOptions): Promise<App> {
     secrets,
     streams,
     startIngestion() {
-      const { environment } = options;
-      // The sandbox's store is in memory, and neither a clock nor code can be passed to another thread.
-      const staysHere =
-        isHelper || sandbox || options.clock || options.domains || options.kinds || options.wrapTransport;
-      const thread = staysHere || !dataDir ? undefined : { environment, dataDir, timing, logLevel: log.level };
       ingestion.start(
         domains.flatMap((domain) => domain.jobs?.(deps) ?? []),
-        thread,
+        threadData(),
       );
     },
+    startDelivery: () => delivery.start(threadData()),
     async listen(host, port) {
       authenticator.checkListening(host);
       const router = new Router({
@@ -186,7 +195,7 @@ export async function createApp(options: AppOptions): Promise<App> {
       const drained = listening?.close();
       for (const stop of stops) await stop();
       await drained;
-      await Promise.all([ingestion.close(), feeds.close(), streams.close(), upstream.close()]);
+      await Promise.all([ingestion.close(), delivery.close(), feeds.close(), streams.close(), upstream.close()]);
       await store.close();
     },
   };

@@ -9,6 +9,7 @@ const LAYERS = [
   "cli",
   "app",
   "server",
+  "delivery",
   "api",
   "services",
   "ingest",

@@ -16,7 +16,7 @@ const englishOnly = {
 buildGeodata();
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ["src/cli/main.ts", "src/cli/ingest-thread.ts"],
+  entryPoints: ["src/cli/main.ts", "src/cli/ingest-thread.ts", "src/cli/delivery-thread.ts"],
   outdir: "dist",
   bundle: true,
   splitting: true,

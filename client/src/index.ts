@@ -15,6 +15,7 @@ export { type SummarizeOptions, summarize } from "./summarize.js";
 export {
   type VerifyOptions,
   verifyWebhook,
+  type WebhookAlert,
   WebhookError,
   type WebhookPayload,
   type WebhookRequest,

@@ -1,3 +1,5 @@
+import type { alerts } from "../../gen/client/types.js";
+
 /** The request did not come from the holder of the secret, or is too old. Answer it with a 400. */
 export class WebhookError extends Error {
   override readonly name = "WebhookError";
@@ -15,12 +17,19 @@ export interface VerifyOptions {
   toleranceMs?: number;
 }
 
-export interface WebhookPayload {
-  type: string;
-  /** When the alert was made, in ISO 8601. */
-  timestamp: string;
-  data: import("../../gen/client/types.js").alerts.Alert;
-}
+export type WebhookAlert = Omit<alerts.Alert, "deliveries">;
+
+/** `event.matched` for EVENT_MATCHED, and so on. */
+type Dotted<Name> = Name extends `${infer Subject}_${infer Verb}` ? Lowercase<`${Subject}.${Verb}`> : "test";
+
+/** `timestamp` is when the alert was raised, in ISO 8601. A later server may add types. */
+export type WebhookPayload =
+  | { type: Dotted<WebhookAlert["type"]>; timestamp: string; data: WebhookAlert }
+  | {
+      type: "digest";
+      timestamp: string;
+      data: { watchlist_id: string; watchlist_name: string; sample: boolean; alerts: WebhookAlert[] };
+    };
 
 /** Checks a Standard Webhooks signature against the channel's `whsec_` secret, and gives the payload. */
 export async function verifyWebhook(

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { createApp } from "../app.js";
 import { createLog } from "../base/log.js";
-import { type ThreadData, type ThreadMessage, takeCounts } from "../ingest/thread-messages.js";
+import type { ThreadData } from "../base/thread.js";
+import { type ThreadMessage, takeCounts } from "../ingest/thread-messages.js";
 
 const port = parentPort as MessagePort;
 const send = (message: ThreadMessage): void => port.postMessage(message);

@@ -11,7 +11,12 @@ import { webhookPost } from "./webhook.js";
 export type AttemptParts = PostParts & Pick<MessageParts, "providerNames">;
 
 /** Sends a delivery once. It ends by the deadline or when `stop` aborts, whatever the receiver does. */
-export function attempt(outgoing: Outgoing, parts: AttemptParts, deadlineMs: number, stop: AbortSignal): Promise<Outcome> {
+export function attempt(
+  outgoing: Outgoing,
+  parts: AttemptParts,
+  deadlineMs: number,
+  stop: AbortSignal,
+): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     const ending = new AbortController();
     const end = (outcome: Outcome): void => {

@@ -1,5 +1,5 @@
 import { Counter } from "prom-client";
-import { KeptThread, type ThreadData, writeLogLine } from "../base/thread.js";
+import { RestartingThread, type ThreadData, writeLogLine } from "../base/thread.js";
 import type { Timing } from "../base/timing.js";
 import type { Outbox } from "../store/outbox.js";
 import type { AttemptCount, Sender, SenderParts } from "./sender.js";
@@ -24,7 +24,7 @@ export class DeliveryRuntime {
     registers: [],
   });
   #sender: Promise<Sender> | undefined;
-  #thread: KeptThread<DeliveryThreadMessage> | undefined;
+  #thread: RestartingThread<DeliveryThreadMessage> | undefined;
   #ticker: NodeJS.Timeout | undefined;
   #isClosed = false;
 
@@ -71,12 +71,13 @@ export class DeliveryRuntime {
     const { log, providerNames } = this.parts;
     const data: DeliveryThreadData = { ...thread, providerNames };
     clearInterval(this.#ticker);
-    this.#thread ??= new KeptThread({
+    this.#thread ??= new RestartingThread({
       name: "delivery",
       entry: "delivery-thread",
       data,
       log,
-      onMessage: (message) => ("logLine" in message ? writeLogLine(log, message.logLine) : this.#count(message.attempt)),
+      onMessage: (message) =>
+        "logLine" in message ? writeLogLine(log, message.logLine) : this.#count(message.attempt),
     });
   }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/errors.js";
+import type { ThreadData } from "../base/thread.js";
 import { waitAtMost } from "../base/waiting.js";
 import type { RequestContext } from "../request/context.js";
 import type { Job } from "../request/job.js";
@@ -14,7 +15,6 @@ import { historyDays, retentionJob } from "./retention.js";
 import { Scheduler } from "./scheduler.js";
 import { ingest } from "./settings.js";
 import { IngestThread } from "./thread.js";
-import type { ThreadData } from "./thread-messages.js";
 
 const FIRST_RUN_POLL_MS = 50;
 

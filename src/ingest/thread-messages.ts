@@ -1,21 +1,9 @@
 // The ingestion thread sends its log lines and counts to the request thread, which has the log and the metrics.
-import type { Level } from "pino";
 import type { Counter } from "prom-client";
-import type { Log } from "../base/log.js";
-import type { Environment } from "../base/settings.js";
-import type { Timing } from "../base/timing.js";
 import type { Feeds } from "../feeds/feeds.js";
 import { allFeeds } from "../providers/registry.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { IngestMetrics } from "./metrics.js";
-
-/** What the thread is started with. */
-export interface ThreadData {
-  environment: Environment;
-  dataDir: string;
-  timing: Timing;
-  logLevel: string;
-}
 
 export interface Counted {
   readonly feeds: Feeds;
@@ -47,11 +35,6 @@ export function addCounts(counted: Counted, { added, feedIds }: Counts): void {
   for (const [index, counter] of countersOf(counted).entries())
     for (const { labels, value } of added[index] ?? []) counter.inc(labels, value);
   for (const feed of allFeeds) if (feedIds.includes(feed.id)) counted.feeds.health.used.add(feed);
-}
-
-export function writeLogLine(log: Log, line: string): void {
-  const { level, msg, time: _, ...fields } = JSON.parse(line) as { level: Level; msg: string; time: number };
-  log[level](fields, msg);
 }
 
 function countersOf({ feeds: { health }, upstream, metrics }: Counted): Counter[] {

@@ -6,6 +6,7 @@ import type { Clock } from "../base/clock.js";
 import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
 import type { Timing } from "../base/timing.js";
+import type { DeliveryRuntime } from "../delivery/runtime.js";
 import type { Feeds } from "../feeds/feeds.js";
 import type { IngestMetrics } from "../ingest/metrics.js";
 import type { Store } from "../store/store.js";
@@ -28,6 +29,7 @@ export interface ServerParts {
   readonly bodies: Bodies;
   readonly upstream: Pick<Upstream, "calls">;
   readonly ingestion: { readonly metrics: IngestMetrics };
+  readonly delivery: Pick<DeliveryRuntime, "attempts" | "failures">;
   readonly requestMetrics: RequestMetrics;
   onClose(stop: () => void): void;
 }

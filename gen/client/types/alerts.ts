@@ -12,6 +12,7 @@ export type { Crossing } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { CoverageGap } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { Delivery } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { Delivery_State } from "../../wire/worldmon/alerts/v1/alert.js";
+export type { AttemptOutcome } from "../../wire/worldmon/alerts/v1/alert.js";
 import type * as wire2 from "../../wire/worldmon/alerts/v1/alerts.js";
 /** A new watchlist. */
 export type CreateWatchlistRequest = {

@@ -52,6 +52,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     if (environment.WORLDMON_API_KEY && !app.authenticator.keysAreOn)
       app.log.warn("This server has no key. WORLDMON_API_KEY is for clients. Did you mean WORLDMON_API_KEYS?");
     app.startIngestion();
+    app.startDelivery();
     if (flags.warm) warm(app);
     await stopped;
     app.log.info("shutting down");

@@ -1,12 +1,14 @@
-import { AggregatorRegistry, collectDefaultMetrics, Registry } from "prom-client";
+import { AggregatorRegistry, type Counter, collectDefaultMetrics, Registry } from "prom-client";
 import { SECOND_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
+import { waitAtMost } from "../../base/waiting.js";
+import type { Outbox } from "../../store/outbox.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import type { ServerParts } from "../parts.js";
 
 type MetricsParts = Pick<
   ServerParts,
-  "requestMetrics" | "feeds" | "upstream" | "ingestion" | "store" | "clock" | "settings"
+  "requestMetrics" | "feeds" | "upstream" | "ingestion" | "delivery" | "store" | "clock" | "settings"
 >;
 
 interface Sample {
@@ -25,7 +27,8 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
   const { requests, durations } = requestMetrics;
   const { loads, reads, droppedRecords } = feeds.health;
   const { runs, revisions, restarts } = parts.ingestion.metrics;
-  const counters = [requests, reads, upstream.calls, loads, droppedRecords, runs, revisions, restarts];
+  const counters: Counter[] = [requests, reads, upstream.calls, loads, droppedRecords, runs, revisions, restarts];
+  counters.push(parts.delivery.attempts, parts.delivery.failures);
   const histogram = await durations.get();
   // prom-client puts `le` first. Scripts that match the text expect it last.
   for (const sample of histogram.values) sample.labels = { route: sample.labels.route, ...sample.labels };
@@ -35,12 +38,33 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
     histogram,
     ...(await Promise.all(counters.map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
+    ...(await outboxGauges(parts)),
   ];
   return Registry.merge([AggregatorRegistry.aggregate([own]), processMetrics]).metrics();
 }
 
 function gauge(name: string, help: string, values: Sample[]): object {
   return { type: "gauge", name: `worldmon_${name}`, help, values, aggregator: "sum" };
+}
+
+async function outboxGauges({ store, clock }: MetricsParts): Promise<object[]> {
+  // The other metrics are still wanted while the history is damaged, or a sandbox is inventing it.
+  let depths: Awaited<ReturnType<Outbox["depths"]>> | undefined;
+  const reading = async (): Promise<void> => {
+    depths = await store.history?.outbox.depths();
+  };
+  await waitAtMost(reading(), SECOND_MS);
+  const known = depths;
+  if (!known) return [];
+  const rows = ["webhook", "slack", "email"].map((channel) => {
+    const { count = 0, oldestAtMs = clock.now() } = known.find(({ type }) => type === channel) ?? {};
+    return { labels: { channel }, count, age: Math.max(0, clock.now() - oldestAtMs) / SECOND_MS };
+  });
+  const samples = (field: "count" | "age"): Sample[] => rows.map((row) => ({ labels: row.labels, value: row[field] }));
+  return [
+    gauge("outbox_depth", "Messages that wait to be delivered.", samples("count")),
+    gauge("outbox_age_seconds", "Age of the oldest message that waits.", samples("age")),
+  ];
 }
 
 async function feedGauges({ feeds: { health }, clock, store, settings }: MetricsParts): Promise<object[]> {

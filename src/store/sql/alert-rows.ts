@@ -4,6 +4,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { type Alert, AlertSchema, type Delivery, DeliverySchema } from "../../../gen/worldmon/alerts/v1/alert_pb.js";
 import { groupBy } from "../../base/maps.js";
 import type { StoredAlert } from "../alerts.js";
+import type { StoredAttempt } from "../outbox.js";
 import { checked, withChecksum } from "./checksum.js";
 import { insertRows, queryIn, type Sql, type SqlParameter } from "./database.js";
 
@@ -25,7 +26,8 @@ export interface DeliveryRow {
   last_attempt_at: number | null;
   /** Null unless it is pending. */
   due_at: number | null;
-  error: string;
+  /** A line of JSON for each `StoredAttempt`. */
+  outcomes: string;
 }
 
 export const decodeAlert = ({ id, bytes }: AlertRow): Alert => fromBinary(AlertSchema, checked(bytes, `Alert ${id}`));
@@ -43,6 +45,8 @@ export async function selectAlerts(sql: Sql, rest: string, values: readonly SqlP
 }
 
 function toDelivery(row: DeliveryRow): Delivery {
+  const lines = row.outcomes.split("\n").filter(Boolean);
+  const outcomes = lines.map((line) => JSON.parse(line) as StoredAttempt);
   return create(DeliverySchema, {
     id: row.id,
     channelId: row.channel_id,
@@ -52,7 +56,8 @@ function toDelivery(row: DeliveryRow): Delivery {
     attempts: row.attempts,
     lastAttemptAt: BigInt(row.last_attempt_at ?? 0),
     nextAttemptAt: BigInt(row.due_at ?? 0),
-    error: row.error,
+    error: outcomes.at(-1)?.error ?? "",
+    outcomes: outcomes.map(({ atMs, status, error }) => ({ at: BigInt(Math.floor(atMs)), status, error })),
   });
 }
 

@@ -16,7 +16,7 @@ export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf?: Lease
     events: sqlEvents(database, recorder),
     series: sqlSeries(database, recorder),
     alerts: sqlAlerts(database, recorder, () => Math.floor(clock.now())),
-    outbox: sqlOutbox(database, recorder),
+    outbox: sqlOutbox(database, recorder, clock),
     copy: sqlCopy(database),
     seal: (asOfMs) => recorder.seal(asOfMs),
     datedBy: (other) => sqlHistory(database, other),

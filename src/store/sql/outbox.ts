@@ -1,7 +1,9 @@
 import { Delivery_State as State } from "../../../gen/worldmon/alerts/v1/alert_pb.js";
+import type { Clock } from "../../base/clock.js";
+import { messageOf } from "../../base/errors.js";
 import { groupBy } from "../../base/maps.js";
 import type { AlertWriter } from "../alerts.js";
-import type { Outbox } from "../outbox.js";
+import type { Outbox, Outgoing, Settlement } from "../outbox.js";
 import { type AlertRow, type DeliveryRow, decodeAlert } from "./alert-rows.js";
 import { insertRows, queryIn, type Sql } from "./database.js";
 import type { Recorder } from "./recorder.js";
@@ -9,53 +11,70 @@ import { type ChannelRow, decodeChannel } from "./watchlists.js";
 
 const STATES = { delivered: State.DELIVERED, pending: State.PENDING, failed: State.FAILED };
 
-export function sqlOutbox(database: Sql, recorder: Recorder): Outbox {
+export function sqlOutbox(database: Sql, recorder: Recorder, clock: Clock): Outbox {
   return {
-    async dueChannels(nowMs) {
-      const rows = await database.query<Pick<DeliveryRow, "channel_id">>(
-        `SELECT channel_id FROM deliveries WHERE due_at IS NOT NULL
-         GROUP BY channel_id HAVING min(due_at) <= $1 ORDER BY min(due_at), channel_id`,
-        [nowMs],
-      );
-      return rows.map(({ channel_id }) => channel_id);
-    },
+    dueChannels: (nowMs) =>
+      database.query(
+        `SELECT channel_id AS id, min(channel_type) AS type FROM deliveries WHERE due_at <= $1
+         GROUP BY channel_id ORDER BY min(due_at), channel_id`,
+        [Math.floor(nowMs)],
+      ),
 
-    take: (channelId, { nowMs, retryAtMs, limit }, lease) =>
-      recorder.write(async ({ sql }) => {
-        const [channel] = await sql.query<ChannelRow>("SELECT * FROM channels WHERE id = $1", [channelId]);
-        if (!channel) return [];
-        const rows = await sql.query<DeliveryRow>(
-          `UPDATE deliveries SET attempts = attempts + 1, last_attempt_at = $2, due_at = $3 WHERE sequence IN (
-             SELECT sequence FROM deliveries WHERE channel_id = $1 AND due_at IS NOT NULL AND due_at <= $2
-             ORDER BY due_at, sequence LIMIT $4) RETURNING *`,
-          [channelId, Math.floor(nowMs), Math.ceil(retryAtMs), limit],
-        );
-        const alerts = await alertsIn(sql, rows);
-        return rows
-          .sort((a, b) => a.sequence - b.sequence)
-          .map((row) => ({
-            id: row.id,
-            channel: decodeChannel(channel),
-            alerts: (alerts.get(row.id) ?? []).map(decodeAlert),
-            isDigest: row.is_digest === 1,
-            createdAtMs: row.created_at,
-            attempts: row.attempts,
-          }));
-      }, lease),
+    take: (limits, claimMs) => recorder.write(({ sql }) => take(sql, limits, claimMs, Math.floor(clock.now()))),
 
-    settle: (id, outcome, lease) =>
+    settle: (settlements) =>
       recorder.write(async ({ sql }) => {
-        await sql.query(
-          "UPDATE deliveries SET state = $2, due_at = $3, error = $4 WHERE id = $1 AND due_at IS NOT NULL",
-          [
-            id,
-            STATES[outcome.state],
-            outcome.state === "pending" ? Math.ceil(outcome.retryAtMs) : null,
-            outcome.state === "delivered" ? "" : outcome.error,
-          ],
-        );
-      }, lease),
+        for (const settlement of settlements) await settle(sql, settlement);
+      }),
+
+    depths: () =>
+      database.query(
+        `SELECT channel_type AS type, count(*) AS count, min(created_at) AS "oldestAtMs" FROM deliveries
+         WHERE due_at IS NOT NULL GROUP BY channel_type`,
+      ),
   };
+}
+
+async function take(
+  sql: Sql,
+  limits: ReadonlyMap<string, number>,
+  claimMs: number,
+  nowMs: number,
+): Promise<Outgoing[]> {
+  const found = await queryIn<ChannelRow>(sql, ["SELECT * FROM channels", "id"], [...limits.keys()]);
+  const channels = new Map(found.map((channel) => [channel.id, channel]));
+  const rows: DeliveryRow[] = [];
+  for (const [channelId, limit] of limits) {
+    const taken = await sql.query<DeliveryRow>(
+      `UPDATE deliveries SET attempts = attempts + 1, last_attempt_at = $2, due_at = $3 WHERE sequence IN (
+         SELECT sequence FROM deliveries WHERE channel_id = $1 AND due_at IS NOT NULL AND due_at <= $2
+         ORDER BY due_at, sequence LIMIT $4) RETURNING *`,
+      [channelId, nowMs, nowMs + claimMs, limit],
+    );
+    rows.push(...taken.sort((a, b) => a.sequence - b.sequence));
+  }
+  const alerts = await alertsIn(sql, rows);
+  const outgoing: Outgoing[] = [];
+  for (const { id, channel_id, is_digest, created_at, attempts } of rows) {
+    try {
+      const [channel, own] = [channels.get(channel_id), alerts.get(id)];
+      if (!channel || !own) throw new Error("Its channel or its alerts are no longer kept.");
+      const content = { channel: decodeChannel(channel), alerts: own.map(decodeAlert) };
+      outgoing.push({ id, ...content, isDigest: is_digest === 1, createdAtMs: created_at, attempts });
+    } catch (error) {
+      // One damaged row must not stop everyone's deliveries.
+      await settle(sql, { id, state: "failed", attempt: { atMs: nowMs, error: messageOf(error) } });
+    }
+  }
+  return outgoing;
+}
+
+async function settle(sql: Sql, settlement: Settlement): Promise<void> {
+  const { id, state, attempt } = settlement;
+  await sql.query(
+    "UPDATE deliveries SET state = $2, due_at = $3, outcomes = outcomes || $4 WHERE id = $1 AND due_at IS NOT NULL",
+    [id, STATES[state], state === "pending" ? Math.ceil(settlement.retryAtMs) : null, `${JSON.stringify(attempt)}\n`],
+  );
 }
 
 async function alertsIn(sql: Sql, deliveries: readonly DeliveryRow[]): Promise<Map<string, AlertRow[]>> {

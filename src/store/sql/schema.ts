@@ -78,7 +78,7 @@ export const MIGRATIONS: readonly ((dialect: Dialect) => string)[] = [
     CREATE TABLE deliveries (
       sequence ${integerKey}, id ${text} NOT NULL UNIQUE, watchlist_id ${text} NOT NULL, channel_id ${text} NOT NULL,
       channel_type ${text} NOT NULL, is_digest INTEGER NOT NULL, state INTEGER NOT NULL, created_at BIGINT NOT NULL,
-      attempts INTEGER NOT NULL, last_attempt_at BIGINT, due_at BIGINT, error ${text} NOT NULL);
+      attempts INTEGER NOT NULL, last_attempt_at BIGINT, due_at BIGINT, outcomes ${text} NOT NULL);
     CREATE INDEX deliveries_due ON deliveries (channel_id, due_at, sequence) WHERE due_at IS NOT NULL;
     CREATE INDEX deliveries_by_channel ON deliveries (watchlist_id, channel_id, created_at);
     CREATE TABLE delivery_alerts (

@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/alerts/v1/alert.proto.
  */
 export const file_worldmon_alerts_v1_alert: GenFile = /*@__PURE__*/
-  fileDesc("Ch53b3JsZG1vbi9hbGVydHMvdjEvYWxlcnQucHJvdG8SEndvcmxkbW9uLmFsZXJ0cy52MSLFBAoFQWxlcnQSCgoCaWQYASABKAkSLAoEdHlwZRgCIAEoDjIeLndvcmxkbW9uLmFsZXJ0cy52MS5BbGVydC5UeXBlEg0KBXRpdGxlGAMgASgJEhgKCmNyZWF0ZWRfYXQYBCABKANCBNjzGAESFAoMd2F0Y2hsaXN0X2lkGAUgASgJEhYKDndhdGNobGlzdF9uYW1lGAYgASgJEg4KBnNhbXBsZRgHIAEoCBIoCgVldmVudBgIIAEoCzIZLndvcmxkbW9uLmV2ZW50cy52MS5FdmVudBIsCgVzaXRlcxgJIAMoCzIdLndvcmxkbW9uLmFsZXJ0cy52MS5TaXRlTWF0Y2gSLgoIY3Jvc3NpbmcYCiABKAsyHC53b3JsZG1vbi5hbGVydHMudjEuQ3Jvc3NpbmcSLAoDZ2FwGAsgASgLMh8ud29ybGRtb24uYWxlcnRzLnYxLkNvdmVyYWdlR2FwEjAKCmRlbGl2ZXJpZXMYDCADKAsyHC53b3JsZG1vbi5hbGVydHMudjEuRGVsaXZlcnkisgEKBFR5cGUSFAoQVFlQRV9VTlNQRUNJRklFRBAAEhEKDUVWRU5UX01BVENIRUQQARITCg9FVkVOVF9FU0NBTEFURUQQAhIQCgxFVkVOVF9TUFJFQUQQAxITCg9FVkVOVF9SRVRSQUNURUQQBBIRCg1DT05ESVRJT05fTUVUEAUSEQoNQ09WRVJBR0VfTE9TVBAGEhUKEUNPVkVSQUdFX1JFU1RPUkVEEAcSCAoEVEVTVBAIIj4KCVNpdGVNYXRjaBIMCgRuYW1lGAEgASgJEhMKC2Rpc3RhbmNlX2ttGAIgASgBEg4KBmlzX25ldxgDIAEoCCJdCghDcm9zc2luZxIwCgljb25kaXRpb24YASABKAsyHS53b3JsZG1vbi5hbGVydHMudjEuQ29uZGl0aW9uEg0KBXZhbHVlGAIgASgBEhAKAmF0GAMgASgDQgTY8xgBInEKC0NvdmVyYWdlR2FwEiwKBGtpbmQYASABKA4yHi53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuS2luZBIYCgpzdGFydGVkX2F0GAIgASgDQgTY8xgBEhoKCGVuZGVkX2F0GAMgASgDQgjY8xgB4PMYASLBAgoIRGVsaXZlcnkSCgoCaWQYASABKAkSEgoKY2hhbm5lbF9pZBgCIAEoCRIUCgxjaGFubmVsX3R5cGUYAyABKAkSMQoFc3RhdGUYBCABKA4yIi53b3JsZG1vbi5hbGVydHMudjEuRGVsaXZlcnkuU3RhdGUSDgoGZGlnZXN0GAUgASgIEhAKCGF0dGVtcHRzGAYgASgFEiEKD2xhc3RfYXR0ZW1wdF9hdBgHIAEoA0II2PMYAeDzGAESIQoPbmV4dF9hdHRlbXB0X2F0GAggASgDQgjY8xgB4PMYARINCgVlcnJvchgJIAEoCSJVCgVTdGF0ZRIVChFTVEFURV9VTlNQRUNJRklFRBAAEgsKB1BFTkRJTkcQARINCglERUxJVkVSRUQQAhIKCgZGQUlMRUQQAxINCglDQU5DRUxMRUQQBGIGcHJvdG8z", [file_worldmon_alerts_v1_watchlist, file_worldmon_core_v1_options, file_worldmon_events_v1_event]);
+  fileDesc("Ch53b3JsZG1vbi9hbGVydHMvdjEvYWxlcnQucHJvdG8SEndvcmxkbW9uLmFsZXJ0cy52MSLFBAoFQWxlcnQSCgoCaWQYASABKAkSLAoEdHlwZRgCIAEoDjIeLndvcmxkbW9uLmFsZXJ0cy52MS5BbGVydC5UeXBlEg0KBXRpdGxlGAMgASgJEhgKCmNyZWF0ZWRfYXQYBCABKANCBNjzGAESFAoMd2F0Y2hsaXN0X2lkGAUgASgJEhYKDndhdGNobGlzdF9uYW1lGAYgASgJEg4KBnNhbXBsZRgHIAEoCBIoCgVldmVudBgIIAEoCzIZLndvcmxkbW9uLmV2ZW50cy52MS5FdmVudBIsCgVzaXRlcxgJIAMoCzIdLndvcmxkbW9uLmFsZXJ0cy52MS5TaXRlTWF0Y2gSLgoIY3Jvc3NpbmcYCiABKAsyHC53b3JsZG1vbi5hbGVydHMudjEuQ3Jvc3NpbmcSLAoDZ2FwGAsgASgLMh8ud29ybGRtb24uYWxlcnRzLnYxLkNvdmVyYWdlR2FwEjAKCmRlbGl2ZXJpZXMYDCADKAsyHC53b3JsZG1vbi5hbGVydHMudjEuRGVsaXZlcnkisgEKBFR5cGUSFAoQVFlQRV9VTlNQRUNJRklFRBAAEhEKDUVWRU5UX01BVENIRUQQARITCg9FVkVOVF9FU0NBTEFURUQQAhIQCgxFVkVOVF9TUFJFQUQQAxITCg9FVkVOVF9SRVRSQUNURUQQBBIRCg1DT05ESVRJT05fTUVUEAUSEQoNQ09WRVJBR0VfTE9TVBAGEhUKEUNPVkVSQUdFX1JFU1RPUkVEEAcSCAoEVEVTVBAIIj4KCVNpdGVNYXRjaBIMCgRuYW1lGAEgASgJEhMKC2Rpc3RhbmNlX2ttGAIgASgBEg4KBmlzX25ldxgDIAEoCCJdCghDcm9zc2luZxIwCgljb25kaXRpb24YASABKAsyHS53b3JsZG1vbi5hbGVydHMudjEuQ29uZGl0aW9uEg0KBXZhbHVlGAIgASgBEhAKAmF0GAMgASgDQgTY8xgBInEKC0NvdmVyYWdlR2FwEiwKBGtpbmQYASABKA4yHi53b3JsZG1vbi5ldmVudHMudjEuRXZlbnQuS2luZBIYCgpzdGFydGVkX2F0GAIgASgDQgTY8xgBEhoKCGVuZGVkX2F0GAMgASgDQgjY8xgB4PMYASL3AgoIRGVsaXZlcnkSCgoCaWQYASABKAkSEgoKY2hhbm5lbF9pZBgCIAEoCRIUCgxjaGFubmVsX3R5cGUYAyABKAkSMQoFc3RhdGUYBCABKA4yIi53b3JsZG1vbi5hbGVydHMudjEuRGVsaXZlcnkuU3RhdGUSDgoGZGlnZXN0GAUgASgIEhAKCGF0dGVtcHRzGAYgASgFEiEKD2xhc3RfYXR0ZW1wdF9hdBgHIAEoA0II2PMYAeDzGAESIQoPbmV4dF9hdHRlbXB0X2F0GAggASgDQgjY8xgB4PMYARINCgVlcnJvchgJIAEoCRI0CghvdXRjb21lcxgKIAMoCzIiLndvcmxkbW9uLmFsZXJ0cy52MS5BdHRlbXB0T3V0Y29tZSJVCgVTdGF0ZRIVChFTVEFURV9VTlNQRUNJRklFRBAAEgsKB1BFTkRJTkcQARINCglERUxJVkVSRUQQAhIKCgZGQUlMRUQQAxINCglDQU5DRUxMRUQQBCJRCg5BdHRlbXB0T3V0Y29tZRIQCgJhdBgBIAEoA0IE2PMYARITCgZzdGF0dXMYAiABKAVIAIgBARINCgVlcnJvchgDIAEoCUIJCgdfc3RhdHVzYgZwcm90bzM", [file_worldmon_alerts_v1_watchlist, file_worldmon_core_v1_options, file_worldmon_events_v1_event]);
 
 /**
  * One thing that a watchlist's owner is told.
@@ -362,6 +362,13 @@ export type Delivery = Message<"worldmon.alerts.v1.Delivery"> & {
    * @generated from field: string error = 9;
    */
   error: string;
+
+  /**
+   * How each attempt ended, oldest first. One that is under way, or that a crash cut off, has none.
+   *
+   * @generated from field: repeated worldmon.alerts.v1.AttemptOutcome outcomes = 10;
+   */
+  outcomes: AttemptOutcome[];
 };
 
 /**
@@ -416,4 +423,39 @@ export enum Delivery_State {
  */
 export const Delivery_StateSchema: GenEnum<Delivery_State> = /*@__PURE__*/
   enumDesc(file_worldmon_alerts_v1_alert, 4, 0);
+
+/**
+ * How one attempt at a delivery ended.
+ *
+ * @generated from message worldmon.alerts.v1.AttemptOutcome
+ */
+export type AttemptOutcome = Message<"worldmon.alerts.v1.AttemptOutcome"> & {
+  /**
+   * When it ended, in Unix epoch milliseconds.
+   *
+   * @generated from field: int64 at = 1;
+   */
+  at: bigint;
+
+  /**
+   * The receiver's HTTP status, or the mail server's code for a refusal. Otherwise unset.
+   *
+   * @generated from field: optional int32 status = 2;
+   */
+  status?: number | undefined;
+
+  /**
+   * Why it failed, with no address and nothing that the receiver wrote. Empty when it was delivered.
+   *
+   * @generated from field: string error = 3;
+   */
+  error: string;
+};
+
+/**
+ * Describes the message worldmon.alerts.v1.AttemptOutcome.
+ * Use `create(AttemptOutcomeSchema)` to create a new message.
+ */
+export const AttemptOutcomeSchema: GenMessage<AttemptOutcome> = /*@__PURE__*/
+  messageDesc(file_worldmon_alerts_v1_alert, 5);
 

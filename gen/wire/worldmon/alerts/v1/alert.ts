@@ -130,6 +130,8 @@ export interface Delivery {
   next_attempt_at: number;
   /** Why the last attempt failed. Otherwise empty. */
   error: string;
+  /** How each attempt ended, oldest first. One that is under way, or that a crash cut off, has none. */
+  outcomes: AttemptOutcome[];
 }
 
 /** How far it has got. */
@@ -153,4 +155,16 @@ export namespace Delivery_State {
   export type DELIVERED = typeof Delivery_State.DELIVERED;
   export type FAILED = typeof Delivery_State.FAILED;
   export type CANCELLED = typeof Delivery_State.CANCELLED;
+}
+
+/** How one attempt at a delivery ended. */
+export interface AttemptOutcome {
+  /** When it ended, in Unix epoch milliseconds. */
+  at: number;
+  /** The receiver's HTTP status, or the mail server's code for a refusal. Otherwise unset. */
+  status?:
+    | number
+    | undefined;
+  /** Why it failed, with no address and nothing that the receiver wrote. Empty when it was delivered. */
+  error: string;
 }
