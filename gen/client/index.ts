@@ -126,7 +126,7 @@ export interface Client {
     /** Deletes a baseline with all its samples, which frees its place. A key may delete only those that it started. The operator's commands, and any caller of a server without keys, may delete every one. */
     readonly deleteBaseline: Operation<types.infrastructure.DeleteBaselineRequest, types.infrastructure.DeleteBaselineResponse>;
   };
-  /** Risk scores, news search, and text that a language model writes from stated facts. */
+  /** Risk scores, news search, travel advisories, and text that a language model writes from stated facts. */
   readonly intelligence: {
     /** Scores each country's instability from 0 to 100, and each region's, by the formula on the methods page. A country with no data on conflict has no score. An input that is missing lowers `coverage`, and is never read as calm. */
     readonly getRiskScores: GetOperation<types.intelligence.GetRiskScoresRequest, types.intelligence.GetRiskScoresResponse>;
@@ -138,6 +138,8 @@ export interface Client {
     readonly getCountryIntelBrief: GetOperation<types.intelligence.GetCountryIntelBriefRequest, types.intelligence.GetCountryIntelBriefResponse>;
     /** Searches about three months of the world's news through GDELT, newest first. GDELT allows one search in 5 seconds, so new queries are queued. A query that it rejects gives a 400, and its rate limit gives a 503. */
     readonly searchNewsDocuments: GetOperation<types.intelligence.SearchNewsDocumentsRequest, types.intelligence.SearchNewsDocumentsResponse>;
+    /** Lists the standing travel advice of the US and UK governments, each in its issuer's own scale. One issuer's is served while the other's fails. The UK's takes about 30 seconds to load for the first time. */
+    readonly listTravelAdvisories: PagedOperation<types.intelligence.ListTravelAdvisoriesRequest, types.intelligence.ListTravelAdvisoriesResponse>;
   };
   /** Ship traffic from AIS, and navigational warnings from NGA. Not for navigation. */
   readonly maritime: {
@@ -319,6 +321,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     classifyEvent: { verb: "POST", path: "/api/intelligence/v1/classify-event", isRead: false },
     getCountryIntelBrief: { verb: "GET", path: "/api/intelligence/v1/get-country-intel-brief", isRead: true },
     searchNewsDocuments: { verb: "GET", path: "/api/intelligence/v1/search-news-documents", isRead: true },
+    listTravelAdvisories: { verb: "GET", path: "/api/intelligence/v1/list-travel-advisories", isRead: true },
   },
   maritime: {
     getVesselSnapshot: { verb: "GET", path: "/api/maritime/v1/get-vessel-snapshot", isRead: true },

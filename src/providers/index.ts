@@ -44,6 +44,7 @@ export { default as polymarket } from "./polymarket/index.js";
 export { default as statusPages } from "./status-pages/index.js";
 export { default as submarineCableMap } from "./submarine-cable-map/index.js";
 export { default as techEvents } from "./tech-events/index.js";
+export { default as travelAdvisories } from "./travel-advisories/index.js";
 export { default as ucdp } from "./ucdp/index.js";
 export { default as unComtrade } from "./un-comtrade/index.js";
 export { default as unhcr } from "./unhcr/index.js";

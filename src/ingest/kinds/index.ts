@@ -6,6 +6,7 @@ import { earthquakes } from "./earthquakes.js";
 import { internetOutages } from "./internet-outages.js";
 import { militaryActivity } from "./military-activity.js";
 import { navigationalWarnings } from "./navigational-warnings.js";
+import { travelAdvisoryKind } from "./travel-advisories.js";
 import { vesselDisruptions } from "./vessel-disruptions.js";
 import { wildfires } from "./wildfires.js";
 
@@ -20,4 +21,5 @@ export const allKinds: readonly EventKind[] = [
   vesselDisruptions,
   airportDisruptions,
   militaryActivity,
+  travelAdvisoryKind,
 ];

@@ -1,12 +1,14 @@
 import { IntelligenceServiceRoutes } from "../../../gen/worldmon/intelligence/v1/intelligence_routes.js";
 import { Models } from "../../datasets/language-models.js";
 import { riskSubject } from "../../datasets/series/subjects.js";
+import { travelAdvisories } from "../../datasets/travel-advisories.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { llm } from "../../providers/llm/servers.js";
 import { pizzint } from "../../providers/pizzint/index.js";
 import { usgs } from "../../providers/usgs/index.js";
 import { yahooFinance } from "../../providers/yahoo-finance/index.js";
 import { defineDomain } from "../../request/domain.js";
+import { listTravelAdvisories } from "./advisories.js";
 import { countryBrief } from "./brief.js";
 import { classifyEvent } from "./classify.js";
 import { identifiers } from "./identifiers.js";
@@ -21,6 +23,7 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
     classifyEvent: [llm],
     getCountryIntelBrief: [...riskSubject.providers, usgs, yahooFinance, llm],
     searchNewsDocuments: [gdelt],
+    listTravelAdvisories: [travelAdvisories],
   },
   identifiers,
   jobs: (deps) => [new RiskScores(deps).job(), indexRecorder(deps, false).job(), indexRecorder(deps, true).job()],
@@ -35,6 +38,7 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
       classifyEvent: (request, context) => classifyEvent(request, context, models),
       getCountryIntelBrief: ({ countryCode }, context) => countryBrief(countryCode, context, risk, models),
       searchNewsDocuments: searchNews,
+      listTravelAdvisories,
     };
   },
 });

@@ -9,6 +9,7 @@ export default {
     offline: (body) => expect(body).toMatchObject({ model: "keyword-classifier", classification: "accident" }),
   },
   "intelligence/get-country-intel-brief": { base: { country_code: "UA" }, changes: { country_code: "JP" } },
+  "intelligence/list-travel-advisories": { changes: { country: "UA", issuer: "GB", warnings_only: true } },
   "intelligence/search-news-documents": {
     base: { query: "earthquake" },
     changes: {

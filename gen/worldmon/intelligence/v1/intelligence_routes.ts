@@ -5,7 +5,7 @@
 import { IntelligenceService } from "./intelligence_pb.js";
 
 /**
- * Risk scores, news search, and text that a language model writes from stated facts.
+ * Risk scores, news search, travel advisories, and text that a language model writes from stated facts.
  *
  * @generated from service worldmon.intelligence.v1.IntelligenceService
  */
@@ -18,5 +18,6 @@ export const IntelligenceServiceRoutes = {
     classifyEvent: {"verb":"POST","path":"/api/intelligence/v1/classify-event","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false,"perCaller":false},
     getCountryIntelBrief: {"verb":"GET","path":"/api/intelligence/v1/get-country-intel-brief","aliases":[],"cacheTier":"slow","scope":"ai","errorsInBody":false,"perCaller":false},
     searchNewsDocuments: {"verb":"GET","path":"/api/intelligence/v1/search-news-documents","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listTravelAdvisories: {"verb":"GET","path":"/api/intelligence/v1/list-travel-advisories","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

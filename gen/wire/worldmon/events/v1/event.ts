@@ -6,6 +6,7 @@ import type { AirportAlert } from "../../aviation/v1/aviation.js";
 import type { ArmedConflictEvent } from "../../conflict/v1/conflict.js";
 import type { GeoCoordinates } from "../../core/v1/types.js";
 import type { CableHealthRecord, InternetOutage } from "../../infrastructure/v1/infrastructure.js";
+import type { TravelAdvisory } from "../../intelligence/v1/advisories.js";
 import type { AisDisruption, NavigationalWarning } from "../../maritime/v1/maritime.js";
 import type { TheaterPosture } from "../../military/v1/military.js";
 import type { Earthquake } from "../../seismology/v1/seismology.js";
@@ -102,7 +103,11 @@ export interface Event {
     | AirportAlert
     | undefined;
   /** For MILITARY_ACTIVITY. */
-  posture?: TheaterPosture | undefined;
+  posture?:
+    | TheaterPosture
+    | undefined;
+  /** For TRAVEL_ADVISORY. */
+  advisory?: TravelAdvisory | undefined;
 }
 
 /** What happened. */
