@@ -19,6 +19,7 @@ import { pageRanked } from "../../request/pages.js";
 import { filterByRangeAndBox } from "./filters.js";
 import { geoIpFile, type IpDatabase, openIpDatabase } from "./ip-database.js";
 import { mergeThreats } from "./merge.js";
+import { listVulnerabilities, vulnerabilityProviders } from "./vulnerabilities.js";
 
 /** Most specific first, which breaks ties between equally severe reports. With no `types`, a list can hold any. */
 const LISTS: readonly { feed: ThreatFeed; source: Source; types?: Type[] }[] = [
@@ -52,12 +53,13 @@ async function openDatabase({ settings, log }: Deps): Promise<{ database?: IpDat
 }
 
 export const cyber = defineDomain(CyberServiceRoutes, {
-  providers: { listCyberThreats: PROVIDERS },
+  providers: { listCyberThreats: PROVIDERS, listVulnerabilities: vulnerabilityProviders },
   settings: [geoIpFile],
   create(deps) {
     const mergers = new Map<string, ReturnType<typeof mergerOf>>();
     let opened: ReturnType<typeof openDatabase> | undefined;
     return {
+      listVulnerabilities,
       async listCyberThreats(request, context) {
         const { type, source, minSeverity } = request;
         const feeds = LISTS.filter(

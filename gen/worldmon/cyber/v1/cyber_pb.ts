@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/cyber/v1/cyber.proto.
  */
 export const file_worldmon_cyber_v1_cyber: GenFile = /*@__PURE__*/
-  fileDesc("Ch13b3JsZG1vbi9jeWJlci92MS9jeWJlci5wcm90bxIRd29ybGRtb24uY3liZXIudjEijQQKF0xpc3RDeWJlclRocmVhdHNSZXF1ZXN0EhwKBXN0YXJ0GAEgASgDQgjY8xgB8PMYA0gAiAEBEhoKA2VuZBgCIAEoA0II2PMYAfDzGARIAYgBARIyCglwYWdlX3NpemUYAyABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAQgASgJQgvS8xgDOIAQ8PMYARIwCgR0eXBlGAUgASgOMiIud29ybGRtb24uY3liZXIudjEuQ3liZXJUaHJlYXRUeXBlEjQKBnNvdXJjZRgGIAEoDjIkLndvcmxkbW9uLmN5YmVyLnYxLkN5YmVyVGhyZWF0U291cmNlEjkKDG1pbl9zZXZlcml0eRgHIAEoDjIjLndvcmxkbW9uLmN5YmVyLnYxLkNyaXRpY2FsaXR5TGV2ZWwSLwoGbmVfbGF0GAggASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgCiAEBEhMKBm5lX2xvbhgJIAEoAUgDiAEBEisKBnN3X2xhdBgKIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgEiAEBEhMKBnN3X2xvbhgLIAEoAUgFiAEBQggKBl9zdGFydEIGCgRfZW5kQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24isAEKGExpc3RDeWJlclRocmVhdHNSZXNwb25zZRIvCgd0aHJlYXRzGAEgAygLMh4ud29ybGRtb24uY3liZXIudjEuQ3liZXJUaHJlYXQSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLXBQoLQ3liZXJUaHJlYXQSCgoCaWQYASABKAkSMAoEdHlwZRgCIAEoDjIiLndvcmxkbW9uLmN5YmVyLnYxLkN5YmVyVGhyZWF0VHlwZRI0CgZzb3VyY2UYAyABKA4yJC53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdFNvdXJjZRIRCglpbmRpY2F0b3IYBCABKAkSQwoOaW5kaWNhdG9yX3R5cGUYBSABKA4yKy53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdEluZGljYXRvclR5cGUSMgoIbG9jYXRpb24YBiABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEg8KB2NvdW50cnkYByABKAkSNQoIc2V2ZXJpdHkYCCABKA4yIy53b3JsZG1vbi5jeWJlci52MS5Dcml0aWNhbGl0eUxldmVsEhYKDm1hbHdhcmVfZmFtaWx5GAkgASgJEgwKBHRhZ3MYCiADKAkSIAoNZmlyc3Rfc2Vlbl9hdBgLIAEoA0IE2PMYAUgAiAEBEh8KDGxhc3Rfc2Vlbl9hdBgMIAEoA0IE2PMYAUgBiAEBEhEKCXByb3ZpZGVycxgNIAMoCRJRChJsb2NhdGlvbl9wcmVjaXNpb24YDiABKA4yMC53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdC5Mb2NhdGlvblByZWNpc2lvbkgCiAEBEhYKCWRhdGVfb25seRgPIAEoCEgDiAEBIlEKEUxvY2F0aW9uUHJlY2lzaW9uEiIKHkxPQ0FUSU9OX1BSRUNJU0lPTl9VTlNQRUNJRklFRBAAEgsKB0NPVU5UUlkQARILCgdBRERSRVNTEAJCEAoOX2ZpcnN0X3NlZW5fYXRCDwoNX2xhc3Rfc2Vlbl9hdEIVChNfbG9jYXRpb25fcHJlY2lzaW9uQgwKCl9kYXRlX29ubHkqvgEKD0N5YmVyVGhyZWF0VHlwZRIhCh1DWUJFUl9USFJFQVRfVFlQRV9VTlNQRUNJRklFRBAAEh8KG0NZQkVSX1RIUkVBVF9UWVBFX0MyX1NFUlZFUhABEiIKHkNZQkVSX1RIUkVBVF9UWVBFX01BTFdBUkVfSE9TVBACEh4KGkNZQkVSX1RIUkVBVF9UWVBFX1BISVNISU5HEAMSIwofQ1lCRVJfVEhSRUFUX1RZUEVfTUFMSUNJT1VTX1VSTBAEKvYBChFDeWJlclRocmVhdFNvdXJjZRIjCh9DWUJFUl9USFJFQVRfU09VUkNFX1VOU1BFQ0lGSUVEEAASJgoiQ1lCRVJfVEhSRUFUX1NPVVJDRV9CT1RORVRfVFJBQ0tFUhABEiAKHENZQkVSX1RIUkVBVF9TT1VSQ0VfVVJMX0ZFRUQQAhIfChtDWUJFUl9USFJFQVRfU09VUkNFX0MyX0ZFRUQQAxIqCiZDWUJFUl9USFJFQVRfU09VUkNFX0NPTU1VTklUWV9FWENIQU5HRRAEEiUKIUNZQkVSX1RIUkVBVF9TT1VSQ0VfSVBfUkVQVVRBVElPThAFKrgBChhDeWJlclRocmVhdEluZGljYXRvclR5cGUSKwonQ1lCRVJfVEhSRUFUX0lORElDQVRPUl9UWVBFX1VOU1BFQ0lGSUVEEAASIgoeQ1lCRVJfVEhSRUFUX0lORElDQVRPUl9UWVBFX0lQEAESJgoiQ1lCRVJfVEhSRUFUX0lORElDQVRPUl9UWVBFX0RPTUFJThACEiMKH0NZQkVSX1RIUkVBVF9JTkRJQ0FUT1JfVFlQRV9VUkwQAyqqAQoQQ3JpdGljYWxpdHlMZXZlbBIhCh1DUklUSUNBTElUWV9MRVZFTF9VTlNQRUNJRklFRBAAEhkKFUNSSVRJQ0FMSVRZX0xFVkVMX0xPVxABEhwKGENSSVRJQ0FMSVRZX0xFVkVMX01FRElVTRACEhoKFkNSSVRJQ0FMSVRZX0xFVkVMX0hJR0gQAxIeChpDUklUSUNBTElUWV9MRVZFTF9DUklUSUNBTBAEMogBCgxDeWJlclNlcnZpY2USeAoQTGlzdEN5YmVyVGhyZWF0cxIqLndvcmxkbW9uLmN5YmVyLnYxLkxpc3RDeWJlclRocmVhdHNSZXF1ZXN0Gisud29ybGRtb24uY3liZXIudjEuTGlzdEN5YmVyVGhyZWF0c1Jlc3BvbnNlIguQAgHK8xgECAEQAmIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("Ch13b3JsZG1vbi9jeWJlci92MS9jeWJlci5wcm90bxIRd29ybGRtb24uY3liZXIudjEijQQKF0xpc3RDeWJlclRocmVhdHNSZXF1ZXN0EhwKBXN0YXJ0GAEgASgDQgjY8xgB8PMYA0gAiAEBEhoKA2VuZBgCIAEoA0II2PMYAfDzGARIAYgBARIyCglwYWdlX3NpemUYAyABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAQgASgJQgvS8xgDOIAQ8PMYARIwCgR0eXBlGAUgASgOMiIud29ybGRtb24uY3liZXIudjEuQ3liZXJUaHJlYXRUeXBlEjQKBnNvdXJjZRgGIAEoDjIkLndvcmxkbW9uLmN5YmVyLnYxLkN5YmVyVGhyZWF0U291cmNlEjkKDG1pbl9zZXZlcml0eRgHIAEoDjIjLndvcmxkbW9uLmN5YmVyLnYxLkNyaXRpY2FsaXR5TGV2ZWwSLwoGbmVfbGF0GAggASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgCiAEBEhMKBm5lX2xvbhgJIAEoAUgDiAEBEisKBnN3X2xhdBgKIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgEiAEBEhMKBnN3X2xvbhgLIAEoAUgFiAEBQggKBl9zdGFydEIGCgRfZW5kQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24isAEKGExpc3RDeWJlclRocmVhdHNSZXNwb25zZRIvCgd0aHJlYXRzGAEgAygLMh4ud29ybGRtb24uY3liZXIudjEuQ3liZXJUaHJlYXQSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLXBQoLQ3liZXJUaHJlYXQSCgoCaWQYASABKAkSMAoEdHlwZRgCIAEoDjIiLndvcmxkbW9uLmN5YmVyLnYxLkN5YmVyVGhyZWF0VHlwZRI0CgZzb3VyY2UYAyABKA4yJC53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdFNvdXJjZRIRCglpbmRpY2F0b3IYBCABKAkSQwoOaW5kaWNhdG9yX3R5cGUYBSABKA4yKy53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdEluZGljYXRvclR5cGUSMgoIbG9jYXRpb24YBiABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEg8KB2NvdW50cnkYByABKAkSNQoIc2V2ZXJpdHkYCCABKA4yIy53b3JsZG1vbi5jeWJlci52MS5Dcml0aWNhbGl0eUxldmVsEhYKDm1hbHdhcmVfZmFtaWx5GAkgASgJEgwKBHRhZ3MYCiADKAkSIAoNZmlyc3Rfc2Vlbl9hdBgLIAEoA0IE2PMYAUgAiAEBEh8KDGxhc3Rfc2Vlbl9hdBgMIAEoA0IE2PMYAUgBiAEBEhEKCXByb3ZpZGVycxgNIAMoCRJRChJsb2NhdGlvbl9wcmVjaXNpb24YDiABKA4yMC53b3JsZG1vbi5jeWJlci52MS5DeWJlclRocmVhdC5Mb2NhdGlvblByZWNpc2lvbkgCiAEBEhYKCWRhdGVfb25seRgPIAEoCEgDiAEBIlEKEUxvY2F0aW9uUHJlY2lzaW9uEiIKHkxPQ0FUSU9OX1BSRUNJU0lPTl9VTlNQRUNJRklFRBAAEgsKB0NPVU5UUlkQARILCgdBRERSRVNTEAJCEAoOX2ZpcnN0X3NlZW5fYXRCDwoNX2xhc3Rfc2Vlbl9hdEIVChNfbG9jYXRpb25fcHJlY2lzaW9uQgwKCl9kYXRlX29ubHkimAIKGkxpc3RWdWxuZXJhYmlsaXRpZXNSZXF1ZXN0EjIKCXBhZ2Vfc2l6ZRgBIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYAiABKAlCC9LzGAM4gBDw8xgBEjwKAmlkGAMgASgJQjDS8xgsQhhDVkUtWzAtOV17NH0tWzAtOV17NCwxOX1QAmIOQ1ZFLTIwMjEtNDQyMjgSDgoGdmVuZG9yGAQgASgJEg8KB3Byb2R1Y3QYBSABKAkSHAoFc3RhcnQYBiABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAcgASgDQgjY8xgB8PMYBEgBiAEBQggKBl9zdGFydEIGCgRfZW5kIr0BChtMaXN0VnVsbmVyYWJpbGl0aWVzUmVzcG9uc2USOQoPdnVsbmVyYWJpbGl0aWVzGAEgAygLMiAud29ybGRtb24uY3liZXIudjEuVnVsbmVyYWJpbGl0eRI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlItIDCg1WdWxuZXJhYmlsaXR5EgoKAmlkGAEgASgJEhcKD2tub3duX2V4cGxvaXRlZBgCIAEoCBIOCgZ2ZW5kb3IYAyABKAkSDwoHcHJvZHVjdBgEIAEoCRIMCgRuYW1lGAUgASgJEhMKC2Rlc2NyaXB0aW9uGAYgASgJEhcKD3JlcXVpcmVkX2FjdGlvbhgHIAEoCRIbCghhZGRlZF9hdBgIIAEoA0IE2PMYAkgAiAEBEhkKBmR1ZV9hdBgJIAEoA0IE2PMYAkgBiAEBEh8KEnVzZWRfYnlfcmFuc29td2FyZRgKIAEoCEgCiAEBEgwKBGN3ZXMYCyADKAkSHwoMcHVibGlzaGVkX2F0GAwgASgDQgTY8xgBSAOIAQESEgoKbnZkX3N0YXR1cxgNIAEoCRIqCgRjdnNzGA4gASgLMhwud29ybGRtb24uY3liZXIudjEuQ3Zzc1Njb3JlEioKBGVwc3MYDyABKAsyHC53b3JsZG1vbi5jeWJlci52MS5FcHNzU2NvcmUSCwoDdXJsGBAgASgJQgsKCV9hZGRlZF9hdEIJCgdfZHVlX2F0QhUKE191c2VkX2J5X3JhbnNvbXdhcmVCDwoNX3B1Ymxpc2hlZF9hdCJdCglDdnNzU2NvcmUSDQoFc2NvcmUYASABKAESEAoIc2V2ZXJpdHkYAiABKAkSDwoHdmVyc2lvbhgDIAEoCRIOCgZ2ZWN0b3IYBCABKAkSDgoGc291cmNlGAUgASgJIk0KCUVwc3NTY29yZRITCgtwcm9iYWJpbGl0eRgBIAEoARISCgpwZXJjZW50aWxlGAIgASgBEhcKCXNjb3JlZF9hdBgDIAEoA0IE2PMYAiq+AQoPQ3liZXJUaHJlYXRUeXBlEiEKHUNZQkVSX1RIUkVBVF9UWVBFX1VOU1BFQ0lGSUVEEAASHwobQ1lCRVJfVEhSRUFUX1RZUEVfQzJfU0VSVkVSEAESIgoeQ1lCRVJfVEhSRUFUX1RZUEVfTUFMV0FSRV9IT1NUEAISHgoaQ1lCRVJfVEhSRUFUX1RZUEVfUEhJU0hJTkcQAxIjCh9DWUJFUl9USFJFQVRfVFlQRV9NQUxJQ0lPVVNfVVJMEAQq9gEKEUN5YmVyVGhyZWF0U291cmNlEiMKH0NZQkVSX1RIUkVBVF9TT1VSQ0VfVU5TUEVDSUZJRUQQABImCiJDWUJFUl9USFJFQVRfU09VUkNFX0JPVE5FVF9UUkFDS0VSEAESIAocQ1lCRVJfVEhSRUFUX1NPVVJDRV9VUkxfRkVFRBACEh8KG0NZQkVSX1RIUkVBVF9TT1VSQ0VfQzJfRkVFRBADEioKJkNZQkVSX1RIUkVBVF9TT1VSQ0VfQ09NTVVOSVRZX0VYQ0hBTkdFEAQSJQohQ1lCRVJfVEhSRUFUX1NPVVJDRV9JUF9SRVBVVEFUSU9OEAUquAEKGEN5YmVyVGhyZWF0SW5kaWNhdG9yVHlwZRIrCidDWUJFUl9USFJFQVRfSU5ESUNBVE9SX1RZUEVfVU5TUEVDSUZJRUQQABIiCh5DWUJFUl9USFJFQVRfSU5ESUNBVE9SX1RZUEVfSVAQARImCiJDWUJFUl9USFJFQVRfSU5ESUNBVE9SX1RZUEVfRE9NQUlOEAISIwofQ1lCRVJfVEhSRUFUX0lORElDQVRPUl9UWVBFX1VSTBADKqoBChBDcml0aWNhbGl0eUxldmVsEiEKHUNSSVRJQ0FMSVRZX0xFVkVMX1VOU1BFQ0lGSUVEEAASGQoVQ1JJVElDQUxJVFlfTEVWRUxfTE9XEAESHAoYQ1JJVElDQUxJVFlfTEVWRUxfTUVESVVNEAISGgoWQ1JJVElDQUxJVFlfTEVWRUxfSElHSBADEh4KGkNSSVRJQ0FMSVRZX0xFVkVMX0NSSVRJQ0FMEAQyjAIKDEN5YmVyU2VydmljZRJ4ChBMaXN0Q3liZXJUaHJlYXRzEioud29ybGRtb24uY3liZXIudjEuTGlzdEN5YmVyVGhyZWF0c1JlcXVlc3QaKy53b3JsZG1vbi5jeWJlci52MS5MaXN0Q3liZXJUaHJlYXRzUmVzcG9uc2UiC5ACAcrzGAQIARACEoEBChNMaXN0VnVsbmVyYWJpbGl0aWVzEi0ud29ybGRtb24uY3liZXIudjEuTGlzdFZ1bG5lcmFiaWxpdGllc1JlcXVlc3QaLi53b3JsZG1vbi5jeWJlci52MS5MaXN0VnVsbmVyYWJpbGl0aWVzUmVzcG9uc2UiC5ACAcrzGAQIARADYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects threats. Keep the filters unchanged while following a cursor.
@@ -295,6 +295,315 @@ export const CyberThreat_LocationPrecisionSchema: GenEnum<CyberThreat_LocationPr
   enumDesc(file_worldmon_cyber_v1_cyber, 2, 0);
 
 /**
+ * Selects vulnerabilities. Keep the filters unchanged while following a cursor.
+ *
+ * @generated from message worldmon.cyber.v1.ListVulnerabilitiesRequest
+ */
+export type ListVulnerabilitiesRequest = Message<"worldmon.cyber.v1.ListVulnerabilitiesRequest"> & {
+  /**
+   * Maximum number of records in a page.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * The previous page's `pagination.cursor`.
+   *
+   * @generated from field: string cursor = 2;
+   */
+  cursor: string;
+
+  /**
+   * One CVE, in any case. One that is not in CISA's catalogue is looked up in NVD, unless another filter is set.
+   *
+   * @generated from field: string id = 3;
+   */
+  id: string;
+
+  /**
+   * Text that the vendor's name contains, in any case.
+   *
+   * @generated from field: string vendor = 4;
+   */
+  vendor: string;
+
+  /**
+   * Text that the product's name contains, in any case.
+   *
+   * @generated from field: string product = 5;
+   */
+  product: string;
+
+  /**
+   * Start of the range, inclusive, in Unix epoch milliseconds. A vulnerability matches when the UTC day on which CISA
+   * added it overlaps the range. Unset is no limit.
+   *
+   * @generated from field: optional int64 start = 6;
+   */
+  start?: bigint | undefined;
+
+  /**
+   * End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit.
+   *
+   * @generated from field: optional int64 end = 7;
+   */
+  end?: bigint | undefined;
+};
+
+/**
+ * Describes the message worldmon.cyber.v1.ListVulnerabilitiesRequest.
+ * Use `create(ListVulnerabilitiesRequestSchema)` to create a new message.
+ */
+export const ListVulnerabilitiesRequestSchema: GenMessage<ListVulnerabilitiesRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_cyber_v1_cyber, 3);
+
+/**
+ * A page of vulnerabilities.
+ *
+ * @generated from message worldmon.cyber.v1.ListVulnerabilitiesResponse
+ */
+export type ListVulnerabilitiesResponse = Message<"worldmon.cyber.v1.ListVulnerabilitiesResponse"> & {
+  /**
+   * The latest added first.
+   *
+   * @generated from field: repeated worldmon.cyber.v1.Vulnerability vulnerabilities = 1;
+   */
+  vulnerabilities: Vulnerability[];
+
+  /**
+   * The cursor for the next page.
+   *
+   * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
+   */
+  pagination?: PaginationResponse | undefined;
+
+  /**
+   * Where the data comes from, how fresh it is, and which scores are missing.
+   *
+   * @generated from field: repeated worldmon.core.v1.Source sources = 3;
+   */
+  sources: Source[];
+};
+
+/**
+ * Describes the message worldmon.cyber.v1.ListVulnerabilitiesResponse.
+ * Use `create(ListVulnerabilitiesResponseSchema)` to create a new message.
+ */
+export const ListVulnerabilitiesResponseSchema: GenMessage<ListVulnerabilitiesResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_cyber_v1_cyber, 4);
+
+/**
+ * One CVE. Vendor, product, name, action and the catalogue's dates are given only when it is `known_exploited`.
+ *
+ * @generated from message worldmon.cyber.v1.Vulnerability
+ */
+export type Vulnerability = Message<"worldmon.cyber.v1.Vulnerability"> & {
+  /**
+   * The CVE, such as `CVE-2021-44228`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * It is in CISA's Known Exploited Vulnerabilities catalogue. False does not mean that nobody exploits it.
+   *
+   * @generated from field: bool known_exploited = 2;
+   */
+  knownExploited: boolean;
+
+  /**
+   * The vendor or project, in CISA's words.
+   *
+   * @generated from field: string vendor = 3;
+   */
+  vendor: string;
+
+  /**
+   * The product, in CISA's words, with no versions.
+   *
+   * @generated from field: string product = 4;
+   */
+  product: string;
+
+  /**
+   * CISA's title for it.
+   *
+   * @generated from field: string name = 5;
+   */
+  name: string;
+
+  /**
+   * What it is, from CISA or else from NVD.
+   *
+   * @generated from field: string description = 6;
+   */
+  description: string;
+
+  /**
+   * What CISA tells US federal agencies to do.
+   *
+   * @generated from field: string required_action = 7;
+   */
+  requiredAction: string;
+
+  /**
+   * The day on which CISA added it, in Unix epoch milliseconds. Exploitation began earlier.
+   *
+   * @generated from field: optional int64 added_at = 8;
+   */
+  addedAt?: bigint | undefined;
+
+  /**
+   * The deadline for US federal agencies, in Unix epoch milliseconds.
+   *
+   * @generated from field: optional int64 due_at = 9;
+   */
+  dueAt?: bigint | undefined;
+
+  /**
+   * True when ransomware is known to use it. Otherwise unset, as CISA never says that none does.
+   *
+   * @generated from field: optional bool used_by_ransomware = 10;
+   */
+  usedByRansomware?: boolean | undefined;
+
+  /**
+   * The kinds of weakness, such as `CWE-502`.
+   *
+   * @generated from field: repeated string cwes = 11;
+   */
+  cwes: string[];
+
+  /**
+   * When NVD published it, in Unix epoch milliseconds.
+   *
+   * @generated from field: optional int64 published_at = 12;
+   */
+  publishedAt?: bigint | undefined;
+
+  /**
+   * NVD's status, such as `Analyzed`, `Awaiting Analysis` or `Rejected`. Empty when unknown.
+   *
+   * @generated from field: string nvd_status = 13;
+   */
+  nvdStatus: string;
+
+  /**
+   * How severe it is. Unset when it has no score, or NVD cannot be had.
+   *
+   * @generated from field: worldmon.cyber.v1.CvssScore cvss = 14;
+   */
+  cvss?: CvssScore | undefined;
+
+  /**
+   * How likely it is to be exploited. Unset when it has no score, or EPSS cannot be had.
+   *
+   * @generated from field: worldmon.cyber.v1.EpssScore epss = 15;
+   */
+  epss?: EpssScore | undefined;
+
+  /**
+   * Its page at NVD.
+   *
+   * @generated from field: string url = 16;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message worldmon.cyber.v1.Vulnerability.
+ * Use `create(VulnerabilitySchema)` to create a new message.
+ */
+export const VulnerabilitySchema: GenMessage<Vulnerability> = /*@__PURE__*/
+  messageDesc(file_worldmon_cyber_v1_cyber, 5);
+
+/**
+ * A CVSS base score. Of several, it is one of the newest version: NIST's own, else the primary one, else the highest.
+ *
+ * @generated from message worldmon.cyber.v1.CvssScore
+ */
+export type CvssScore = Message<"worldmon.cyber.v1.CvssScore"> & {
+  /**
+   * 0 to 10.
+   *
+   * @generated from field: double score = 1;
+   */
+  score: number;
+
+  /**
+   * `NONE`, `LOW`, `MEDIUM`, `HIGH` or `CRITICAL`, as published. Version 2.0 has no `CRITICAL`.
+   *
+   * @generated from field: string severity = 2;
+   */
+  severity: string;
+
+  /**
+   * Such as `3.1`. Scores of different versions are not comparable.
+   *
+   * @generated from field: string version = 3;
+   */
+  version: string;
+
+  /**
+   * The vector from which the score is calculated.
+   *
+   * @generated from field: string vector = 4;
+   */
+  vector: string;
+
+  /**
+   * Who scored it, as NVD names them: `nvd@nist.gov`, another address or a UUID.
+   *
+   * @generated from field: string source = 5;
+   */
+  source: string;
+};
+
+/**
+ * Describes the message worldmon.cyber.v1.CvssScore.
+ * Use `create(CvssScoreSchema)` to create a new message.
+ */
+export const CvssScoreSchema: GenMessage<CvssScore> = /*@__PURE__*/
+  messageDesc(file_worldmon_cyber_v1_cyber, 6);
+
+/**
+ * A forecast of FIRST's Exploit Prediction Scoring System. It is no severity.
+ *
+ * @generated from message worldmon.cyber.v1.EpssScore
+ */
+export type EpssScore = Message<"worldmon.cyber.v1.EpssScore"> & {
+  /**
+   * The probability of exploitation in the next 30 days, 0 to 1.
+   *
+   * @generated from field: double probability = 1;
+   */
+  probability: number;
+
+  /**
+   * The share of all CVEs whose probability is the same or lower, 0 to 1.
+   *
+   * @generated from field: double percentile = 2;
+   */
+  percentile: number;
+
+  /**
+   * The day of the forecast, in Unix epoch milliseconds.
+   *
+   * @generated from field: int64 scored_at = 3;
+   */
+  scoredAt: bigint;
+};
+
+/**
+ * Describes the message worldmon.cyber.v1.EpssScore.
+ * Use `create(EpssScoreSchema)` to create a new message.
+ */
+export const EpssScoreSchema: GenMessage<EpssScore> = /*@__PURE__*/
+  messageDesc(file_worldmon_cyber_v1_cyber, 7);
+
+/**
  * What an indicator is used for.
  *
  * @generated from enum worldmon.cyber.v1.CyberThreatType
@@ -473,7 +782,7 @@ export const CriticalityLevelSchema: GenEnum<CriticalityLevel> = /*@__PURE__*/
   enumDesc(file_worldmon_cyber_v1_cyber, 3);
 
 /**
- * Addresses, domains and URLs that public lists report as malicious.
+ * Addresses, domains and URLs that public lists report as malicious, and software vulnerabilities.
  *
  * @generated from service worldmon.cyber.v1.CyberService
  */
@@ -489,6 +798,17 @@ export const CyberService: GenService<{
     methodKind: "unary";
     input: typeof ListCyberThreatsRequestSchema;
     output: typeof ListCyberThreatsResponseSchema;
+  },
+  /**
+   * Lists the vulnerabilities that CISA knows to be exploited, the latest added first, then by id. Any other CVE can be
+   * asked for by `id`. When NVD or EPSS cannot be had, the list comes without their scores, and `sources` says so.
+   *
+   * @generated from rpc worldmon.cyber.v1.CyberService.ListVulnerabilities
+   */
+  listVulnerabilities: {
+    methodKind: "unary";
+    input: typeof ListVulnerabilitiesRequestSchema;
+    output: typeof ListVulnerabilitiesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_cyber_v1_cyber, 0);

@@ -5,7 +5,7 @@
 import { CyberService } from "./cyber_pb.js";
 
 /**
- * Addresses, domains and URLs that public lists report as malicious.
+ * Addresses, domains and URLs that public lists report as malicious, and software vulnerabilities.
  *
  * @generated from service worldmon.cyber.v1.CyberService
  */
@@ -14,5 +14,6 @@ export const CyberServiceRoutes = {
   domain: "cyber",
   routes: {
     listCyberThreats: {"verb":"GET","path":"/api/cyber/v1/list-cyber-threats","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listVulnerabilities: {"verb":"GET","path":"/api/cyber/v1/list-vulnerabilities","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;
