@@ -1,41 +1,13 @@
 import { z } from "zod";
 import { addTo } from "../../base/maps.js";
-import { credential } from "../../base/settings.js";
-import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS, SECOND_MS, yearOf } from "../../base/time.js";
+import { DAY_MS, floorTo, HOUR_MS, isoDate, yearOf } from "../../base/time.js";
 import { defineFeed, type Feed, type FeedIo, type Loaded } from "../../feeds/feed.js";
 import { utcTime } from "../../feeds/records.js";
 import { CLIMATE_ZONES } from "../../reference/climate-zones.js";
 import { Failure } from "../../upstream/failure.js";
-import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
-
-const apiKey = credential(
-  "OPEN_METEO_API_KEY",
-  "Allows commercial use of climate data. The archive needs the Professional plan.",
-  "https://open-meteo.com/en/pricing",
-);
-
-const FREE_QUOTAS = [
-  { calls: 600, perMs: MINUTE_MS },
-  { calls: 5000, perMs: HOUR_MS },
-  { calls: 10_000, perMs: DAY_MS },
-];
-
-export const openMeteo = defineProvider({
-  id: "open-meteo",
-  name: "Open-Meteo historical weather",
-  url: "https://open-meteo.com",
-  attribution: "Weather data by Open-Meteo.com, from ERA5 of the Copernicus Climate Change Service",
-  licence: "CC BY 4.0; the free API is for non-commercial use",
-  commercialUse: "with-credential",
-  settings: [apiKey],
-  quotas: (settings) => (settings.get(apiKey) ? [] : FREE_QUOTAS),
-});
-
-// It serves one request at a time for each address.
-const limits = { timeoutMs: 30 * SECOND_MS, concurrency: 1, retry: false };
-const free: Endpoint = { id: "archive", baseUrl: "https://archive-api.open-meteo.com/v1/archive", ...limits };
-const paid: Endpoint = { id: "customer", baseUrl: "https://customer-archive-api.open-meteo.com/v1/archive", ...limits };
+import { archiveRequest, openMeteo } from "./provider.js";
+import { yearlyTemperatures } from "./years.js";
 
 /** By the start of the UTC day. A day with no value is absent. */
 export type DailyValues = ReadonlyMap<number, number>;
@@ -82,20 +54,16 @@ export interface WeatherSpan {
 
 /** With two variables, each place counts as one call for up to 70 days. */
 async function loadSpan(firstDayMs: number, endDayMs: number, io: FeedIo): Promise<Loaded<WeatherSpan>> {
-  const key = io.settings.get(apiKey);
   const query = {
     latitude: CLIMATE_ZONES.map(({ location }) => location.latitude).join(),
     longitude: CLIMATE_ZONES.map(({ location }) => location.longitude).join(),
     start_date: isoDate(firstDayMs),
     end_date: isoDate(endDayMs),
     daily: "temperature_2m_mean,precipitation_sum",
-    timezone: "GMT",
-    // The default fills recent days from another model, and the gap between models would read as an anomaly.
-    models: "era5",
   };
   // Places can be told apart only by their position.
   const places = await io.json(
-    { endpoint: key ? paid : free, query, headers: { "x-api-key": key }, cost: CLIMATE_ZONES.length },
+    archiveRequest(io.settings, query, CLIMATE_ZONES.length),
     z.array(z.unknown()).length(CLIMATE_ZONES.length),
   );
   const zones = places.map(toWeather);
@@ -148,6 +116,6 @@ export const pastWeather: Feed<Month, WeatherSpan> = defineFeed({
 
 export default {
   provider: openMeteo,
-  feeds: [pastWeather, recentWeather],
+  feeds: [pastWeather, recentWeather, yearlyTemperatures],
   sample: () => import("./sample.js"),
 } satisfies ProviderModule;

@@ -16,6 +16,21 @@ function weatherAt(latitude: number, longitude: number, dayMs: number, nowMs: nu
   return [round(temperatureC + spell("heat") * 7, 1), round(rainMm * (1 + spell("rain")), 1)];
 }
 
+/** Decades of days at one place, warming by 0.3 degrees in each. */
+function longRecord(latitude: number, longitude: number, days: number[]): unknown {
+  const temperatureOn = (dayMs: number): number => {
+    const years = dayMs / YEAR_MS;
+    const season = (Math.cos(2 * Math.PI * years) * latitude) / 4;
+    return round(27 - latitude ** 2 / 150 - season + 0.03 * years + Math.sin(years * 2.1 + longitude) * 0.6, 1);
+  };
+  return {
+    latitude,
+    longitude,
+    elevation: 40,
+    daily: { time: days.map(isoDate), temperature_2m_mean: days.map(temperatureOn) },
+  };
+}
+
 export const sample: Sample = {
   hosts: ["archive-api.open-meteo.com", "customer-archive-api.open-meteo.com"],
   answer({ url: { searchParams }, nowMs }) {
@@ -26,6 +41,7 @@ export const sample: Sample = {
     const days = Array.from({ length: (lastMs - firstMs) / DAY_MS + 1 }, (_, index) => firstMs + index * DAY_MS);
     const places = numbers("latitude").map((latitude, index) => {
       const longitude = numbers("longitude")[index] ?? 0;
+      if (searchParams.get("daily") === "temperature_2m_mean") return longRecord(latitude, longitude, days);
       const values = days.map((dayMs) =>
         dayMs > nowMs - LAG_MS ? [null, null] : weatherAt(latitude, longitude, dayMs, nowMs),
       );

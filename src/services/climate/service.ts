@@ -4,12 +4,14 @@ import { ApiError } from "../../base/errors.js";
 import { type Position, sortedBy } from "../../base/order.js";
 import { derivedFrom } from "../../feeds/derived.js";
 import { boxOf, inBox } from "../../geo/box.js";
-import { openMeteo, pastWeather, recentWeather, type WeatherSpan } from "../../providers/open-meteo/index.js";
+import { pastWeather, recentWeather, type WeatherSpan } from "../../providers/open-meteo/index.js";
+import { openMeteo } from "../../providers/open-meteo/provider.js";
 import { CLIMATE_ZONES } from "../../reference/climate-zones.js";
 import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { pageSorted } from "../../request/pages.js";
 import { anomalyOf, BASELINE_YEARS } from "./anomaly.js";
+import { getTemperatureTrend } from "./temperature-trend.js";
 
 /** This year, then each baseline year, the latest first. */
 type Spans = readonly [WeatherSpan, ...WeatherSpan[]];
@@ -39,10 +41,11 @@ function compare(spans: Spans): { anomalies: ClimateAnomaly[]; missing: string[]
 }
 
 export const climate = defineDomain(ClimateServiceRoutes, {
-  providers: { listClimateAnomalies: [openMeteo] },
+  providers: { listClimateAnomalies: [openMeteo], getTemperatureTrend: [openMeteo] },
   create() {
     const comparisonOf = derivedFrom(compare);
     return {
+      getTemperatureTrend,
       async listClimateAnomalies(request, context) {
         const { anomalies, missing } = comparisonOf(await readSpans(context));
         if (anomalies.length === 0)

@@ -43,4 +43,11 @@ describeRecordings("open-meteo", () => {
     upstream.answer("", recording("open-meteo", file));
     await expect(load(recentWeather)).rejects.toThrow(cause);
   });
+
+  test("ten recorded days are read, and are not taken for a year", async () => {
+    const { call, upstream } = await startApi();
+    upstream.answer("", recording("open-meteo", "archive-daily-one-place.json"));
+    const { status, body } = await call("climate/get-temperature-trend", { lat: 52.7, lon: 5.2 });
+    expect([status, body.message]).toEqual([503, expect.stringContaining("no whole year")]);
+  });
 });

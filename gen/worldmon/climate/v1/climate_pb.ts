@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/climate/v1/climate.proto.
  */
 export const file_worldmon_climate_v1_climate: GenFile = /*@__PURE__*/
-  fileDesc("CiF3b3JsZG1vbi9jbGltYXRlL3YxL2NsaW1hdGUucHJvdG8SE3dvcmxkbW9uLmNsaW1hdGUudjEi5gIKG0xpc3RDbGltYXRlQW5vbWFsaWVzUmVxdWVzdBIyCglwYWdlX3NpemUYASABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAIgASgJQgvS8xgDOIAQ8PMYARJCCgxtaW5fc2V2ZXJpdHkYAyABKA4yLC53b3JsZG1vbi5jbGltYXRlLnYxLkNsaW1hdGVBbm9tYWx5LlNldmVyaXR5Ei8KBm5lX2xhdBgEIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAIgBARITCgZuZV9sb24YBSABKAFIAYgBARIrCgZzd19sYXQYBiABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIAogBARITCgZzd19sb24YByABKAFIA4gBAUIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIrsBChxMaXN0Q2xpbWF0ZUFub21hbGllc1Jlc3BvbnNlEjYKCWFub21hbGllcxgBIAMoCzIjLndvcmxkbW9uLmNsaW1hdGUudjEuQ2xpbWF0ZUFub21hbHkSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLwAwoOQ2xpbWF0ZUFub21hbHkSDAoEem9uZRgBIAEoCRIyCghsb2NhdGlvbhgCIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSFwoKdGVtcF9kZWx0YRgDIAEoAUgAiAEBEhkKDHByZWNpcF9kZWx0YRgEIAEoAUgBiAEBEj4KCHNldmVyaXR5GAUgASgOMiwud29ybGRtb24uY2xpbWF0ZS52MS5DbGltYXRlQW5vbWFseS5TZXZlcml0eRI2CgR0eXBlGAYgASgOMigud29ybGRtb24uY2xpbWF0ZS52MS5DbGltYXRlQW5vbWFseS5UeXBlEg4KBnBlcmlvZBgHIAEoCRISCgpzdGFydF9kYXRlGAggASgJEhAKCGVuZF9kYXRlGAkgASgJIksKCFNldmVyaXR5EhgKFFNFVkVSSVRZX1VOU1BFQ0lGSUVEEAASCgoGTk9STUFMEAESDAoITU9ERVJBVEUQAhILCgdFWFRSRU1FEAMiTQoEVHlwZRIUChBUWVBFX1VOU1BFQ0lGSUVEEAASCAoEV0FSTRABEggKBENPTEQQAhIHCgNXRVQQAxIHCgNEUlkQBBIJCgVNSVhFRBAFQg0KC190ZW1wX2RlbHRhQg8KDV9wcmVjaXBfZGVsdGEymwEKDkNsaW1hdGVTZXJ2aWNlEogBChRMaXN0Q2xpbWF0ZUFub21hbGllcxIwLndvcmxkbW9uLmNsaW1hdGUudjEuTGlzdENsaW1hdGVBbm9tYWxpZXNSZXF1ZXN0GjEud29ybGRtb24uY2xpbWF0ZS52MS5MaXN0Q2xpbWF0ZUFub21hbGllc1Jlc3BvbnNlIguQAgHK8xgECAEQBGIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiF3b3JsZG1vbi9jbGltYXRlL3YxL2NsaW1hdGUucHJvdG8SE3dvcmxkbW9uLmNsaW1hdGUudjEi5gIKG0xpc3RDbGltYXRlQW5vbWFsaWVzUmVxdWVzdBIyCglwYWdlX3NpemUYASABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAIgASgJQgvS8xgDOIAQ8PMYARJCCgxtaW5fc2V2ZXJpdHkYAyABKA4yLC53b3JsZG1vbi5jbGltYXRlLnYxLkNsaW1hdGVBbm9tYWx5LlNldmVyaXR5Ei8KBm5lX2xhdBgEIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAIgBARITCgZuZV9sb24YBSABKAFIAYgBARIrCgZzd19sYXQYBiABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIAogBARITCgZzd19sb24YByABKAFIA4gBAUIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIrsBChxMaXN0Q2xpbWF0ZUFub21hbGllc1Jlc3BvbnNlEjYKCWFub21hbGllcxgBIAMoCzIjLndvcmxkbW9uLmNsaW1hdGUudjEuQ2xpbWF0ZUFub21hbHkSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLwAwoOQ2xpbWF0ZUFub21hbHkSDAoEem9uZRgBIAEoCRIyCghsb2NhdGlvbhgCIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSFwoKdGVtcF9kZWx0YRgDIAEoAUgAiAEBEhkKDHByZWNpcF9kZWx0YRgEIAEoAUgBiAEBEj4KCHNldmVyaXR5GAUgASgOMiwud29ybGRtb24uY2xpbWF0ZS52MS5DbGltYXRlQW5vbWFseS5TZXZlcml0eRI2CgR0eXBlGAYgASgOMigud29ybGRtb24uY2xpbWF0ZS52MS5DbGltYXRlQW5vbWFseS5UeXBlEg4KBnBlcmlvZBgHIAEoCRISCgpzdGFydF9kYXRlGAggASgJEhAKCGVuZF9kYXRlGAkgASgJIksKCFNldmVyaXR5EhgKFFNFVkVSSVRZX1VOU1BFQ0lGSUVEEAASCgoGTk9STUFMEAESDAoITU9ERVJBVEUQAhILCgdFWFRSRU1FEAMiTQoEVHlwZRIUChBUWVBFX1VOU1BFQ0lGSUVEEAASCAoEV0FSTRABEggKBENPTEQQAhIHCgNXRVQQAxIHCgNEUlkQBBIJCgVNSVhFRBAFQg0KC190ZW1wX2RlbHRhQg8KDV9wcmVjaXBfZGVsdGEi7AEKGkdldFRlbXBlcmF0dXJlVHJlbmRSZXF1ZXN0EjAKA2xhdBgBIAEoAUIe0vMYGggBGQAAAAAAgFbAIQAAAAAAgFZAYgQ1Mi41SACIAQESMAoDbG9uGAIgASgBQh7S8xgaCAEZAAAAAACAZsAhAAAAAACAZkBiBDEzLjRIAYgBARInCgpzdGFydF95ZWFyGAMgASgFQhPS8xgPEgQxOTc5GQAAAAAA7J5AEiQKCGVuZF95ZWFyGAQgASgFQg3S8xgJGQAAAAAA7J5ASAKIAQFCBgoEX2xhdEIGCgRfbG9uQgsKCV9lbmRfeWVhciLaAgobR2V0VGVtcGVyYXR1cmVUcmVuZFJlc3BvbnNlEjYKBnBvaW50cxgBIAMoCzImLndvcmxkbW9uLmNsaW1hdGUudjEuWWVhcmx5VGVtcGVyYXR1cmUSHwoSdHJlbmRfY19wZXJfZGVjYWRlGAIgASgBSACIAQESJQoYdW5jZXJ0YWludHlfY19wZXJfZGVjYWRlGAMgASgBSAGIAQESMgoIbG9jYXRpb24YBCABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhgKC2VsZXZhdGlvbl9tGAUgASgBSAKIAQESKQoHc291cmNlcxgGIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlQhUKE190cmVuZF9jX3Blcl9kZWNhZGVCGwoZX3VuY2VydGFpbnR5X2NfcGVyX2RlY2FkZUIOCgxfZWxldmF0aW9uX20iPQoRWWVhcmx5VGVtcGVyYXR1cmUSDAoEeWVhchgBIAEoBRIaChJtZWFuX3RlbXBlcmF0dXJlX2MYAiABKAEyowIKDkNsaW1hdGVTZXJ2aWNlEogBChRMaXN0Q2xpbWF0ZUFub21hbGllcxIwLndvcmxkbW9uLmNsaW1hdGUudjEuTGlzdENsaW1hdGVBbm9tYWxpZXNSZXF1ZXN0GjEud29ybGRtb24uY2xpbWF0ZS52MS5MaXN0Q2xpbWF0ZUFub21hbGllc1Jlc3BvbnNlIguQAgHK8xgECAEQBBKFAQoTR2V0VGVtcGVyYXR1cmVUcmVuZBIvLndvcmxkbW9uLmNsaW1hdGUudjEuR2V0VGVtcGVyYXR1cmVUcmVuZFJlcXVlc3QaMC53b3JsZG1vbi5jbGltYXRlLnYxLkdldFRlbXBlcmF0dXJlVHJlbmRSZXNwb25zZSILkAIByvMYBAgBEARiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects zones. Keep the filters unchanged while following a cursor.
@@ -276,6 +276,133 @@ export const ClimateAnomaly_TypeSchema: GenEnum<ClimateAnomaly_Type> = /*@__PURE
   enumDesc(file_worldmon_climate_v1_climate, 2, 1);
 
 /**
+ * Selects a place and a span of years.
+ *
+ * @generated from message worldmon.climate.v1.GetTemperatureTrendRequest
+ */
+export type GetTemperatureTrendRequest = Message<"worldmon.climate.v1.GetTemperatureTrendRequest"> & {
+  /**
+   * Latitude in degrees. The place is rounded to the reanalysis's grid of 0.25 degrees.
+   *
+   * @generated from field: optional double lat = 1;
+   */
+  lat?: number | undefined;
+
+  /**
+   * Longitude in degrees.
+   *
+   * @generated from field: optional double lon = 2;
+   */
+  lon?: number | undefined;
+
+  /**
+   * The first year.
+   *
+   * @generated from field: int32 start_year = 3;
+   */
+  startYear: number;
+
+  /**
+   * The last year. Unset is the latest whole one.
+   *
+   * @generated from field: optional int32 end_year = 4;
+   */
+  endYear?: number | undefined;
+};
+
+/**
+ * Describes the message worldmon.climate.v1.GetTemperatureTrendRequest.
+ * Use `create(GetTemperatureTrendRequestSchema)` to create a new message.
+ */
+export const GetTemperatureTrendRequestSchema: GenMessage<GetTemperatureTrendRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_climate_v1_climate, 3);
+
+/**
+ * Yearly mean temperatures, and their trend.
+ *
+ * @generated from message worldmon.climate.v1.GetTemperatureTrendResponse
+ */
+export type GetTemperatureTrendResponse = Message<"worldmon.climate.v1.GetTemperatureTrendResponse"> & {
+  /**
+   * Oldest first. A year that lacks more than 5 days is left out, and named in `sources`.
+   *
+   * @generated from field: repeated worldmon.climate.v1.YearlyTemperature points = 1;
+   */
+  points: YearlyTemperature[];
+
+  /**
+   * The least-squares slope, in degrees Celsius per decade. Unset with fewer than 10 years.
+   *
+   * @generated from field: optional double trend_c_per_decade = 2;
+   */
+  trendCPerDecade?: number | undefined;
+
+  /**
+   * Half the width of the trend's 95 percent confidence interval, in the same unit. It allows for one year resembling
+   * the next, but not for errors of the reanalysis. Unset when the years are too few or too alike to tell.
+   *
+   * @generated from field: optional double uncertainty_c_per_decade = 3;
+   */
+  uncertaintyCPerDecade?: number | undefined;
+
+  /**
+   * The grid cell that Open-Meteo used.
+   *
+   * @generated from field: worldmon.core.v1.GeoCoordinates location = 4;
+   */
+  location?: GeoCoordinates | undefined;
+
+  /**
+   * The height above sea level for which the temperatures hold, in metres.
+   *
+   * @generated from field: optional double elevation_m = 5;
+   */
+  elevationM?: number | undefined;
+
+  /**
+   * Where the data comes from, and how fresh it is.
+   *
+   * @generated from field: repeated worldmon.core.v1.Source sources = 6;
+   */
+  sources: Source[];
+};
+
+/**
+ * Describes the message worldmon.climate.v1.GetTemperatureTrendResponse.
+ * Use `create(GetTemperatureTrendResponseSchema)` to create a new message.
+ */
+export const GetTemperatureTrendResponseSchema: GenMessage<GetTemperatureTrendResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_climate_v1_climate, 4);
+
+/**
+ * One calendar year at one place.
+ *
+ * @generated from message worldmon.climate.v1.YearlyTemperature
+ */
+export type YearlyTemperature = Message<"worldmon.climate.v1.YearlyTemperature"> & {
+  /**
+   * The year, in UTC.
+   *
+   * @generated from field: int32 year = 1;
+   */
+  year: number;
+
+  /**
+   * The mean of its daily mean temperatures at 2 metres, in degrees Celsius.
+   *
+   * @generated from field: double mean_temperature_c = 2;
+   */
+  meanTemperatureC: number;
+};
+
+/**
+ * Describes the message worldmon.climate.v1.YearlyTemperature.
+ * Use `create(YearlyTemperatureSchema)` to create a new message.
+ */
+export const YearlyTemperatureSchema: GenMessage<YearlyTemperature> = /*@__PURE__*/
+  messageDesc(file_worldmon_climate_v1_climate, 5);
+
+/**
  * Temperature and rain against their normals, from Open-Meteo's reanalysis archive.
  *
  * @generated from service worldmon.climate.v1.ClimateService
@@ -291,6 +418,17 @@ export const ClimateService: GenService<{
     methodKind: "unary";
     input: typeof ListClimateAnomaliesRequestSchema;
     output: typeof ListClimateAnomaliesResponseSchema;
+  },
+  /**
+   * Gives a place's mean temperature for each whole year since 1979, and its linear trend. Without an Open-Meteo key,
+   * the quota allows about 40 new places a day, and 2 a minute.
+   *
+   * @generated from rpc worldmon.climate.v1.ClimateService.GetTemperatureTrend
+   */
+  getTemperatureTrend: {
+    methodKind: "unary";
+    input: typeof GetTemperatureTrendRequestSchema;
+    output: typeof GetTemperatureTrendResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_climate_v1_climate, 0);

@@ -14,5 +14,6 @@ export const ClimateServiceRoutes = {
   domain: "climate",
   routes: {
     listClimateAnomalies: {"verb":"GET","path":"/api/climate/v1/list-climate-anomalies","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
+    getTemperatureTrend: {"verb":"GET","path":"/api/climate/v1/get-temperature-trend","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;
