@@ -38,6 +38,8 @@ export interface Client {
   readonly climate: {
     /** Lists each zone's latest 30 days against the same calendar days of the ten years before, ordered by zone name. The archive is about a week behind today. */
     readonly listClimateAnomalies: PagedOperation<types.climate.ListClimateAnomaliesRequest, types.climate.ListClimateAnomaliesResponse>;
+    /** Gives a place's mean temperature for each whole year since 1979, and its linear trend. Without an Open-Meteo key, the quota allows about 40 new places a day, and 2 a minute. */
+    readonly getTemperatureTrend: GetOperation<types.climate.GetTemperatureTrendRequest, types.climate.GetTemperatureTrendResponse>;
   };
   /** Armed conflict: recent events, researched records of deaths, and monthly totals. */
   readonly conflict: {
@@ -50,10 +52,12 @@ export interface Client {
     /** Lists up to 100 of the latest events in and around Iran, newest first. Equal times are ordered by id. They come from Liveuamap with LIVEUAMAP_API_KEY, and otherwise from GDELT's machine-coded news reports. */
     readonly listIranEvents: GetOperation<types.conflict.ListIranEventsRequest, types.conflict.ListIranEventsResponse>;
   };
-  /** Addresses, domains and URLs that public lists report as malicious. */
+  /** Addresses, domains and URLs that public lists report as malicious, and software vulnerabilities. */
   readonly cyber: {
     /** Lists what is on the lists now, one record for each indicator. The most recently seen come first and those with no time last; equal times are ordered by id. Later pages keep the order that the first page saw, and cursors last 6 hours. */
     readonly listCyberThreats: PagedOperation<types.cyber.ListCyberThreatsRequest, types.cyber.ListCyberThreatsResponse>;
+    /** Lists the vulnerabilities that CISA knows to be exploited, the latest added first, then by id. Any other CVE can be asked for by `id`. When NVD or EPSS cannot be had, the list comes without their scores, and `sources` says so. */
+    readonly listVulnerabilities: PagedOperation<types.cyber.ListVulnerabilitiesRequest, types.cyber.ListVulnerabilitiesResponse>;
   };
   /** Forced displacement, from UNHCR, and estimates of how many people live near a place. */
   readonly displacement: {
@@ -147,6 +151,8 @@ export interface Client {
     readonly getVesselSnapshot: GetOperation<types.maritime.GetVesselSnapshotRequest, types.maritime.GetVesselSnapshotResponse>;
     /** Lists the warnings in force, newest first. Equal times are ordered by id, and undated warnings come last. */
     readonly listNavigationalWarnings: PagedOperation<types.maritime.ListNavigationalWarningsRequest, types.maritime.ListNavigationalWarningsResponse>;
+    /** Lists the last position of each vessel heard in the 30 minutes before a provider's latest data, ordered by MMSI. With an AISStream key it covers the world's coasts; without one, the northern Baltic only. */
+    readonly listVessels: PagedOperation<types.maritime.ListVesselsRequest, types.maritime.ListVesselsResponse>;
   };
   /** Prices of shares, indices, futures and coins. Exchanges delay some of them: read each quote's `quoted_at`. */
   readonly market: {
@@ -266,6 +272,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   climate: {
     listClimateAnomalies: { verb: "GET", path: "/api/climate/v1/list-climate-anomalies", isRead: true },
+    getTemperatureTrend: { verb: "GET", path: "/api/climate/v1/get-temperature-trend", isRead: true },
   },
   conflict: {
     listArmedEvents: { verb: "GET", path: "/api/conflict/v1/list-armed-events", isRead: true },
@@ -275,6 +282,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   cyber: {
     listCyberThreats: { verb: "GET", path: "/api/cyber/v1/list-cyber-threats", isRead: true },
+    listVulnerabilities: { verb: "GET", path: "/api/cyber/v1/list-vulnerabilities", isRead: true },
   },
   displacement: {
     getDisplacementSummary: { verb: "GET", path: "/api/displacement/v1/get-displacement-summary", isRead: true },
@@ -326,6 +334,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   maritime: {
     getVesselSnapshot: { verb: "GET", path: "/api/maritime/v1/get-vessel-snapshot", isRead: true },
     listNavigationalWarnings: { verb: "GET", path: "/api/maritime/v1/list-navigational-warnings", isRead: true },
+    listVessels: { verb: "GET", path: "/api/maritime/v1/list-vessels", isRead: true },
   },
   market: {
     listMarketQuotes: { verb: "GET", path: "/api/market/v1/list-market-quotes", isRead: true },

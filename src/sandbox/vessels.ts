@@ -1,6 +1,6 @@
 // The invented fleet that both AIS providers report.
 
-import type { VesselPosition } from "../models/ais/vessel-table.js";
+import type { VesselPosition } from "../models/ais/position.js";
 import { noise } from "./sample.js";
 
 type Waters = readonly [latitude: number, longitude: number, vessels: number];

@@ -5,8 +5,9 @@ import { emptyBaseline, updateBaseline } from "../../src/models/ais/baseline.js"
 import { cellName, cellOf, chokepointAt } from "../../src/models/ais/cells.js";
 import { takeCensus } from "../../src/models/ais/census.js";
 import { findDisruptions } from "../../src/models/ais/disruptions.js";
+import { positionOf } from "../../src/models/ais/position.js";
 import { trafficOf, zonesIn } from "../../src/models/ais/traffic.js";
-import { positionOf, VesselTable } from "../../src/models/ais/vessel-table.js";
+import { VesselTable } from "../../src/models/ais/vessel-table.js";
 import { chokepoints } from "../../src/reference/chokepoints.js";
 import { DAY, MINUTE, NOW } from "../support/api.js";
 
@@ -67,12 +68,11 @@ test("the grid has no seam, and its index of chokepoints misses no point", () =>
 });
 
 test("a speed that is not available is not under way", () => {
-  expect([102.3, undefined, 2.9, 3].map((knots) => positionOf(244e6, 1, 1, knots, NOW).isUnderWay)).toEqual([
-    false,
-    false,
-    false,
-    true,
-  ]);
+  expect(
+    [102.3, undefined, 2.9, 3].map(
+      (speedKnots) => positionOf({ mmsi: 244e6, latitude: 1, longitude: 1, speedKnots, heardAtMs: NOW }).isUnderWay,
+    ),
+  ).toEqual([false, false, false, true]);
 });
 
 // Against a steady 100, the deviation is 10. Severities are LOW 1, ELEVATED 2 and HIGH 3.

@@ -24,3 +24,16 @@ export interface ListClimateAnomaliesResponse extends wire0.ListClimateAnomalies
 export type { ClimateAnomaly } from "../../wire/worldmon/climate/v1/climate.js";
 export type { ClimateAnomaly_Severity } from "../../wire/worldmon/climate/v1/climate.js";
 export type { ClimateAnomaly_Type } from "../../wire/worldmon/climate/v1/climate.js";
+/** Selects a place and a span of years. */
+export type GetTemperatureTrendRequest = {
+  /** Latitude in degrees. The place is rounded to the reanalysis's grid of 0.25 degrees. At least -90. At most 90. */
+  lat: number;
+  /** Longitude in degrees. At least -180. At most 180. */
+  lon: number;
+  /** The first year. At least 1979. Default `1979`. */
+  start_year?: number | undefined;
+  /** The last year. Unset is the latest whole one. At least 1979. */
+  end_year?: number | undefined;
+};
+export type { GetTemperatureTrendResponse } from "../../wire/worldmon/climate/v1/climate.js";
+export type { YearlyTemperature } from "../../wire/worldmon/climate/v1/climate.js";

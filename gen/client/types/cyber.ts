@@ -31,6 +31,30 @@ export interface ListCyberThreatsResponse extends wire0.ListCyberThreatsResponse
 }
 export type { CyberThreat } from "../../wire/worldmon/cyber/v1/cyber.js";
 export type { CyberThreat_LocationPrecision } from "../../wire/worldmon/cyber/v1/cyber.js";
+/** Selects vulnerabilities. Keep the filters unchanged while following a cursor. */
+export type ListVulnerabilitiesRequest = {
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+  /** One CVE, in any case. One that is not in CISA's catalogue is looked up in NVD, unless another filter is set. */
+  id?: string | undefined;
+  /** Text that the vendor's name contains, in any case. */
+  vendor?: string | undefined;
+  /** Text that the product's name contains, in any case. */
+  product?: string | undefined;
+  /** Start of the range, inclusive, in Unix epoch milliseconds. A vulnerability matches when the UTC day on which CISA added it overlaps the range. Unset is no limit. */
+  start?: number | undefined;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
+  end?: number | undefined;
+};
+/** A page of vulnerabilities. */
+export interface ListVulnerabilitiesResponse extends wire0.ListVulnerabilitiesResponse {
+  pagination: NonNullable<wire0.ListVulnerabilitiesResponse["pagination"]>;
+}
+export type { Vulnerability } from "../../wire/worldmon/cyber/v1/cyber.js";
+export type { CvssScore } from "../../wire/worldmon/cyber/v1/cyber.js";
+export type { EpssScore } from "../../wire/worldmon/cyber/v1/cyber.js";
 export type { CyberThreatType } from "../../wire/worldmon/cyber/v1/cyber.js";
 export type { CyberThreatSource } from "../../wire/worldmon/cyber/v1/cyber.js";
 export type { CyberThreatIndicatorType } from "../../wire/worldmon/cyber/v1/cyber.js";

@@ -45,5 +45,27 @@ export interface ListNavigationalWarningsResponse extends wire0.ListNavigational
 export type { NavigationalWarning } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { NavigationalWarning_Category } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { NavigationalWarning_Severity } from "../../wire/worldmon/maritime/v1/maritime.js";
+/** Selects vessels. Keep the filters unchanged while following a cursor. */
+export type ListVesselsRequest = {
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+  /** Only these vessels, by their nine-digit Maritime Mobile Service Identity. At most 100 items. */
+  mmsi?: ReadonlyArray<string> | undefined;
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+};
+/** A page of vessels. */
+export interface ListVesselsResponse extends wire0.ListVesselsResponse {
+  pagination: NonNullable<wire0.ListVesselsResponse["pagination"]>;
+}
+export type { Vessel } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { AisDisruptionType } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { AisDisruptionSeverity } from "../../wire/worldmon/maritime/v1/maritime.js";

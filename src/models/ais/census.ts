@@ -2,7 +2,7 @@ import { addTo } from "../../base/maps.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, MINUTE_MS } from "../../base/time.js";
 import { cellOf, chokepointAt } from "./cells.js";
-import type { VesselPosition } from "./vessel-table.js";
+import type { VesselPosition } from "./position.js";
 
 /** A vessel heard within this time is present. Even one at anchor reports every 3 minutes. */
 export const PRESENT_MS = 30 * MINUTE_MS;

@@ -21,6 +21,8 @@ export interface VesselTraffic {
   disruptions: AisDisruption[];
   /** What is not compared yet, and why. */
   note: string | undefined;
+  /** The vessels present, as `PositionRows` ordered by MMSI. Copies that version 0.1.0 stored lack them. */
+  positions?: Uint8Array;
 }
 
 const ZONE_WIDTH = 6;

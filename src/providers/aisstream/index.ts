@@ -3,8 +3,8 @@ import { credential } from "../../base/settings.js";
 import { DAY_MS, MINUTE_MS, parseUtc } from "../../base/time.js";
 import type { Frame, Stream } from "../../feeds/stream.js";
 import { baselineCodec, emptyBaseline, type TrafficBaseline } from "../../models/ais/baseline.js";
+import { positionOf, type VesselPosition } from "../../models/ais/position.js";
 import type { VesselTraffic } from "../../models/ais/traffic.js";
-import { positionOf, type VesselPosition } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -48,13 +48,16 @@ interface Report {
 
 const Envelope = z.union([z.object({ MessageType: z.string() }), z.object({ error: z.string() })]);
 const Position = z.object({
-  MetaData: z.object({ time_utc: z.string() }),
+  MetaData: z.object({ time_utc: z.string(), ShipName: z.string().nullish() }),
   Message: z.object({
     PositionReport: z.object({
       UserID: z.int(),
       Latitude: z.number(),
       Longitude: z.number(),
       Sog: z.number().nullish(),
+      Cog: z.number().nullish(),
+      TrueHeading: z.number().nullish(),
+      NavigationalStatus: z.int().nullish(),
       Valid: z.boolean().nullish(),
     }),
   }),
@@ -75,9 +78,19 @@ function readFrame(text: string, receivedAtMs: number): Frame<Report> {
     }
     if (envelope.MessageType !== "PositionReport") return { kind: "other" };
     const { MetaData, Message } = Position.parse(json);
-    const { UserID, Latitude, Longitude, Sog, Valid } = Message.PositionReport;
-    const position =
-      Valid === false ? undefined : positionOf(UserID, Latitude, Longitude, Sog ?? undefined, receivedAtMs);
+    const report = Message.PositionReport;
+    if (report.Valid === false) return { kind: "other" };
+    const position = positionOf({
+      mmsi: report.UserID,
+      latitude: report.Latitude,
+      longitude: report.Longitude,
+      heardAtMs: receivedAtMs,
+      name: MetaData.ShipName,
+      speedKnots: report.Sog,
+      courseDegrees: report.Cog,
+      headingDegrees: report.TrueHeading,
+      navigationalStatus: report.NavigationalStatus,
+    });
     return position ? { kind: "item", item: { position, timeUtc: MetaData.time_utc } } : { kind: "other" };
   } catch {
     return { kind: "unreadable" };

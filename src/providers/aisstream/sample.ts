@@ -2,7 +2,7 @@ import { DAY_MS, isoSecond, MINUTE_MS } from "../../base/time.js";
 import type { StreamSample } from "../../feeds/stream.js";
 import { emptyBaseline, SAMPLES_NEEDED, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
 import { takeCensus } from "../../models/ais/census.js";
-import type { VesselPosition } from "../../models/ais/vessel-table.js";
+import type { VesselPosition } from "../../models/ais/position.js";
 import { isSpell } from "../../sandbox/sample.js";
 import { fleet, QUEUE_AT_PANAMA, QUEUE_AT_SUEZ, SILENT_AT_HORMUZ, WORLD } from "../../sandbox/vessels.js";
 

@@ -5,9 +5,10 @@ import type { ArchivedState } from "../../feeds/archived-state.js";
 import { defineFeed } from "../../feeds/feed.js";
 import { maybeNumber, newest, readRecords } from "../../feeds/records.js";
 import { baselineCodec, emptyBaseline, type TrafficBaseline, updateBaseline } from "../../models/ais/baseline.js";
-import { DARK_MS, takeCensus } from "../../models/ais/census.js";
+import { DARK_MS, PRESENT_MS, takeCensus } from "../../models/ais/census.js";
+import { positionOf, type VesselPosition } from "../../models/ais/position.js";
 import { trafficOf, type VesselTraffic } from "../../models/ais/traffic.js";
-import { positionOf, type VesselPosition } from "../../models/ais/vessel-table.js";
+import { VesselTable } from "../../models/ais/vessel-table.js";
 import { Failure } from "../../upstream/failure.js";
 import { defineProvider, type Endpoint } from "../../upstream/provider.js";
 import type { ProviderModule } from "../module.js";
@@ -35,12 +36,33 @@ const Feature = z.object({
   mmsi: z.int(),
   geometry: z.object({ coordinates: z.tuple([z.number(), z.number()], z.number()) }),
   // `timestamp` is only the second of the minute.
-  properties: z.object({ timestampExternal: z.int().positive(), sog: maybeNumber }),
+  properties: z.object({
+    timestampExternal: z.int().positive(),
+    sog: maybeNumber,
+    cog: maybeNumber,
+    heading: maybeNumber,
+    navStat: maybeNumber,
+  }),
 });
 
 function toPosition({ mmsi, geometry, properties }: z.infer<typeof Feature>): VesselPosition | undefined {
   const [longitude, latitude] = geometry.coordinates;
-  return positionOf(mmsi, latitude, longitude, properties.sog, properties.timestampExternal);
+  return positionOf({
+    mmsi,
+    latitude,
+    longitude,
+    heardAtMs: properties.timestampExternal,
+    speedKnots: properties.sog,
+    courseDegrees: properties.cog,
+    headingDegrees: properties.heading,
+    navigationalStatus: properties.navStat,
+  });
+}
+
+function presentAt(atMs: number, positions: readonly VesselPosition[]): Promise<Uint8Array> {
+  const table = new VesselTable(positions.length);
+  for (const position of positions) table.put(position);
+  return table.heardSince(atMs - PRESENT_MS);
 }
 
 const archivedBaseline: ArchivedState<TrafficBaseline> = {
@@ -71,11 +93,11 @@ export const balticTraffic = defineFeed<null, { traffic: VesselTraffic }>({
     const census = await takeCensus(positions, isFrozen ? dataAtMs : io.nowMs, isFrozen ? DARK_MS - 1 : DAY_MS);
     const baseline = await io.updateState(archivedBaseline, (before) => updateBaseline(before, census));
     return {
-      value: { traffic: trafficOf(census, baseline) },
+      value: { traffic: { ...trafficOf(census, baseline), positions: await presentAt(census.atMs, positions) } },
       read,
       dropped,
       dataAtMs,
-      note: "It covers the northern Baltic only (about 57 to 66 N, 17 to 31 E), without fishing vessels. Elsewhere, no zone means no coverage",
+      note: "It covers the northern Baltic only (about 57 to 66 N, 17 to 31 E), without fishing vessels. Elsewhere, an empty answer means no coverage",
       partial: isFrozen ? `No position has arrived since ${isoSecond(dataAtMs)}` : undefined,
     };
   },

@@ -6,9 +6,10 @@ import { zonesIn } from "../../models/ais/traffic.js";
 import { ngaMsi } from "../../providers/nga-msi/index.js";
 import { SERIES_FILES } from "../../providers/nga-msi/memorandum.js";
 import { defineDomain } from "../../request/domain.js";
+import { listVessels } from "./vessels.js";
 
 export const maritime = defineDomain(MaritimeServiceRoutes, {
-  providers: { getVesselSnapshot: vesselProviders, listNavigationalWarnings: [ngaMsi] },
+  providers: { getVesselSnapshot: vesselProviders, listNavigationalWarnings: [ngaMsi], listVessels: vesselProviders },
   identifiers: [
     {
       name: "warning-series",
@@ -18,6 +19,8 @@ export const maritime = defineDomain(MaritimeServiceRoutes, {
     },
   ],
   create: () => ({
+    listVessels,
+
     async getVesselSnapshot(request, context) {
       const box = boxOf(request);
       const { traffic, provider } = await readVesselTraffic(context, box);

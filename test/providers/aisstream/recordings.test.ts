@@ -20,7 +20,23 @@ describeRecordings("aisstream", () => {
     stream.clock.advance({ seconds: 5 });
     await stream.send(lines);
     const { snapshot, sources } = await ok(SNAPSHOT);
+    const { vessels } = await ok("maritime/list-vessels", { mmsi: [319290700, 244810900] });
 
+    expect(vessels).toMatchObject([
+      {
+        name: "KOSTRA 2",
+        location: { latitude: 51.935788, longitude: 4.0606 },
+        speed_knots: 0.1,
+        course_degrees: 145.3,
+      },
+      {
+        name: "BABBO",
+        location: { latitude: 26.09834, longitude: -80.167333 },
+        heading_degrees: 35,
+        navigational_status: 5,
+      },
+    ]);
+    expect(vessels[0]).not.toHaveProperty("heading_degrees");
     expect(reports).toHaveLength(53);
     expect(snapshot.density_zones.reduce((total, zone) => total + zone.vessel_count, 0)).toBe(
       new Set(reports.map(({ MetaData }) => MetaData.MMSI)).size,

@@ -29,4 +29,22 @@ describeRecordings("digitraffic", () => {
       "digitraffic-user": expect.stringMatching(/^worldmon\/\d/),
     });
   });
+
+  test("lists a ship as published, without the course that is not available", async () => {
+    const { ok, upstream } = await startApi({ now: "2026-08-19T22:42:53Z" });
+    upstream.answer("digitraffic", recording("digitraffic", "locations.json"));
+
+    expect((await ok("maritime/list-vessels", { mmsi: 230992610 })).vessels).toEqual([
+      {
+        mmsi: "230992610",
+        name: "",
+        location: { latitude: 60.432413, longitude: 22.216732 },
+        heard_at: 1787179287522,
+        speed_knots: 0,
+        heading_degrees: 143,
+        navigational_status: 5,
+        provider: "digitraffic",
+      },
+    ]);
+  });
 });

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/maritime/v1/maritime.proto.
  */
 export const file_worldmon_maritime_v1_maritime: GenFile = /*@__PURE__*/
-  fileDesc("CiN3b3JsZG1vbi9tYXJpdGltZS92MS9tYXJpdGltZS5wcm90bxIUd29ybGRtb24ubWFyaXRpbWUudjEizgEKGEdldFZlc3NlbFNuYXBzaG90UmVxdWVzdBIvCgZuZV9sYXQYASABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAIgASgBSAGIAQESKwoGc3dfbGF0GAMgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAQgASgBSAOIAQFCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiJ+ChlHZXRWZXNzZWxTbmFwc2hvdFJlc3BvbnNlEjYKCHNuYXBzaG90GAEgASgLMiQud29ybGRtb24ubWFyaXRpbWUudjEuVmVzc2VsU25hcHNob3QSKQoHc291cmNlcxgCIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIqYBCg5WZXNzZWxTbmFwc2hvdBIdCgtzbmFwc2hvdF9hdBgBIAEoA0II2PMYAejzGAESOwoNZGVuc2l0eV96b25lcxgCIAMoCzIkLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0RlbnNpdHlab25lEjgKC2Rpc3J1cHRpb25zGAMgAygLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbiLpAQoOQWlzRGVuc2l0eVpvbmUSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIyCghsb2NhdGlvbhgDIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSEQoJaW50ZW5zaXR5GAQgASgBEhYKCWRlbHRhX3BjdBgFIAEoAUgAiAEBEhoKDXNoaXBzX3Blcl9kYXkYBiABKAVIAYgBARIMCgRub3RlGAcgASgJEhQKDHZlc3NlbF9jb3VudBgIIAEoBUIMCgpfZGVsdGFfcGN0QhAKDl9zaGlwc19wZXJfZGF5IvQCCg1BaXNEaXNydXB0aW9uEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSNQoEdHlwZRgDIAEoDjInLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25UeXBlEjIKCGxvY2F0aW9uGAQgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxI9CghzZXZlcml0eRgFIAEoDjIrLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25TZXZlcml0eRIXCgpjaGFuZ2VfcGN0GAYgASgBSACIAQESFAoMd2luZG93X2hvdXJzGAcgASgFEhcKCmRhcmtfc2hpcHMYCCABKAVIAYgBARIUCgx2ZXNzZWxfY291bnQYCSABKAUSDgoGcmVnaW9uGAogASgJEhMKC2Rlc2NyaXB0aW9uGAsgASgJQg0KC19jaGFuZ2VfcGN0Qg0KC19kYXJrX3NoaXBzItkDCh9MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXF1ZXN0EjIKCXBhZ2Vfc2l6ZRgBIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYAiABKAlCC9LzGAM4gBDw8xgBEgwKBGFyZWEYAyABKAkSLwoGbmVfbGF0GAQgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgAiAEBEhMKBm5lX2xvbhgFIAEoAUgBiAEBEisKBnN3X2xhdBgGIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgHIAEoAUgDiAEBEkgKDG1pbl9zZXZlcml0eRgIIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHkSRAoIY2F0ZWdvcnkYCSABKA4yMi53b3JsZG1vbi5tYXJpdGltZS52MS5OYXZpZ2F0aW9uYWxXYXJuaW5nLkNhdGVnb3J5EhMKC3dvcnN0X2ZpcnN0GAogASgIQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ixAEKIExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1Jlc3BvbnNlEjsKCHdhcm5pbmdzGAEgAygLMikud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZxI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIuEFChNOYXZpZ2F0aW9uYWxXYXJuaW5nEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSDAoEYXJlYRgEIAEoCRIyCghsb2NhdGlvbhgFIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSHAoJaXNzdWVkX2F0GAYgASgDQgTY8xgBSACIAQESHAoKZXhwaXJlc19hdBgHIAEoA0II2PMYAeDzGAESEQoJYXV0aG9yaXR5GAggASgJEkQKCGNhdGVnb3J5GAkgASgOMjIud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZy5DYXRlZ29yeRJJCghzZXZlcml0eRgKIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHlIAYgBARIQCghnZW9tZXRyeRgLIAEoCSL5AQoIQ2F0ZWdvcnkSGAoUQ0FURUdPUllfVU5TUEVDSUZJRUQQABIJCgVNSU5FUxABEgwKCFNFQ1VSSVRZEAISDAoIRElTVFJFU1MQAxIMCghNSUxJVEFSWRAEEgkKBVNQQUNFEAUSEAoMSU5URVJGRVJFTkNFEAYSDwoLUkVTVFJJQ1RJT04QBxISCg5OQVRVUkFMX0hBWkFSRBAIEgoKBkFEUklGVBAJEg8KC09CU1RSVUNUSU9OEAoSCQoFV09SS1MQCxIVChFBSURfVE9fTkFWSUdBVElPThAMEhIKDkNPTU1VTklDQVRJT05TEA0SCQoFT1RIRVIQDiJWCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEgkKBU1JTk9SEAESDAoITU9ERVJBVEUQAhIKCgZTRVZFUkUQAxILCgdFWFRSRU1FEARCDAoKX2lzc3VlZF9hdEILCglfc2V2ZXJpdHkqigEKEUFpc0Rpc3J1cHRpb25UeXBlEiMKH0FJU19ESVNSVVBUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIhCh1BSVNfRElTUlVQVElPTl9UWVBFX0dBUF9TUElLRRABEi0KKUFJU19ESVNSVVBUSU9OX1RZUEVfQ0hPS0VQT0lOVF9DT05HRVNUSU9OEAIqqQEKFUFpc0Rpc3J1cHRpb25TZXZlcml0eRInCiNBSVNfRElTUlVQVElPTl9TRVZFUklUWV9VTlNQRUNJRklFRBAAEh8KG0FJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0xPVxABEiQKIEFJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0VMRVZBVEVEEAISIAocQUlTX0RJU1JVUFRJT05fU0VWRVJJVFlfSElHSBADMq4CCg9NYXJpdGltZVNlcnZpY2USgQEKEUdldFZlc3NlbFNuYXBzaG90Ei4ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXF1ZXN0Gi8ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXNwb25zZSILkAIByvMYBAgBEAUSlgEKGExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5ncxI1LndvcmxkbW9uLm1hcml0aW1lLnYxLkxpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1JlcXVlc3QaNi53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXNwb25zZSILkAIByvMYBAgBEANiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiN3b3JsZG1vbi9tYXJpdGltZS92MS9tYXJpdGltZS5wcm90bxIUd29ybGRtb24ubWFyaXRpbWUudjEizgEKGEdldFZlc3NlbFNuYXBzaG90UmVxdWVzdBIvCgZuZV9sYXQYASABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAIgASgBSAGIAQESKwoGc3dfbGF0GAMgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAQgASgBSAOIAQFCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiJ+ChlHZXRWZXNzZWxTbmFwc2hvdFJlc3BvbnNlEjYKCHNuYXBzaG90GAEgASgLMiQud29ybGRtb24ubWFyaXRpbWUudjEuVmVzc2VsU25hcHNob3QSKQoHc291cmNlcxgCIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIqYBCg5WZXNzZWxTbmFwc2hvdBIdCgtzbmFwc2hvdF9hdBgBIAEoA0II2PMYAejzGAESOwoNZGVuc2l0eV96b25lcxgCIAMoCzIkLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0RlbnNpdHlab25lEjgKC2Rpc3J1cHRpb25zGAMgAygLMiMud29ybGRtb24ubWFyaXRpbWUudjEuQWlzRGlzcnVwdGlvbiLpAQoOQWlzRGVuc2l0eVpvbmUSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIyCghsb2NhdGlvbhgDIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSEQoJaW50ZW5zaXR5GAQgASgBEhYKCWRlbHRhX3BjdBgFIAEoAUgAiAEBEhoKDXNoaXBzX3Blcl9kYXkYBiABKAVIAYgBARIMCgRub3RlGAcgASgJEhQKDHZlc3NlbF9jb3VudBgIIAEoBUIMCgpfZGVsdGFfcGN0QhAKDl9zaGlwc19wZXJfZGF5IvQCCg1BaXNEaXNydXB0aW9uEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSNQoEdHlwZRgDIAEoDjInLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25UeXBlEjIKCGxvY2F0aW9uGAQgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxI9CghzZXZlcml0eRgFIAEoDjIrLndvcmxkbW9uLm1hcml0aW1lLnYxLkFpc0Rpc3J1cHRpb25TZXZlcml0eRIXCgpjaGFuZ2VfcGN0GAYgASgBSACIAQESFAoMd2luZG93X2hvdXJzGAcgASgFEhcKCmRhcmtfc2hpcHMYCCABKAVIAYgBARIUCgx2ZXNzZWxfY291bnQYCSABKAUSDgoGcmVnaW9uGAogASgJEhMKC2Rlc2NyaXB0aW9uGAsgASgJQg0KC19jaGFuZ2VfcGN0Qg0KC19kYXJrX3NoaXBzItkDCh9MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXF1ZXN0EjIKCXBhZ2Vfc2l6ZRgBIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYAiABKAlCC9LzGAM4gBDw8xgBEgwKBGFyZWEYAyABKAkSLwoGbmVfbGF0GAQgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgAiAEBEhMKBm5lX2xvbhgFIAEoAUgBiAEBEisKBnN3X2xhdBgGIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgHIAEoAUgDiAEBEkgKDG1pbl9zZXZlcml0eRgIIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHkSRAoIY2F0ZWdvcnkYCSABKA4yMi53b3JsZG1vbi5tYXJpdGltZS52MS5OYXZpZ2F0aW9uYWxXYXJuaW5nLkNhdGVnb3J5EhMKC3dvcnN0X2ZpcnN0GAogASgIQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ixAEKIExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1Jlc3BvbnNlEjsKCHdhcm5pbmdzGAEgAygLMikud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZxI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIuEFChNOYXZpZ2F0aW9uYWxXYXJuaW5nEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEgwKBHRleHQYAyABKAkSDAoEYXJlYRgEIAEoCRIyCghsb2NhdGlvbhgFIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSHAoJaXNzdWVkX2F0GAYgASgDQgTY8xgBSACIAQESHAoKZXhwaXJlc19hdBgHIAEoA0II2PMYAeDzGAESEQoJYXV0aG9yaXR5GAggASgJEkQKCGNhdGVnb3J5GAkgASgOMjIud29ybGRtb24ubWFyaXRpbWUudjEuTmF2aWdhdGlvbmFsV2FybmluZy5DYXRlZ29yeRJJCghzZXZlcml0eRgKIAEoDjIyLndvcmxkbW9uLm1hcml0aW1lLnYxLk5hdmlnYXRpb25hbFdhcm5pbmcuU2V2ZXJpdHlIAYgBARIQCghnZW9tZXRyeRgLIAEoCSL5AQoIQ2F0ZWdvcnkSGAoUQ0FURUdPUllfVU5TUEVDSUZJRUQQABIJCgVNSU5FUxABEgwKCFNFQ1VSSVRZEAISDAoIRElTVFJFU1MQAxIMCghNSUxJVEFSWRAEEgkKBVNQQUNFEAUSEAoMSU5URVJGRVJFTkNFEAYSDwoLUkVTVFJJQ1RJT04QBxISCg5OQVRVUkFMX0hBWkFSRBAIEgoKBkFEUklGVBAJEg8KC09CU1RSVUNUSU9OEAoSCQoFV09SS1MQCxIVChFBSURfVE9fTkFWSUdBVElPThAMEhIKDkNPTU1VTklDQVRJT05TEA0SCQoFT1RIRVIQDiJWCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEgkKBU1JTk9SEAESDAoITU9ERVJBVEUQAhIKCgZTRVZFUkUQAxILCgdFWFRSRU1FEARCDAoKX2lzc3VlZF9hdEILCglfc2V2ZXJpdHkiuQIKEkxpc3RWZXNzZWxzUmVxdWVzdBIyCglwYWdlX3NpemUYASABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAIgASgJQgvS8xgDOIAQ8PMYARIeCgRtbXNpGAMgAygJQhDS8xgMMGRCCFswLTldezl9Ei8KBm5lX2xhdBgEIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAIgBARITCgZuZV9sb24YBSABKAFIAYgBARIrCgZzd19sYXQYBiABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIAogBARITCgZzd19sb24YByABKAFIA4gBAUIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIqkBChNMaXN0VmVzc2Vsc1Jlc3BvbnNlEi0KB3Zlc3NlbHMYASADKAsyHC53b3JsZG1vbi5tYXJpdGltZS52MS5WZXNzZWwSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLIAgoGVmVzc2VsEgwKBG1tc2kYASABKAkSDAoEbmFtZRgCIAEoCRIyCghsb2NhdGlvbhgDIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSFgoIaGVhcmRfYXQYBCABKANCBNjzGAESGAoLc3BlZWRfa25vdHMYBSABKAFIAIgBARIbCg5jb3Vyc2VfZGVncmVlcxgGIAEoAUgBiAEBEhwKD2hlYWRpbmdfZGVncmVlcxgHIAEoAUgCiAEBEiAKE25hdmlnYXRpb25hbF9zdGF0dXMYCCABKAVIA4gBARIQCghwcm92aWRlchgJIAEoCUIOCgxfc3BlZWRfa25vdHNCEQoPX2NvdXJzZV9kZWdyZWVzQhIKEF9oZWFkaW5nX2RlZ3JlZXNCFgoUX25hdmlnYXRpb25hbF9zdGF0dXMqigEKEUFpc0Rpc3J1cHRpb25UeXBlEiMKH0FJU19ESVNSVVBUSU9OX1RZUEVfVU5TUEVDSUZJRUQQABIhCh1BSVNfRElTUlVQVElPTl9UWVBFX0dBUF9TUElLRRABEi0KKUFJU19ESVNSVVBUSU9OX1RZUEVfQ0hPS0VQT0lOVF9DT05HRVNUSU9OEAIqqQEKFUFpc0Rpc3J1cHRpb25TZXZlcml0eRInCiNBSVNfRElTUlVQVElPTl9TRVZFUklUWV9VTlNQRUNJRklFRBAAEh8KG0FJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0xPVxABEiQKIEFJU19ESVNSVVBUSU9OX1NFVkVSSVRZX0VMRVZBVEVEEAISIAocQUlTX0RJU1JVUFRJT05fU0VWRVJJVFlfSElHSBADMp8DCg9NYXJpdGltZVNlcnZpY2USgQEKEUdldFZlc3NlbFNuYXBzaG90Ei4ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXF1ZXN0Gi8ud29ybGRtb24ubWFyaXRpbWUudjEuR2V0VmVzc2VsU25hcHNob3RSZXNwb25zZSILkAIByvMYBAgBEAUSlgEKGExpc3ROYXZpZ2F0aW9uYWxXYXJuaW5ncxI1LndvcmxkbW9uLm1hcml0aW1lLnYxLkxpc3ROYXZpZ2F0aW9uYWxXYXJuaW5nc1JlcXVlc3QaNi53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0TmF2aWdhdGlvbmFsV2FybmluZ3NSZXNwb25zZSILkAIByvMYBAgBEAMSbwoLTGlzdFZlc3NlbHMSKC53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0VmVzc2Vsc1JlcXVlc3QaKS53b3JsZG1vbi5tYXJpdGltZS52MS5MaXN0VmVzc2Vsc1Jlc3BvbnNlIguQAgHK8xgECAEQBWIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects the zones and disruptions whose `location` is in a box.
@@ -86,7 +86,7 @@ export const GetVesselSnapshotResponseSchema: GenMessage<GetVesselSnapshotRespon
   messageDesc(file_worldmon_maritime_v1_maritime, 1);
 
 /**
- * Ship traffic, summed up. Single vessels are not listed.
+ * Ship traffic, summed up. `ListVessels` gives single vessels.
  *
  * @generated from message worldmon.maritime.v1.VesselSnapshot
  */
@@ -651,6 +651,181 @@ export const NavigationalWarning_SeveritySchema: GenEnum<NavigationalWarning_Sev
   enumDesc(file_worldmon_maritime_v1_maritime, 7, 1);
 
 /**
+ * Selects vessels. Keep the filters unchanged while following a cursor.
+ *
+ * @generated from message worldmon.maritime.v1.ListVesselsRequest
+ */
+export type ListVesselsRequest = Message<"worldmon.maritime.v1.ListVesselsRequest"> & {
+  /**
+   * Maximum number of records in a page.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * The previous page's `pagination.cursor`.
+   *
+   * @generated from field: string cursor = 2;
+   */
+  cursor: string;
+
+  /**
+   * Only these vessels, by their nine-digit Maritime Mobile Service Identity.
+   *
+   * @generated from field: repeated string mmsi = 3;
+   */
+  mmsi: string[];
+
+  /**
+   * North edge of the box, in degrees. Give all four edges, or none for the world.
+   *
+   * @generated from field: optional double ne_lat = 4;
+   */
+  neLat?: number | undefined;
+
+  /**
+   * East edge of the box. Longitudes wrap.
+   *
+   * @generated from field: optional double ne_lon = 5;
+   */
+  neLon?: number | undefined;
+
+  /**
+   * South edge of the box.
+   *
+   * @generated from field: optional double sw_lat = 6;
+   */
+  swLat?: number | undefined;
+
+  /**
+   * West edge of the box. Greater than the east edge when the box crosses 180 degrees.
+   *
+   * @generated from field: optional double sw_lon = 7;
+   */
+  swLon?: number | undefined;
+};
+
+/**
+ * Describes the message worldmon.maritime.v1.ListVesselsRequest.
+ * Use `create(ListVesselsRequestSchema)` to create a new message.
+ */
+export const ListVesselsRequestSchema: GenMessage<ListVesselsRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_maritime_v1_maritime, 8);
+
+/**
+ * A page of vessels.
+ *
+ * @generated from message worldmon.maritime.v1.ListVesselsResponse
+ */
+export type ListVesselsResponse = Message<"worldmon.maritime.v1.ListVesselsResponse"> & {
+  /**
+   * Ordered by MMSI.
+   *
+   * @generated from field: repeated worldmon.maritime.v1.Vessel vessels = 1;
+   */
+  vessels: Vessel[];
+
+  /**
+   * The cursor for the next page.
+   *
+   * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
+   */
+  pagination?: PaginationResponse | undefined;
+
+  /**
+   * Where the data comes from, and which waters it covers.
+   *
+   * @generated from field: repeated worldmon.core.v1.Source sources = 3;
+   */
+  sources: Source[];
+};
+
+/**
+ * Describes the message worldmon.maritime.v1.ListVesselsResponse.
+ * Use `create(ListVesselsResponseSchema)` to create a new message.
+ */
+export const ListVesselsResponseSchema: GenMessage<ListVesselsResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_maritime_v1_maritime, 9);
+
+/**
+ * A vessel's last AIS report. Vessels report on themselves, so any of it can be wrong.
+ *
+ * @generated from message worldmon.maritime.v1.Vessel
+ */
+export type Vessel = Message<"worldmon.maritime.v1.Vessel"> & {
+  /**
+   * Its Maritime Mobile Service Identity.
+   *
+   * @generated from field: string mmsi = 1;
+   */
+  mmsi: string;
+
+  /**
+   * Empty unless AISStream gives it.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * Where it was.
+   *
+   * @generated from field: worldmon.core.v1.GeoCoordinates location = 3;
+   */
+  location?: GeoCoordinates | undefined;
+
+  /**
+   * When the report was received, in Unix epoch milliseconds: by Digitraffic, or from AISStream by this server.
+   *
+   * @generated from field: int64 heard_at = 4;
+   */
+  heardAt: bigint;
+
+  /**
+   * Speed over ground, in knots.
+   *
+   * @generated from field: optional double speed_knots = 5;
+   */
+  speedKnots?: number | undefined;
+
+  /**
+   * Course over ground, in degrees from true north.
+   *
+   * @generated from field: optional double course_degrees = 6;
+   */
+  courseDegrees?: number | undefined;
+
+  /**
+   * Where the bow points, in degrees from true north.
+   *
+   * @generated from field: optional double heading_degrees = 7;
+   */
+  headingDegrees?: number | undefined;
+
+  /**
+   * The AIS navigational status that the crew has set, such as 0 under way, 1 at anchor, 2 not under command or 5 moored.
+   *
+   * @generated from field: optional int32 navigational_status = 8;
+   */
+  navigationalStatus?: number | undefined;
+
+  /**
+   * The id of the provider whose position this is.
+   *
+   * @generated from field: string provider = 9;
+   */
+  provider: string;
+};
+
+/**
+ * Describes the message worldmon.maritime.v1.Vessel.
+ * Use `create(VesselSchema)` to create a new message.
+ */
+export const VesselSchema: GenMessage<Vessel> = /*@__PURE__*/
+  messageDesc(file_worldmon_maritime_v1_maritime, 10);
+
+/**
  * The kind of an AIS disruption.
  *
  * @generated from enum worldmon.maritime.v1.AisDisruptionType
@@ -747,6 +922,17 @@ export const MaritimeService: GenService<{
     methodKind: "unary";
     input: typeof ListNavigationalWarningsRequestSchema;
     output: typeof ListNavigationalWarningsResponseSchema;
+  },
+  /**
+   * Lists the last position of each vessel heard in the 30 minutes before a provider's latest data, ordered by MMSI.
+   * With an AISStream key it covers the world's coasts; without one, the northern Baltic only.
+   *
+   * @generated from rpc worldmon.maritime.v1.MaritimeService.ListVessels
+   */
+  listVessels: {
+    methodKind: "unary";
+    input: typeof ListVesselsRequestSchema;
+    output: typeof ListVesselsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_maritime_v1_maritime, 0);

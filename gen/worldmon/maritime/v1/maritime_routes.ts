@@ -15,5 +15,6 @@ export const MaritimeServiceRoutes = {
   routes: {
     getVesselSnapshot: {"verb":"GET","path":"/api/maritime/v1/get-vessel-snapshot","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false,"perCaller":false},
     listNavigationalWarnings: {"verb":"GET","path":"/api/maritime/v1/list-navigational-warnings","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
+    listVessels: {"verb":"GET","path":"/api/maritime/v1/list-vessels","aliases":[],"cacheTier":"no-store","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

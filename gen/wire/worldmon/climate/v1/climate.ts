@@ -116,3 +116,54 @@ export namespace ClimateAnomaly_Type {
   export type DRY = typeof ClimateAnomaly_Type.DRY;
   export type MIXED = typeof ClimateAnomaly_Type.MIXED;
 }
+
+/** Selects a place and a span of years. */
+export interface GetTemperatureTrendRequest {
+  /** Latitude in degrees. The place is rounded to the reanalysis's grid of 0.25 degrees. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude in degrees. */
+  lon?:
+    | number
+    | undefined;
+  /** The first year. */
+  start_year: number;
+  /** The last year. Unset is the latest whole one. */
+  end_year?: number | undefined;
+}
+
+/** Yearly mean temperatures, and their trend. */
+export interface GetTemperatureTrendResponse {
+  /** Oldest first. A year that lacks more than 5 days is left out, and named in `sources`. */
+  points: YearlyTemperature[];
+  /** The least-squares slope, in degrees Celsius per decade. Unset with fewer than 10 years. */
+  trend_c_per_decade?:
+    | number
+    | undefined;
+  /**
+   * Half the width of the trend's 95 percent confidence interval, in the same unit. It allows for one year resembling
+   * the next, but not for errors of the reanalysis. Unset when the years are too few or too alike to tell.
+   */
+  uncertainty_c_per_decade?:
+    | number
+    | undefined;
+  /** The grid cell that Open-Meteo used. */
+  location?:
+    | GeoCoordinates
+    | undefined;
+  /** The height above sea level for which the temperatures hold, in metres. */
+  elevation_m?:
+    | number
+    | undefined;
+  /** Where the data comes from, and how fresh it is. */
+  sources: Source[];
+}
+
+/** One calendar year at one place. */
+export interface YearlyTemperature {
+  /** The year, in UTC. */
+  year: number;
+  /** The mean of its daily mean temperatures at 2 metres, in degrees Celsius. */
+  mean_temperature_c: number;
+}

@@ -211,3 +211,110 @@ export namespace CyberThreat_LocationPrecision {
   export type COUNTRY = typeof CyberThreat_LocationPrecision.COUNTRY;
   export type ADDRESS = typeof CyberThreat_LocationPrecision.ADDRESS;
 }
+
+/** Selects vulnerabilities. Keep the filters unchanged while following a cursor. */
+export interface ListVulnerabilitiesRequest {
+  /** Maximum number of records in a page. */
+  page_size: number;
+  /** The previous page's `pagination.cursor`. */
+  cursor: string;
+  /** One CVE, in any case. One that is not in CISA's catalogue is looked up in NVD, unless another filter is set. */
+  id: string;
+  /** Text that the vendor's name contains, in any case. */
+  vendor: string;
+  /** Text that the product's name contains, in any case. */
+  product: string;
+  /**
+   * Start of the range, inclusive, in Unix epoch milliseconds. A vulnerability matches when the UTC day on which CISA
+   * added it overlaps the range. Unset is no limit.
+   */
+  start?:
+    | number
+    | undefined;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
+  end?: number | undefined;
+}
+
+/** A page of vulnerabilities. */
+export interface ListVulnerabilitiesResponse {
+  /** The latest added first. */
+  vulnerabilities: Vulnerability[];
+  /** The cursor for the next page. */
+  pagination?:
+    | PaginationResponse
+    | undefined;
+  /** Where the data comes from, how fresh it is, and which scores are missing. */
+  sources: Source[];
+}
+
+/** One CVE. Vendor, product, name, action and the catalogue's dates are given only when it is `known_exploited`. */
+export interface Vulnerability {
+  /** The CVE, such as `CVE-2021-44228`. */
+  id: string;
+  /** It is in CISA's Known Exploited Vulnerabilities catalogue. False does not mean that nobody exploits it. */
+  known_exploited: boolean;
+  /** The vendor or project, in CISA's words. */
+  vendor: string;
+  /** The product, in CISA's words, with no versions. */
+  product: string;
+  /** CISA's title for it. */
+  name: string;
+  /** What it is, from CISA or else from NVD. */
+  description: string;
+  /** What CISA tells US federal agencies to do. */
+  required_action: string;
+  /** The day on which CISA added it, in Unix epoch milliseconds. Exploitation began earlier. */
+  added_at?:
+    | number
+    | undefined;
+  /** The deadline for US federal agencies, in Unix epoch milliseconds. */
+  due_at?:
+    | number
+    | undefined;
+  /** True when ransomware is known to use it. Otherwise unset, as CISA never says that none does. */
+  used_by_ransomware?:
+    | boolean
+    | undefined;
+  /** The kinds of weakness, such as `CWE-502`. */
+  cwes: string[];
+  /** When NVD published it, in Unix epoch milliseconds. */
+  published_at?:
+    | number
+    | undefined;
+  /** NVD's status, such as `Analyzed`, `Awaiting Analysis` or `Rejected`. Empty when unknown. */
+  nvd_status: string;
+  /** How severe it is. Unset when it has no score, or NVD cannot be had. */
+  cvss?:
+    | CvssScore
+    | undefined;
+  /** How likely it is to be exploited. Unset when it has no score, or EPSS cannot be had. */
+  epss?:
+    | EpssScore
+    | undefined;
+  /** Its page at NVD. */
+  url: string;
+}
+
+/** A CVSS base score. Of several, it is one of the newest version: NIST's own, else the primary one, else the highest. */
+export interface CvssScore {
+  /** 0 to 10. */
+  score: number;
+  /** `NONE`, `LOW`, `MEDIUM`, `HIGH` or `CRITICAL`, as published. Version 2.0 has no `CRITICAL`. */
+  severity: string;
+  /** Such as `3.1`. Scores of different versions are not comparable. */
+  version: string;
+  /** The vector from which the score is calculated. */
+  vector: string;
+  /** Who scored it, as NVD names them: `nvd@nist.gov`, another address or a UUID. */
+  source: string;
+}
+
+/** A forecast of FIRST's Exploit Prediction Scoring System. It is no severity. */
+export interface EpssScore {
+  /** The probability of exploitation in the next 30 days, 0 to 1. */
+  probability: number;
+  /** The share of all CVEs whose probability is the same or lower, 0 to 1. */
+  percentile: number;
+  /** The day of the forecast, in Unix epoch milliseconds. */
+  scored_at: number;
+}

@@ -74,7 +74,7 @@ export interface GetVesselSnapshotResponse {
   sources: Source[];
 }
 
-/** Ship traffic, summed up. Single vessels are not listed. */
+/** Ship traffic, summed up. `ListVessels` gives single vessels. */
 export interface VesselSnapshot {
   /** When the vessels were counted, in Unix epoch milliseconds. */
   snapshot_at: number;
@@ -300,4 +300,72 @@ export namespace NavigationalWarning_Severity {
   export type MODERATE = typeof NavigationalWarning_Severity.MODERATE;
   export type SEVERE = typeof NavigationalWarning_Severity.SEVERE;
   export type EXTREME = typeof NavigationalWarning_Severity.EXTREME;
+}
+
+/** Selects vessels. Keep the filters unchanged while following a cursor. */
+export interface ListVesselsRequest {
+  /** Maximum number of records in a page. */
+  page_size: number;
+  /** The previous page's `pagination.cursor`. */
+  cursor: string;
+  /** Only these vessels, by their nine-digit Maritime Mobile Service Identity. */
+  mmsi: string[];
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. */
+  ne_lat?:
+    | number
+    | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?:
+    | number
+    | undefined;
+  /** South edge of the box. */
+  sw_lat?:
+    | number
+    | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+}
+
+/** A page of vessels. */
+export interface ListVesselsResponse {
+  /** Ordered by MMSI. */
+  vessels: Vessel[];
+  /** The cursor for the next page. */
+  pagination?:
+    | PaginationResponse
+    | undefined;
+  /** Where the data comes from, and which waters it covers. */
+  sources: Source[];
+}
+
+/** A vessel's last AIS report. Vessels report on themselves, so any of it can be wrong. */
+export interface Vessel {
+  /** Its Maritime Mobile Service Identity. */
+  mmsi: string;
+  /** Empty unless AISStream gives it. */
+  name: string;
+  /** Where it was. */
+  location?:
+    | GeoCoordinates
+    | undefined;
+  /** When the report was received, in Unix epoch milliseconds: by Digitraffic, or from AISStream by this server. */
+  heard_at: number;
+  /** Speed over ground, in knots. */
+  speed_knots?:
+    | number
+    | undefined;
+  /** Course over ground, in degrees from true north. */
+  course_degrees?:
+    | number
+    | undefined;
+  /** Where the bow points, in degrees from true north. */
+  heading_degrees?:
+    | number
+    | undefined;
+  /** The AIS navigational status that the crew has set, such as 0 under way, 1 at anchor, 2 not under command or 5 moored. */
+  navigational_status?:
+    | number
+    | undefined;
+  /** The id of the provider whose position this is. */
+  provider: string;
 }
