@@ -1,9 +1,7 @@
 export default {
   "maritime/get-vessel-snapshot": {},
-  "maritime/list-vessels": {
-    changes: { mmsi: "200000002" },
-    given: { ne_lon: { sw_lon: -10 }, sw_lat: { ne_lat: 10 } },
-  },
+  // A page holds 100 vessels, so the edges must cut into the first of them.
+  "maritime/list-vessels": { changes: { mmsi: "200000002", sw_lat: 60, sw_lon: 22 } },
   "maritime/list-navigational-warnings": {
     changes: { area: "Persian Gulf", min_severity: "MODERATE", category: "WORKS", worst_first: true },
   },
