@@ -70,7 +70,9 @@ export function runOf(reply: Reply, before: LastRun | undefined, atMs: number): 
       return { ...rest, provider: id, failure: failure && { kind: failure.kind, message: failure.message } };
     }),
   );
-  const retryMs = report.empty ? RETRY_MS : Math.max(MINUTE_MS, source.everyMs / 6);
+  // A reply that stays partial is asked for less and less often, as each try downloads the parts that work.
+  const lastRetryMs = before && !before.isWhole ? before.dueAtMs - before.atMs : 0;
+  const retryMs = report.empty ? RETRY_MS : Math.max(MINUTE_MS, source.everyMs / 6, 2 * lastRetryMs);
   return {
     atMs,
     dueAtMs: atMs + (isWhole ? source.everyMs : Math.min(source.everyMs, retryMs)),
