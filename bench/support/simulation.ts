@@ -5,6 +5,9 @@ import { DAY_MS, MINUTE_MS, SECOND_MS } from "../../src/base/time.js";
 import { defaultTiming } from "../../src/base/timing.js";
 import type { Poll } from "./polls.js";
 
+/** These sources report themselves as incomplete until they have learned the usual traffic. */
+const LEARNING = /^(aisstream|digitraffic)-disruptions$/;
+
 export interface Simulation {
   environment: Record<string, string | undefined>;
   polls: readonly Poll[];
@@ -72,7 +75,7 @@ export async function simulate({
       await app.feeds.idle();
     }
     for (const { labels, value } of (await app.ingestion.metrics.runs.get()).values)
-      if (labels.outcome === "incomplete" || labels.outcome === "failed")
+      if (labels.outcome === "failed" || (labels.outcome === "incomplete" && !LEARNING.test(String(labels.task))))
         shortfalls.set(`ingestion, ${labels.task} ${labels.outcome}`, value);
   } finally {
     await app.close();

@@ -54,7 +54,7 @@ test("a full disk is a clear 503, reads go on, and nothing is damaged", async ()
   expect(reply).toMatchObject({
     status: 503,
     error: "store_unavailable",
-    message: expect.stringMatching(/could not write \(.*disk.*Nothing was changed/),
+    message: expect.stringMatching(/^data\.db cannot be used \(.*disk.*Nothing was changed/),
   });
   expect(acknowledged).toBeGreaterThan(0);
   expect(await samples(full.url, "a")).toBe(acknowledged);

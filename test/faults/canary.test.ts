@@ -13,7 +13,8 @@ import { answerFromSamples } from "../support/samples.js";
 import { SNAPSHOT, startStream } from "../support/stream.js";
 import { FAULTS, spoil } from "./faults.js";
 
-const credentials = allSettings.filter(({ secret, name }) => secret && !/^WORLDMON_(REDIS_URL|API_KEYS)$/.test(name));
+// The server's own secrets, such as its database and mail addresses, are sent to no provider.
+const credentials = allSettings.filter(({ secret, name }) => secret && !/^WORLDMON_(\w+_URL|API_KEYS)$/.test(name));
 // The mark is at both ends, so that a piece of a canary is found too. The middle changes under every kind of escaping.
 const canaries = Object.fromEntries(
   credentials.map(({ name }, index) => [name, `zqzq${index}/+=&@${"0".repeat(24)}zqzq`]),

@@ -19,7 +19,7 @@ inBrowser("/docs lists every operation, loads nothing else, and is searchable by
   expect(await page.locator("article").count()).toBe(api.app.operations.length);
 
   await page.keyboard.press("/");
-  await page.keyboard.type("depth km epicentre");
+  await page.keyboard.type("seismology epicentre blasts");
   expect(await page.locator("article:visible h3").allTextContents()).toEqual(["list-earthquakes"]);
   expect(await page.locator("nav a:visible").allTextContents()).toEqual(["seismology", "list-earthquakes"]);
   expect([problems, requests]).toEqual([[], [`${api.url}/docs`]]);

@@ -14,6 +14,10 @@ function published({ id, properties, geometry }) {
     location: { latitude, longitude },
     occurred_at: properties.time,
     source_url: properties.url,
+    alert_level: properties.alert?.toUpperCase(),
+    mmi: properties.mmi || undefined,
+    tsunami_flag: properties.tsunami === 1,
+    magnitude_type: properties.magType?.toLowerCase(),
   };
 }
 
