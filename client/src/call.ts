@@ -1,4 +1,4 @@
-import { errorFromResponse, networkError, objectFromJson, WorldmonError } from "./errors.js";
+import { errorFromResponse, networkError, objectFromJson, requestIdOf, WorldmonError } from "./errors.js";
 import type { CallOptions, ClientOptions, Fields, Route } from "./operation.js";
 import { type Prepared, prepare, send } from "./request.js";
 import { backoffMs, LONGEST_WAIT_MS, pause } from "./waiting.js";
@@ -26,10 +26,14 @@ export async function call(client: ClientOptions, route: Route, fields: Fields, 
 async function tryOnce(client: ClientOptions, request: Prepared): Promise<Fields> {
   const response = await send(client, request);
   if (!response.ok) throw await errorFromResponse(response);
-  const reply = objectFromJson(await response.text());
+  const text = await response.text().catch((cause: unknown) => {
+    throw networkError(request.url, cause, response);
+  });
+  const reply = objectFromJson(text);
   if (!reply)
     throw new WorldmonError("bad_reply", "The reply is not a JSON object. Check baseUrl and any proxy.", {
       status: response.status,
+      requestId: requestIdOf(response),
     });
   return reply;
 }

@@ -1,6 +1,15 @@
 import { type Client, routes } from "../../gen/client/index.js";
 import { call, pages } from "./call.js";
-import type { CallOptions, ClientOptions, Fields, Route, UrlOptions, WatchOptions } from "./operation.js";
+import { follow } from "./follow.js";
+import type {
+  CallOptions,
+  ClientOptions,
+  Fields,
+  FollowOptions,
+  Route,
+  UrlOptions,
+  WatchOptions,
+} from "./operation.js";
 import { urlOf } from "./request.js";
 import { watch } from "./watch.js";
 
@@ -14,11 +23,16 @@ export function createClient(options: ClientOptions): Client {
 function operationOf(client: ClientOptions, route: Route): object {
   const operation = (fields: Fields = {}, options: CallOptions = {}) => call(client, route, fields, options);
   if (route.verb !== "GET") return operation;
+  const { logList } = route;
   return Object.assign(operation, {
     url: (fields: Fields = {}, { format, list }: UrlOptions = {}) =>
       urlOf(client, route, { ...fields, _format: format, _list: list }),
     pages: (fields: Fields = {}, options: CallOptions = {}) => pages(client, route, fields, options),
     watch: (fields: Fields = {}, options: WatchOptions = {}) => watch(client, route, fields, options),
+    ...(logList && {
+      follow: (fields: Fields = {}, options: FollowOptions<Fields> = {}) =>
+        follow(client, route, logList, fields, options),
+    }),
   });
 }
 

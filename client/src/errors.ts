@@ -14,16 +14,24 @@ export class WorldmonError extends Error {
   readonly status: number | undefined;
   /** How long the server asked to wait. */
   readonly retryAfterMs: number | undefined;
+  /** The reply's `X-Request-Id`, by which the server's log names the request. Undefined when no reply began. */
+  readonly requestId: string | undefined;
 
   constructor(
     code: ErrorCode,
     message: string,
-    details: { status?: number; retryAfterMs?: number | undefined; cause?: unknown } = {},
+    details: {
+      status?: number;
+      retryAfterMs?: number | undefined;
+      requestId?: string | undefined;
+      cause?: unknown;
+    } = {},
   ) {
     super(message, "cause" in details ? { cause: details.cause } : {});
     this.code = code;
     this.status = details.status;
     this.retryAfterMs = details.retryAfterMs;
+    this.requestId = details.requestId;
   }
 }
 
@@ -49,11 +57,15 @@ export function objectFromJson(text: string): Record<string, unknown> | undefine
   }
 }
 
+export function requestIdOf(response: Response | undefined): string | undefined {
+  return response?.headers.get("x-request-id") ?? undefined;
+}
+
 export async function errorFromResponse(response: Response): Promise<WorldmonError> {
   const { status, headers } = response;
   const wait = headers.get("retry-after") ?? "";
   const waitMs = /^\d+$/.test(wait) ? Number(wait) * 1000 : Math.max(0, Date.parse(wait) - Date.now());
-  const details = { status, retryAfterMs: Number.isNaN(waitMs) ? undefined : waitMs };
+  const details = { status, retryAfterMs: Number.isNaN(waitMs) ? undefined : waitMs, requestId: requestIdOf(response) };
   const text = await response.text().catch(() => "");
   return (
     errorFromJson(text, details) ??
@@ -61,12 +73,12 @@ export async function errorFromResponse(response: Response): Promise<WorldmonErr
   );
 }
 
-export function networkError(url: string, cause: unknown): WorldmonError {
+export function networkError(url: string, cause: unknown, response?: Response): WorldmonError {
   // Node's fetch says only "fetch failed", and keeps the reason in its own cause.
   const { message, code } = ((cause as Error | undefined)?.cause ?? cause ?? {}) as { message?: string; code?: string };
   return new WorldmonError(
     "network",
     `No reply from ${url.split("?")[0]}: ${message || code || "the connection failed"}`,
-    { cause },
+    { cause, requestId: requestIdOf(response) },
   );
 }

@@ -4,7 +4,9 @@ export { createClient } from "./client.js";
 export { type ErrorCode, WorldmonError } from "./errors.js";
 export type {
   CallOptions,
+  ChangeLogOperation,
   ClientOptions,
+  FollowOptions,
   GetOperation,
   Operation,
   PagedOperation,

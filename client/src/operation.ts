@@ -21,8 +21,16 @@ export interface CallOptions {
 }
 
 export interface WatchOptions extends CallOptions {
-  /** Hears of trouble that the watch outlives. The next good reply is then given even if it has not changed. */
+  /**
+   * Hears of trouble that the watch outlives. The next good reply is then given even if it has not changed.
+   * Without it, the first failure since a good reply goes to `console.warn`.
+   */
   onError?: ((error: WorldmonError) => void) | undefined;
+}
+
+export interface FollowOptions<Reply> extends WatchOptions {
+  /** Awaited once the loop has handled all of a page's records. Save `pagination.cursor` here, and read `sources`. */
+  onPage?: ((page: Reply) => unknown) | undefined;
 }
 
 export interface UrlOptions {
@@ -53,11 +61,18 @@ export interface PagedOperation<Request, Reply> extends GetOperation<Request, Re
   pages(...call: Arguments<Request, CallOptions>): AsyncGenerator<Reply, void>;
 }
 
+export interface ChangeLogOperation<Request, Reply, Item> extends PagedOperation<Request, Reply> {
+  /** Each record of the log once, in order, and then each new one. It reconnects as `watch` does, and keeps its place. */
+  follow(...call: Arguments<Request, FollowOptions<Reply>>): AsyncGenerator<Item, void>;
+}
+
 export interface Route {
   readonly verb: string;
   readonly path: string;
   /** It changes nothing, so it can be sent again. */
   readonly isRead: boolean;
+  /** For a change log, the reply's list of records. */
+  readonly logList?: string;
 }
 
 export type Fields = Readonly<Record<string, unknown>>;

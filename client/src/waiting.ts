@@ -20,3 +20,15 @@ export function pause(ms: number, signal: AbortSignal | undefined): Promise<void
     signal?.addEventListener("abort", done);
   });
 }
+
+/** Whether the work is still unsettled after that long. */
+export function outlasts(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, true);
+    const settled = (): void => {
+      clearTimeout(timer);
+      resolve(false);
+    };
+    work.then(settled, settled);
+  });
+}

@@ -73,6 +73,32 @@ test("an abort ends it quietly", async () => {
   expect(onError).not.toHaveBeenCalled();
 });
 
+test("a watch that waits for a connection says so, and takes it when it comes", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const response = new Response(reply("a"), { headers: { "content-type": "text/event-stream" } });
+  const fetch = vi.fn(() => new Promise((connected) => setTimeout(connected, 20_000, response)));
+  const onError = vi.fn();
+  const taken = take(1, watch({ baseUrl: "", fetch }, { onError }));
+  await vi.advanceTimersByTimeAsync(15_000);
+  expect(onError.mock.calls).toMatchObject([[{ code: "network", message: expect.stringContaining("no connection") }]]);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect([await taken, fetch.mock.calls.length]).toEqual([["a"], 1]);
+});
+
+test("with no onError, an outage is one warning on the console", async () => {
+  vi.useFakeTimers();
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => undefined);
+  onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
+  const fetch = vi.fn().mockRejectedValue(new Error("connection refused"));
+  const stop = new AbortController();
+  const taken = take(1, watch({ baseUrl: "", fetch }, { signal: stop.signal }));
+  await vi.advanceTimersByTimeAsync(10_000);
+  stop.abort();
+  expect([await taken, fetch.mock.calls.length > 3]).toEqual([[], true]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("connection refused")]]);
+});
+
 test("a connection that goes silent is replaced", async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());

@@ -148,7 +148,7 @@ describe("as a stream", () => {
       connection = new AbortController();
       return fetch(url, { ...init, signal: AbortSignal.any([init.signal, connection.signal]) });
     };
-    const route = { path: PATH, verb: "GET", isRead: true };
+    const route = { path: PATH, verb: "GET", isRead: true, logList: "changes" };
     const replies = watchWithClient(
       { baseUrl: api.url, fetch: breakable },
       route,

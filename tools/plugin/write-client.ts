@@ -1,7 +1,8 @@
-import type { DescMessage, DescMethod } from "@bufbuild/protobuf";
+import type { DescField, DescMessage, DescMethod } from "@bufbuild/protobuf";
 import type { Schema } from "@bufbuild/protoplugin";
 import { docComment } from "./comments.js";
 import { writeFile } from "./files.js";
+import { optionOf } from "./options.js";
 import { type Package, packageNameOf, packagesOf, typeNameOf, typesOf } from "./packages.js";
 import { requestDeclaration, requestType } from "./request-types.js";
 import { routeOf } from "./route.js";
@@ -19,7 +20,7 @@ export function writeClient(schema: Schema): void {
     packages.map(({ name }) => `export type * as ${name} from "./types/${name}.js";`),
   );
   writeFile(schema, "client/index.ts", [
-    'import type { GetOperation, Operation, PagedOperation, Route } from "../../client/src/operation.js";',
+    'import type { ChangeLogOperation, GetOperation, Operation, PagedOperation, Route } from "../../client/src/operation.js";',
     'import type * as types from "./types.js";',
     "",
     "/** Every operation, by domain. */",
@@ -51,9 +52,16 @@ const isPaged = (reply: DescMessage): boolean => reply.field.pagination?.fieldKi
 // Buf's lint gives every request this ending. Any other message keeps its name for its reply form.
 const isOnlyARequest = ({ name }: DescMessage): boolean => name.endsWith("Request");
 
+/** A change log's records are the first list of its reply. */
+function logListOf(schema: Schema, method: DescMethod): DescField | undefined {
+  if (optionOf(schema, method, "route").isChangeLog !== true) return undefined;
+  return method.output.fields.find(({ fieldKind }) => fieldKind === "list");
+}
+
 function routeLine(schema: Schema, method: DescMethod): string {
   const { verb, path, scope } = routeOf(schema, method);
-  return `    ${method.localName}: { verb: "${verb}", path: "${path}", isRead: ${verb === "GET" || scope === "read"} },`;
+  const list = logListOf(schema, method);
+  return `    ${method.localName}: { verb: "${verb}", path: "${path}", isRead: ${verb === "GET" || scope === "read"}${list ? `, logList: "${list.name}"` : ""} },`;
 }
 
 function operationType(schema: Schema, method: DescMethod): string {
@@ -62,7 +70,9 @@ function operationType(schema: Schema, method: DescMethod): string {
     routeOf(schema, method).verb !== "GET" ? "Operation" : isPaged(output) ? "PagedOperation" : "GetOperation";
   const named = (type: DescMessage): string => `types.${packageNameOf(type.file)}.${typeNameOf(type)}`;
   const isOwn = input.file.proto.package === parent.file.proto.package && isOnlyARequest(input);
-  return `${kind}<${isOwn ? named(input) : requestType(schema, input)}, ${named(output)}>`;
+  const types = `${isOwn ? named(input) : requestType(schema, input)}, ${named(output)}`;
+  const item = logListOf(schema, method)?.message;
+  return item ? `ChangeLogOperation<${types}, ${named(item)}>` : `${kind}<${types}>`;
 }
 
 function typeLines(schema: Schema, each: Package): string[] {
