@@ -1,6 +1,7 @@
 import { type DescMessage, type DescMethod, getOption } from "@bufbuild/protobuf";
 import { per_caller, route as routeOption } from "../../gen/worldmon/core/v1/options_pb.js";
 import { type Deps, type Domain, type Handler, operationName, type Route } from "../request/domain.js";
+import type { Identity, Scope } from "../request/identity.js";
 import type { Provider } from "../upstream/provider.js";
 import { type Fields, isSet, perDescriptor } from "./fields.js";
 
@@ -36,9 +37,26 @@ export function operationsOf(domain: Domain, deps: Deps): Operation[] {
   });
 }
 
+export function isModelOptional({ method }: Pick<Operation, "method">): boolean {
+  return getOption(method, routeOption).modelIsOptional;
+}
+
+/** The scope that this caller needs: `read` will do where the model is optional and they may not use one. */
+export function scopeFor(operation: Operation, { scopes }: Identity): Scope {
+  const { scope } = operation.route;
+  return scope === "ai" && !scopes.includes(scope) && isModelOptional(operation) ? "read" : scope;
+}
+
+/** Whether this caller is answered without the model that others get. */
+export function isWithoutModel(operation: Operation, identity: Identity): boolean {
+  return scopeFor(operation, identity) !== operation.route.scope;
+}
+
 /** Whether the answer depends on the caller, and so must not be shared. The request has passed its rules. */
-export function isPerCaller({ route, method }: Operation, request: Fields): boolean {
-  return route.perCaller || perCallerFields(method.input).some((field) => isSet(field, request[field.localName]));
+export function isPerCaller(operation: Operation, request: Fields, identity: Identity): boolean {
+  const { route, method } = operation;
+  if (route.perCaller || isWithoutModel(operation, identity)) return true;
+  return perCallerFields(method.input).some((field) => isSet(field, request[field.localName]));
 }
 
 const perCallerFields = perDescriptor(({ fields }: DescMessage) =>

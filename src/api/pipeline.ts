@@ -15,7 +15,7 @@ import type { Store } from "../store/store.js";
 import type { Secrets } from "../upstream/secrets.js";
 import type { Caller } from "./caller.js";
 import { type Fields, valueInRole } from "./fields.js";
-import { isPerCaller, type Operation } from "./operation.js";
+import { isPerCaller, isWithoutModel, type Operation } from "./operation.js";
 import { pagingOf } from "./paging.js";
 import { applyRules } from "./rules.js";
 
@@ -53,7 +53,7 @@ export class Pipeline {
       const request = bind();
       const { input } = operation.method;
       const itemErrors = applyRules(input, request);
-      const identity = isPerCaller(operation, request) ? caller.identity : undefined;
+      const identity = isPerCaller(operation, request, caller.identity) ? caller.identity : undefined;
       const allowance = new FetchAllowance(() => caller.authorizeFetch?.());
       const parts = {
         feeds,
@@ -62,6 +62,7 @@ export class Pipeline {
         nowMs: clock.now(),
         paging: pagingOf(cursors, operation, request, identity),
         caller: identity,
+        isWithoutModel: isWithoutModel(operation, caller.identity),
         itemErrors,
         header: caller.header,
         account: caller.account,

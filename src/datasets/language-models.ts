@@ -87,6 +87,7 @@ export class Models {
     form: Form,
     cacheOnly = false,
   ): Promise<ModelAnswer | Failure> {
+    if (context.parts.isWithoutModel) return new Failure("not_configured", "a model needs a key with the ai scope");
     const { settings } = this.deps;
     const { instructions, data, cacheForMs, maxTokens } = prompt;
     const askedOf = `${settings.get(SERVERS[tier].url)} ${settings.get(SERVERS[tier].model)}`;

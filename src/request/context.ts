@@ -30,6 +30,8 @@ export interface RequestContextParts {
   header(name: string): string | undefined;
   /** Set only when the answer is declared to depend on the caller. */
   readonly caller?: Identity | undefined;
+  /** The caller lacks the `ai` scope, on a route with `model_is_optional`. */
+  readonly isWithoutModel?: boolean;
   /** Why items of a `lenient_items` list are invalid, by path, such as `updates[2]`. Such an item arrives empty. */
   readonly itemErrors: ReadonlyMap<string, string>;
   /** Whose shares of the budgets this request takes from. Unset for the operator's commands and background work. */

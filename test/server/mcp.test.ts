@@ -81,8 +81,8 @@ test("a page too large for a model shrinks, and following the hints gives every 
 test("a list with no pages loses its middle and says how much, and the sources stay whole", () => {
   const countries = Array.from({ length: 1000 }, (_, index) => ({ name: String(index).padStart(100, ".") }));
   const sources = [{ provider: "unhcr", note: "n".repeat(3000) }];
-  const text = cutToFit(GetDisplacementSummaryResponseSchema, { summary: { countries }, sources });
-  const reply = JSON.parse(text);
+  const reply = cutToFit(GetDisplacementSummaryResponseSchema, { summary: { countries }, sources });
+  const text = JSON.stringify(reply);
   const kept = reply.summary.countries.filter(({ name }) => name);
   // A record takes 112 characters, so one more would not fit.
   expect(24_000 - text.length).toSatisfy((room) => room >= 0 && room < 112);

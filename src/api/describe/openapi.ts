@@ -2,6 +2,7 @@ import { DAY_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
 import { FORMATS, type Format, placeOf } from "../exports/formats.js";
 import { listsOf } from "../exports/lists.js";
+import { isModelOptional } from "../operation.js";
 import { actionOf, byDomain, commentOf, type Described, domainOf, idOf, readsQuery, summaryOf } from "./catalog.js";
 import { exampleOf } from "./inputs.js";
 import { ReplySchemas, requestSchema } from "./json-schema.js";
@@ -74,6 +75,7 @@ function operationOf(operation: Described, schemas: ReplySchemas): object {
     ...Object.fromEntries(formats.map((format) => [FORMATS[format].mediaType, textOf(format)])),
     ...(route.verb === "GET" && { "text/event-stream": { schema: { type: "string", description: EVENTS } } }),
   };
+  const scopes = isModelOptional(operation) ? [route.scope, "read"] : [route.scope];
   const inBody = route.errorsInBody ? " An invalid request is answered with status 200 and `error`." : "";
   return {
     operationId: idOf(operation),
@@ -82,7 +84,7 @@ function operationOf(operation: Described, schemas: ReplySchemas): object {
     description: commentOf(method) + inBody,
     ...(method.deprecated && { deprecated: true }),
     "x-cache-tier": route.cacheTier,
-    security: [{ apiKey: [route.scope] }, { bearer: [route.scope] }, {}],
+    security: [...scopes.flatMap((scope) => [{ apiKey: [scope] }, { bearer: [scope] }]), {}],
     ...(readsQuery(operation)
       ? { parameters: [...fields, ...exportParameters(operation, formats)] }
       : {

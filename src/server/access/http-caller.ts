@@ -1,5 +1,5 @@
 import type { Caller } from "../../api/caller.js";
-import type { Operation } from "../../api/operation.js";
+import { type Operation, scopeFor } from "../../api/operation.js";
 import { ApiError } from "../../base/errors.js";
 import { SECOND_MS } from "../../base/time.js";
 import type { Identity, Scope } from "../../request/identity.js";
@@ -50,10 +50,8 @@ export class HttpCaller implements Caller {
   readonly header = (name: string): string | undefined => this.exchange.request.headers[name]?.toString();
 
   authorize(operation: Operation): void | Promise<void> {
-    const {
-      name,
-      route: { scope },
-    } = operation;
+    const { name } = operation;
+    const scope = scopeFor(operation, this.identity);
     refuseCrossSite(operation, this.exchange);
     if (!this.identity.scopes.includes(scope)) {
       throw this.key
@@ -70,9 +68,9 @@ export class HttpCaller implements Caller {
     return this.policy.deps.settings.sandbox ? Promise.resolve() : this.charge(FETCHES);
   }
 
-  async authorizeUpdate({ route }: Operation): Promise<void> {
+  async authorizeUpdate(operation: Operation): Promise<void> {
     await this.charge(UPDATES);
-    await this.#chargeExtra(route.scope, true);
+    await this.#chargeExtra(scopeFor(operation, this.identity), true);
   }
 
   async isStillAdmitted(): Promise<boolean> {

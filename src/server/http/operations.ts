@@ -1,7 +1,7 @@
 import { accountOf, type Caller } from "../../api/caller.js";
 import { bindJson, bindQuery } from "../../api/json/binding.js";
 import { joinReply } from "../../api/json/wire.js";
-import type { Operation } from "../../api/operation.js";
+import { isWithoutModel, type Operation } from "../../api/operation.js";
 import type { Answer } from "../../api/pipeline.js";
 import { maxBodyBytesOf, sizeLimitsOf } from "../../api/request-size.js";
 import { ApiError, invalid } from "../../base/errors.js";
@@ -37,7 +37,7 @@ export class JsonOperations {
   serve(operation: Operation, exchange: Exchange, caller: Caller): void | Promise<void> {
     const format = formatOf(exchange);
     if (format === "json") {
-      const memoized = this.#memoized(operation, exchange);
+      const memoized = isWithoutModel(operation, caller.identity) ? undefined : this.#memoized(operation, exchange);
       return memoized ? memoized.send(exchange) : this.#compute(operation, exchange, caller);
     }
     if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");

@@ -1,4 +1,4 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Caller } from "../../api/caller.js";
 import { resolveTimes } from "../../api/describe/written-times.js";
 import type { Fields } from "../../api/fields.js";
@@ -7,7 +7,8 @@ import { encodeReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
 import type { ServerParts } from "../parts.js";
 import { cutToFit, MAX_REPLY_CHARACTERS, readable } from "./fit.js";
-import { parseJsonText } from "./json-text.js";
+import { parseArguments } from "./json-text.js";
+import { resultOf } from "./result.js";
 import { DEFAULT_PAGE_SIZE } from "./tools.js";
 
 export type ToolParts = Pick<ServerParts, "pipeline" | "clock">;
@@ -15,24 +16,17 @@ export type ToolParts = Pick<ServerParts, "pipeline" | "clock">;
 const WAS_CUT = "The reply was too large, so parts are left out where it says so. Narrow the request to see them.";
 const HAS_NOTHING = "There is no data to give, which does not mean that nothing happened. The reply says why.";
 
-/** A refusal is a result too, so that the model reads the cause and can correct its call. */
 export async function callTool(
   parts: ToolParts,
   operation: Operation,
-  given: Fields,
+  given: unknown,
   caller: Caller,
 ): Promise<CallToolResult> {
-  try {
-    await caller.authorize(operation);
-    const { input } = operation.method;
-    const json = parseJsonText(input, given);
-    refuseUnknownFields(input, json);
-    return await answerWithin(parts, operation, resolveTimes(input, json, parts.clock.now()), caller);
-  } catch (error) {
-    const { code, message, retryAfterMs } = parts.pipeline.toPublicError(error);
-    const wait = retryAfterMs ? ` Try again in ${Math.ceil(retryAfterMs / 1000)} s.` : "";
-    return resultOf([`${code}: ${message}${wait}`], true);
-  }
+  await caller.authorize(operation);
+  const { input } = operation.method;
+  const json = parseArguments(input, given);
+  refuseUnknownFields(input, json);
+  return answerWithin(parts, operation, resolveTimes(input, json, parts.clock.now()), caller);
 }
 
 async function answerWithin(
@@ -53,7 +47,8 @@ async function answerWithin(
   for (;;) {
     const answer = await pipeline.answer(operation, bind, caller);
     const reply = JSON.parse(encodeReply(output, answer.reply).toString()) as Fields;
-    const whole = JSON.stringify(readable(output, reply));
+    const shown = readable(output, reply);
+    const whole = JSON.stringify(shown);
     const fits = whole.length <= MAX_REPLY_CHARACTERS;
     // A page is asked for again, smaller: were it cut, its cursor would pass over the records left out.
     if (!fits && isPaged && pageSize > 1) {
@@ -64,11 +59,16 @@ async function answerWithin(
     const isEmpty = answer.health === "empty";
     // A cursor is tied to its filters, so a time such as now-24h must not move between pages.
     const purpose = has_more ? "There is more. For the next page" : "That is all so far. For later changes";
-    const next = cursor ? `${purpose}, call again with ${JSON.stringify({ ...json, cursor })}` : undefined;
-    return resultOf([fits ? whole : cutToFit(output, reply), !fits && WAS_CUT, isEmpty && HAS_NOTHING, next], isEmpty);
+    const next = cursor ? { ...json, cursor } : undefined;
+    const notes = [
+      !fits && WAS_CUT,
+      isEmpty && HAS_NOTHING,
+      next && `${purpose}, call again with ${JSON.stringify(next)}`,
+    ];
+    return resultOf(fits ? shown : cutToFit(output, reply), {
+      notes: notes.flatMap((note) => note || []),
+      next,
+      isError: isEmpty,
+    });
   }
-}
-
-function resultOf(texts: readonly (string | false | undefined)[], isError: boolean): CallToolResult {
-  return { content: texts.flatMap((text) => (text ? { type: "text" as const, text } : [])), isError };
 }

@@ -63,8 +63,8 @@ function leftOut(count: number, what: string): string {
   return `[${count} ${what} left out]`;
 }
 
-/** The reply as JSON, with its lists as long as the limit on its size allows. */
-export function cutToFit(message: DescMessage, reply: Fields): string {
+/** The readable reply, with its lists as long as the limit on its size allows. */
+export function cutToFit(message: DescMessage, reply: Fields): Fields {
   const textWith = (maxItems: number): string => JSON.stringify(readable(message, reply, maxItems));
   let fitting = MIN_ITEMS;
   for (let tooMany = MAX_REPLY_CHARACTERS; tooMany - fitting > 1; ) {
@@ -72,5 +72,5 @@ export function cutToFit(message: DescMessage, reply: Fields): string {
     if (textWith(middle).length <= MAX_REPLY_CHARACTERS) fitting = middle;
     else tooMany = middle;
   }
-  return textWith(fitting);
+  return readable(message, reply, fitting);
 }

@@ -2,6 +2,15 @@ import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf"
 import { is_geometry } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Fields, fieldsByName } from "../../api/fields.js";
 import { checkCounts, checkJsonSize, type SizeLimits, sizeLimitsOf } from "../../api/request-size.js";
+import { invalid } from "../../base/errors.js";
+
+/** A call's arguments, which may themselves be JSON text. */
+export function parseArguments(message: DescMessage, given: unknown): Fields {
+  const limits = sizeLimitsOf(message);
+  const json = parsed(given, limits) ?? {};
+  if (typeof json !== "object" || Array.isArray(json)) throw invalid("arguments must be a JSON object.");
+  return parseJsonText(message, json as Fields, limits);
+}
 
 /** Several MCP clients send a list or an object as JSON text. What does not parse is left for binding to refuse. */
 export function parseJsonText(message: DescMessage, json: Fields, limits = sizeLimitsOf(message)): Fields {

@@ -1,24 +1,10 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import { byDomain, commentOf, type Described, idOf } from "../../api/describe/catalog.js";
+import type { Tool } from "@modelcontextprotocol/server";
+import { commentOf, type Described, idOf } from "../../api/describe/catalog.js";
 import { type JsonSchema, requestSchema } from "../../api/describe/json-schema.js";
 import { isTime } from "../../api/fields.js";
 import { DEFAULT_MAX_LENGTH } from "../../api/rules.js";
-import { invalid, quoted } from "../../base/errors.js";
-import { hintFor } from "../../base/nearest.js";
 
 export const DEFAULT_PAGE_SIZE = 20;
-
-/** The operations of some domains, given as comma-separated text. Empty text is all of them. */
-export function inDomains<Each extends Described>(operations: readonly Each[], text: string): Each[] {
-  const groups = byDomain(operations);
-  const names = text
-    .split(",")
-    .map((name) => name.trim().replaceAll("-", "_"))
-    .filter(Boolean);
-  const unknown = names.find((name) => !groups.has(name));
-  if (unknown) throw invalid(`There is no domain ${quoted(unknown)}. ${hintFor(unknown, [...groups.keys()])}`);
-  return [...groups].flatMap(([name, group]) => (names.length === 0 || names.includes(name) ? group : []));
-}
 
 export function toolOf(operation: Described): Tool {
   const { method, route } = operation;
@@ -33,11 +19,12 @@ export function toolOf(operation: Described): Tool {
       ? { type: "string", description: `${about} Write ISO 8601, \`now\` or such as \`now-24h\`.` }
       : schema;
   }
+  const inputSchema = { type: "object", properties, ...(required && { required }), additionalProperties: false };
   const isReadOnly = route.scope !== "write";
   return {
     name: idOf(operation),
     description: commentOf(method),
-    inputSchema: { type: "object", properties, ...(required && { required }), additionalProperties: false },
+    inputSchema: inputSchema as Tool["inputSchema"],
     annotations: { readOnlyHint: isReadOnly, ...(!isReadOnly && { destructiveHint: route.verb !== "POST" }) },
   };
 }

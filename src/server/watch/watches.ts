@@ -114,7 +114,7 @@ export class Watches {
   #subscribe(operation: Operation, query: string, caller: Caller): { topic: Topic; release(): void } {
     const parameters = new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => !name.startsWith("_")));
     parameters.sort();
-    const key = `${operation.route.path}?${parameters} ${isShared(operation, parameters) ? "" : caller.identity.id}`;
+    const key = `${operation.route.path}?${parameters} ${isShared(operation, parameters, caller) ? "" : caller.identity.id}`;
     const releaseWatcher = this.#watcherSlots.take(accountOf(caller));
     const watched = releaseWatcher && (this.#watched.get(key) ?? this.#add(key, operation, parameters, caller));
     if (!releaseWatcher || !watched) {
@@ -174,11 +174,11 @@ function startStream({ response }: Pick<Watcher, "response">): void {
   });
 }
 
-function isShared(operation: Operation, parameters: URLSearchParams): boolean {
+function isShared(operation: Operation, parameters: URLSearchParams, { identity }: Caller): boolean {
   try {
     const request = bindQuery(operation.method.input, parameters);
     applyRules(operation.method.input, request);
-    return !isPerCaller(operation, request);
+    return !isPerCaller(operation, request, identity);
   } catch {
     // The topic's first evaluation reports the error.
     return false;
