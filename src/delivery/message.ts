@@ -50,7 +50,7 @@ export function messageFor({ alerts }: Pick<Outgoing, "alerts">, parts: MessageP
 function single(alert: Alert, parts: MessageParts): Message {
   const { event, crossing } = alert;
   const links = event
-    ? [...link("Source", event.url), ...ownLink("Event", parts, "events/v1/get-event", { id: event.id })]
+    ? [...link("Source's page", event.url), ...ownLink("Event", parts, "events/v1/get-event", { id: event.id })]
     : crossing
       ? ownLink("Series", parts, "history/v1/get-series", { ids: crossing.condition?.series ?? "" })
       : alertsLink(alert, parts);
@@ -70,7 +70,7 @@ function digest(alerts: readonly Alert[], parts: MessageParts): Message {
   return {
     subject: `${alerts.length} alerts. ${headline(first)}, and more`,
     lines,
-    links: [...link("Source of the first", first.event?.url ?? ""), ...alertsLink(first, parts)],
+    links: [...link("Source's page for the first", first.event?.url ?? ""), ...alertsLink(first, parts)],
   };
 }
 

@@ -28,7 +28,8 @@ export async function mail({ id, to, subject, text }: Mail, settings: Settings, 
     await createTransport({ url: url.href, socket, requireTLS }).sendMail({
       from: { name: "Worldmon", address: from },
       to: { name: "", address: to },
-      subject,
+      // nodemailer passes on what looks like an encoded word, and a mail reader would decode it.
+      subject: subject.replaceAll("=?", "= ?"),
       text,
       messageId: `<${id}@${from.slice(from.indexOf("@") + 1)}>`,
       headers: { "Auto-Submitted": "auto-generated" },
