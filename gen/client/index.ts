@@ -188,10 +188,12 @@ export interface Client {
     /** Lists publicly documented bases in a map view, with those that would overlap gathered into clusters. */
     readonly listMilitaryBases: GetOperation<types.military.ListMilitaryBasesRequest, types.military.ListMilitaryBasesResponse>;
   };
-  /** Text about headlines, written by a language model. */
+  /** Headlines, and what a language model writes about them. */
   readonly news: {
     /** Summarises or translates headlines with the one provider that is asked for. While `fallback` is true, the client tries the next: `local`, then `cloud`, then `premium`. A summary is cached for 4 hours in `analysis` mode and for 1 hour otherwise. A failure is never cached. */
     readonly summarizeArticle: Operation<types.news.SummarizeArticleRequest, types.news.SummarizeArticleResponse>;
+    /** Lists what publishers' feeds hold now, one record for each story. A feed that fails is named in `sources`, and the others are served. */
+    readonly listHeadlines: PagedOperation<types.news.ListHeadlinesRequest, types.news.ListHeadlinesResponse>;
   };
   /** Constructive events, machine-coded from the world's news by GDELT. */
   readonly positiveEvents: {
@@ -356,6 +358,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   news: {
     summarizeArticle: { verb: "POST", path: "/api/news/v1/summarize-article", isRead: false },
+    listHeadlines: { verb: "GET", path: "/api/news/v1/list-headlines", isRead: true },
   },
   positiveEvents: {
     listPositiveGeoEvents: { verb: "GET", path: "/api/positive_events/v1/list-positive-geo-events", isRead: true },

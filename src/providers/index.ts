@@ -34,6 +34,7 @@ export { default as liveuamap } from "./liveuamap/index.js";
 export { default as llm } from "./llm/index.js";
 export { default as mempool } from "./mempool/index.js";
 export { default as nasaFirms } from "./nasa-firms/index.js";
+export { default as newsFeeds } from "./news-feeds/index.js";
 export { default as ngaMsi } from "./nga-msi/index.js";
 export { default as nvd } from "./nvd/index.js";
 export { default as ochaFts } from "./ocha-fts/index.js";

@@ -4,8 +4,8 @@ import type * as wire0 from "../../wire/worldmon/news/v1/news.js";
 export type SummarizeArticleRequest = {
   /** `local` is the operator's own model server, `cloud` is Groq and `premium` is OpenRouter. */
   provider: "local" | "cloud" | "premium";
-  /** Only the first 8 are used. */
-  headlines: ReadonlyArray<string>;
+  /** Only the first 8 are used. At least one is needed, unless `todays_headlines` is set. */
+  headlines?: ReadonlyArray<string> | undefined;
   /** `brief` gives 2 or 3 sentences; `analysis` gives context, implications and an assessment; `translate` gives a line for each headline. Unset gives a balanced paragraph. */
   mode?: "brief" | "analysis" | "translate" | undefined;
   /** Geographic signals that the model may take into account. */
@@ -14,5 +14,35 @@ export type SummarizeArticleRequest = {
   variant?: string | undefined;
   /** The language to write in, such as `fr` or `pt-BR`. In `translate` mode it is used when `variant` names no language. Default `en`. */
   lang?: string | undefined;
+  /** Adds the leading stories of the last 24 hours after `headlines`, up to 8 in all. `{}` draws on every feed. */
+  todays_headlines?: {
+    /** Only headlines that name this country. */
+    country?: string | undefined;
+    /** Only the feeds of this region. `world` is the international feeds. */
+    region?: "world" | "africa" | "asia" | "europe" | "latin-america" | "middle-east" | "north-america" | "oceania" | undefined;
+    /** Only headlines in this language, such as `en` or `fr`. */
+    language?: string | undefined;
+  } | undefined;
 };
 export type { SummarizeArticleResponse } from "../../wire/worldmon/news/v1/news.js";
+export type { HeadlineFilter } from "../../wire/worldmon/news/v1/news.js";
+/** Which headlines to list. */
+export type ListHeadlinesRequest = {
+  /** Only headlines that name this country. */
+  country?: string | undefined;
+  /** Only the feeds of this region. `world` is the international feeds. */
+  region?: "world" | "africa" | "asia" | "europe" | "latin-america" | "middle-east" | "north-america" | "oceania" | undefined;
+  /** Only headlines in this language, such as `en` or `fr`. */
+  language?: string | undefined;
+  /** Only headlines known to be published at or after this time, in Unix epoch milliseconds. */
+  since?: number | undefined;
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+};
+/** A page of headlines. */
+export interface ListHeadlinesResponse extends wire0.ListHeadlinesResponse {
+  pagination: NonNullable<wire0.ListHeadlinesResponse["pagination"]>;
+}
+export type { Headline } from "../../wire/worldmon/news/v1/news.js";

@@ -5,7 +5,7 @@
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_worldmon_core_v1_options } from "../../core/v1/options_pb.js";
-import type { Source } from "../../core/v1/types_pb.js";
+import type { PaginationResponse, Source } from "../../core/v1/types_pb.js";
 import { file_worldmon_core_v1_types } from "../../core/v1/types_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/news/v1/news.proto.
  */
 export const file_worldmon_news_v1_news: GenFile = /*@__PURE__*/
-  fileDesc("Cht3b3JsZG1vbi9uZXdzL3YxL25ld3MucHJvdG8SEHdvcmxkbW9uLm5ld3MudjEigwIKF1N1bW1hcml6ZUFydGljbGVSZXF1ZXN0Ei8KCHByb3ZpZGVyGAEgASgJQh3S8xgZCAFKBWxvY2FsSgVjbG91ZEoHcHJlbWl1bRI2CgloZWFkbGluZXMYAiADKAlCI9LzGB8IATjoB2IYUG9ydCByZW9wZW5zIGFmdGVyIHN0b3JtEi4KBG1vZGUYAyABKAlCINLzGBxKBWJyaWVmSghhbmFseXNpc0oJdHJhbnNsYXRlEhwKC2dlb19jb250ZXh0GAQgASgJQgfS8xgDONAPEhcKB3ZhcmlhbnQYBSABKAlCBtLzGAI4KBIYCgRsYW5nGAYgASgJQgrS8xgGEgJlbjgjIvMBChhTdW1tYXJpemVBcnRpY2xlUmVzcG9uc2USDwoHc3VtbWFyeRgBIAEoCRINCgVtb2RlbBgCIAEoCRIQCghwcm92aWRlchgDIAEoCRIUCgZjYWNoZWQYBCABKAhCBOjzGAESDgoGdG9rZW5zGAUgASgFEhAKCGZhbGxiYWNrGAYgASgIEg8KB3NraXBwZWQYByABKAgSDgoGcmVhc29uGAggASgJEg0KBWVycm9yGAkgASgJEhIKCmVycm9yX3R5cGUYCiABKAkSKQoHc291cmNlcxgLIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlMoIBCgtOZXdzU2VydmljZRJzChBTdW1tYXJpemVBcnRpY2xlEikud29ybGRtb24ubmV3cy52MS5TdW1tYXJpemVBcnRpY2xlUmVxdWVzdBoqLndvcmxkbW9uLm5ld3MudjEuU3VtbWFyaXplQXJ0aWNsZVJlc3BvbnNlIgjK8xgECAIYA2IGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("Cht3b3JsZG1vbi9uZXdzL3YxL25ld3MucHJvdG8SEHdvcmxkbW9uLm5ld3MudjEivQIKF1N1bW1hcml6ZUFydGljbGVSZXF1ZXN0Ei8KCHByb3ZpZGVyGAEgASgJQh3S8xgZCAFKBWxvY2FsSgVjbG91ZEoHcHJlbWl1bRI0CgloZWFkbGluZXMYAiADKAlCIdLzGB046AdiGFBvcnQgcmVvcGVucyBhZnRlciBzdG9ybRIuCgRtb2RlGAMgASgJQiDS8xgcSgVicmllZkoIYW5hbHlzaXNKCXRyYW5zbGF0ZRIcCgtnZW9fY29udGV4dBgEIAEoCUIH0vMYAzjQDxIXCgd2YXJpYW50GAUgASgJQgbS8xgCOCgSGAoEbGFuZxgGIAEoCUIK0vMYBhICZW44IxI6ChB0b2RheXNfaGVhZGxpbmVzGAcgASgLMiAud29ybGRtb24ubmV3cy52MS5IZWFkbGluZUZpbHRlciKpAgoYU3VtbWFyaXplQXJ0aWNsZVJlc3BvbnNlEg8KB3N1bW1hcnkYASABKAkSDQoFbW9kZWwYAiABKAkSEAoIcHJvdmlkZXIYAyABKAkSFAoGY2FjaGVkGAQgASgIQgTo8xgBEg4KBnRva2VucxgFIAEoBRIQCghmYWxsYmFjaxgGIAEoCBIPCgdza2lwcGVkGAcgASgIEg4KBnJlYXNvbhgIIAEoCRINCgVlcnJvchgJIAEoCRISCgplcnJvcl90eXBlGAogASgJEikKB3NvdXJjZXMYCyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZRI0ChB0b2RheXNfaGVhZGxpbmVzGAwgAygLMhoud29ybGRtb24ubmV3cy52MS5IZWFkbGluZSKuAQoOSGVhZGxpbmVGaWx0ZXISFwoHY291bnRyeRgBIAEoCUIG0vMYAlABEmUKBnJlZ2lvbhgCIAEoCUJV0vMYUUoFd29ybGRKBmFmcmljYUoEYXNpYUoGZXVyb3BlSg1sYXRpbi1hbWVyaWNhSgttaWRkbGUtZWFzdEoNbm9ydGgtYW1lcmljYUoHb2NlYW5pYRIcCghsYW5ndWFnZRgDIAEoCUIK0vMYBjgjYgJlbiKpAgoUTGlzdEhlYWRsaW5lc1JlcXVlc3QSFwoHY291bnRyeRgBIAEoCUIG0vMYAlABEmUKBnJlZ2lvbhgCIAEoCUJV0vMYUUoFd29ybGRKBmFmcmljYUoEYXNpYUoGZXVyb3BlSg1sYXRpbi1hbWVyaWNhSgttaWRkbGUtZWFzdEoNbm9ydGgtYW1lcmljYUoHb2NlYW5pYRIcCghsYW5ndWFnZRgDIAEoCUIK0vMYBjgjYgJlbhIYCgVzaW5jZRgEIAEoA0IE2PMYAUgAiAEBEjIKCXBhZ2Vfc2l6ZRgFIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBiABKAlCC9LzGAM4gBDw8xgBQggKBl9zaW5jZSKrAQoVTGlzdEhlYWRsaW5lc1Jlc3BvbnNlEi0KCWhlYWRsaW5lcxgBIAMoCzIaLndvcmxkbW9uLm5ld3MudjEuSGVhZGxpbmUSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLBAQoISGVhZGxpbmUSCgoCaWQYASABKAkSDQoFdGl0bGUYAiABKAkSDgoGb3V0bGV0GAMgASgJEh8KDHB1Ymxpc2hlZF9hdBgEIAEoA0IE2PMYAUgAiAEBEhEKCWNvdW50cmllcxgFIAMoCRIQCghsYW5ndWFnZRgGIAEoCRIPCgdyZWdpb25zGAcgAygJEgsKA3VybBgIIAEoCRIVCg1vdGhlcl9vdXRsZXRzGAkgAygJQg8KDV9wdWJsaXNoZWRfYXQy8QEKC05ld3NTZXJ2aWNlEnMKEFN1bW1hcml6ZUFydGljbGUSKS53b3JsZG1vbi5uZXdzLnYxLlN1bW1hcml6ZUFydGljbGVSZXF1ZXN0Gioud29ybGRtb24ubmV3cy52MS5TdW1tYXJpemVBcnRpY2xlUmVzcG9uc2UiCMrzGAQIAhgDEm0KDUxpc3RIZWFkbGluZXMSJi53b3JsZG1vbi5uZXdzLnYxLkxpc3RIZWFkbGluZXNSZXF1ZXN0Gicud29ybGRtb24ubmV3cy52MS5MaXN0SGVhZGxpbmVzUmVzcG9uc2UiC5ACAcrzGAQIARACYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * What to write about, and how.
@@ -29,7 +29,7 @@ export type SummarizeArticleRequest = Message<"worldmon.news.v1.SummarizeArticle
   provider: string;
 
   /**
-   * Only the first 8 are used.
+   * Only the first 8 are used. At least one is needed, unless `todays_headlines` is set.
    *
    * @generated from field: repeated string headlines = 2;
    */
@@ -63,6 +63,13 @@ export type SummarizeArticleRequest = Message<"worldmon.news.v1.SummarizeArticle
    * @generated from field: string lang = 6;
    */
   lang: string;
+
+  /**
+   * Adds the leading stories of the last 24 hours after `headlines`, up to 8 in all. `{}` draws on every feed.
+   *
+   * @generated from field: worldmon.news.v1.HeadlineFilter todays_headlines = 7;
+   */
+  todaysHeadlines?: HeadlineFilter | undefined;
 };
 
 /**
@@ -155,6 +162,13 @@ export type SummarizeArticleResponse = Message<"worldmon.news.v1.SummarizeArticl
    * @generated from field: repeated worldmon.core.v1.Source sources = 11;
    */
   sources: Source[];
+
+  /**
+   * The stories that `todays_headlines` added, in the order in which the model got them.
+   *
+   * @generated from field: repeated worldmon.news.v1.Headline todays_headlines = 12;
+   */
+  todaysHeadlines: Headline[];
 };
 
 /**
@@ -165,7 +179,210 @@ export const SummarizeArticleResponseSchema: GenMessage<SummarizeArticleResponse
   messageDesc(file_worldmon_news_v1_news, 1);
 
 /**
- * Text about headlines, written by a language model.
+ * Which of the feeds' headlines to use.
+ *
+ * @generated from message worldmon.news.v1.HeadlineFilter
+ */
+export type HeadlineFilter = Message<"worldmon.news.v1.HeadlineFilter"> & {
+  /**
+   * Only headlines that name this country.
+   *
+   * @generated from field: string country = 1;
+   */
+  country: string;
+
+  /**
+   * Only the feeds of this region. `world` is the international feeds.
+   *
+   * @generated from field: string region = 2;
+   */
+  region: string;
+
+  /**
+   * Only headlines in this language, such as `en` or `fr`.
+   *
+   * @generated from field: string language = 3;
+   */
+  language: string;
+};
+
+/**
+ * Describes the message worldmon.news.v1.HeadlineFilter.
+ * Use `create(HeadlineFilterSchema)` to create a new message.
+ */
+export const HeadlineFilterSchema: GenMessage<HeadlineFilter> = /*@__PURE__*/
+  messageDesc(file_worldmon_news_v1_news, 2);
+
+/**
+ * Which headlines to list.
+ *
+ * @generated from message worldmon.news.v1.ListHeadlinesRequest
+ */
+export type ListHeadlinesRequest = Message<"worldmon.news.v1.ListHeadlinesRequest"> & {
+  /**
+   * Only headlines that name this country.
+   *
+   * @generated from field: string country = 1;
+   */
+  country: string;
+
+  /**
+   * Only the feeds of this region. `world` is the international feeds.
+   *
+   * @generated from field: string region = 2;
+   */
+  region: string;
+
+  /**
+   * Only headlines in this language, such as `en` or `fr`.
+   *
+   * @generated from field: string language = 3;
+   */
+  language: string;
+
+  /**
+   * Only headlines known to be published at or after this time, in Unix epoch milliseconds.
+   *
+   * @generated from field: optional int64 since = 4;
+   */
+  since?: bigint | undefined;
+
+  /**
+   * Maximum number of records in a page.
+   *
+   * @generated from field: int32 page_size = 5;
+   */
+  pageSize: number;
+
+  /**
+   * The previous page's `pagination.cursor`.
+   *
+   * @generated from field: string cursor = 6;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message worldmon.news.v1.ListHeadlinesRequest.
+ * Use `create(ListHeadlinesRequestSchema)` to create a new message.
+ */
+export const ListHeadlinesRequestSchema: GenMessage<ListHeadlinesRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_news_v1_news, 3);
+
+/**
+ * A page of headlines.
+ *
+ * @generated from message worldmon.news.v1.ListHeadlinesResponse
+ */
+export type ListHeadlinesResponse = Message<"worldmon.news.v1.ListHeadlinesResponse"> & {
+  /**
+   * Newest first, then by id. Those with no time come last.
+   *
+   * @generated from field: repeated worldmon.news.v1.Headline headlines = 1;
+   */
+  headlines: Headline[];
+
+  /**
+   * Where the next page starts.
+   *
+   * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
+   */
+  pagination?: PaginationResponse | undefined;
+
+  /**
+   * Which feeds failed, or have stopped being updated.
+   *
+   * @generated from field: repeated worldmon.core.v1.Source sources = 3;
+   */
+  sources: Source[];
+};
+
+/**
+ * Describes the message worldmon.news.v1.ListHeadlinesResponse.
+ * Use `create(ListHeadlinesResponseSchema)` to create a new message.
+ */
+export const ListHeadlinesResponseSchema: GenMessage<ListHeadlinesResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_news_v1_news, 4);
+
+/**
+ * One story, as the first outlet to publish it has it.
+ *
+ * @generated from message worldmon.news.v1.Headline
+ */
+export type Headline = Message<"worldmon.news.v1.Headline"> & {
+  /**
+   * Made from `url`.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The publisher's words, as plain text. They are not checked.
+   *
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * The publisher.
+   *
+   * @generated from field: string outlet = 3;
+   */
+  outlet: string;
+
+  /**
+   * In Unix epoch milliseconds. Unset when the feed's time is missing, unreadable or in the future.
+   *
+   * @generated from field: optional int64 published_at = 4;
+   */
+  publishedAt?: bigint | undefined;
+
+  /**
+   * The countries that the title names, as ISO 3166-1 alpha-2. They are found by matching words.
+   *
+   * @generated from field: repeated string countries = 5;
+   */
+  countries: string[];
+
+  /**
+   * The feed's language, as ISO 639. Empty when it is not known.
+   *
+   * @generated from field: string language = 6;
+   */
+  language: string;
+
+  /**
+   * The regions of the feeds that carry it, among those that the request selects.
+   *
+   * @generated from field: repeated string regions = 7;
+   */
+  regions: string[];
+
+  /**
+   * The article, without tracking parameters.
+   *
+   * @generated from field: string url = 8;
+   */
+  url: string;
+
+  /**
+   * Other publishers that carry the same link or the same words.
+   *
+   * @generated from field: repeated string other_outlets = 9;
+   */
+  otherOutlets: string[];
+};
+
+/**
+ * Describes the message worldmon.news.v1.Headline.
+ * Use `create(HeadlineSchema)` to create a new message.
+ */
+export const HeadlineSchema: GenMessage<Headline> = /*@__PURE__*/
+  messageDesc(file_worldmon_news_v1_news, 5);
+
+/**
+ * Headlines, and what a language model writes about them.
  *
  * @generated from service worldmon.news.v1.NewsService
  */
@@ -181,6 +398,17 @@ export const NewsService: GenService<{
     methodKind: "unary";
     input: typeof SummarizeArticleRequestSchema;
     output: typeof SummarizeArticleResponseSchema;
+  },
+  /**
+   * Lists what publishers' feeds hold now, one record for each story. A feed that fails is named in `sources`, and the
+   * others are served.
+   *
+   * @generated from rpc worldmon.news.v1.NewsService.ListHeadlines
+   */
+  listHeadlines: {
+    methodKind: "unary";
+    input: typeof ListHeadlinesRequestSchema;
+    output: typeof ListHeadlinesResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_news_v1_news, 0);

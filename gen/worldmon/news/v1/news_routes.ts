@@ -5,7 +5,7 @@
 import { NewsService } from "./news_pb.js";
 
 /**
- * Text about headlines, written by a language model.
+ * Headlines, and what a language model writes about them.
  *
  * @generated from service worldmon.news.v1.NewsService
  */
@@ -14,5 +14,6 @@ export const NewsServiceRoutes = {
   domain: "news",
   routes: {
     summarizeArticle: {"verb":"POST","path":"/api/news/v1/summarize-article","aliases":[],"cacheTier":"no-store","scope":"ai","errorsInBody":false,"perCaller":false},
+    listHeadlines: {"verb":"GET","path":"/api/news/v1/list-headlines","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;

@@ -2,7 +2,7 @@
 // source: worldmon/news/v1/news.proto
 
 /* eslint-disable */
-import type { Source } from "../../core/v1/types.js";
+import type { PaginationResponse, Source } from "../../core/v1/types.js";
 
 export const protobufPackage = "worldmon.news.v1";
 
@@ -12,7 +12,7 @@ export const protobufFileName = "worldmon/news/v1/news.proto";
 export interface SummarizeArticleRequest {
   /** `local` is the operator's own model server, `cloud` is Groq and `premium` is OpenRouter. */
   provider: string;
-  /** Only the first 8 are used. */
+  /** Only the first 8 are used. At least one is needed, unless `todays_headlines` is set. */
   headlines: string[];
   /**
    * `brief` gives 2 or 3 sentences; `analysis` gives context, implications and an assessment; `translate` gives a
@@ -25,6 +25,8 @@ export interface SummarizeArticleRequest {
   variant: string;
   /** The language to write in, such as `fr` or `pt-BR`. In `translate` mode it is used when `variant` names no language. */
   lang: string;
+  /** Adds the leading stories of the last 24 hours after `headlines`, up to 8 in all. `{}` draws on every feed. */
+  todays_headlines?: HeadlineFilter | undefined;
 }
 
 /** A summary, or why there is none. */
@@ -54,4 +56,70 @@ export interface SummarizeArticleResponse {
   error_type: string;
   /** Where the text comes from, and when it was written. */
   sources: Source[];
+  /** The stories that `todays_headlines` added, in the order in which the model got them. */
+  todays_headlines: Headline[];
+}
+
+/** Which of the feeds' headlines to use. */
+export interface HeadlineFilter {
+  /** Only headlines that name this country. */
+  country: string;
+  /** Only the feeds of this region. `world` is the international feeds. */
+  region: string;
+  /** Only headlines in this language, such as `en` or `fr`. */
+  language: string;
+}
+
+/** Which headlines to list. */
+export interface ListHeadlinesRequest {
+  /** Only headlines that name this country. */
+  country: string;
+  /** Only the feeds of this region. `world` is the international feeds. */
+  region: string;
+  /** Only headlines in this language, such as `en` or `fr`. */
+  language: string;
+  /** Only headlines known to be published at or after this time, in Unix epoch milliseconds. */
+  since?:
+    | number
+    | undefined;
+  /** Maximum number of records in a page. */
+  page_size: number;
+  /** The previous page's `pagination.cursor`. */
+  cursor: string;
+}
+
+/** A page of headlines. */
+export interface ListHeadlinesResponse {
+  /** Newest first, then by id. Those with no time come last. */
+  headlines: Headline[];
+  /** Where the next page starts. */
+  pagination?:
+    | PaginationResponse
+    | undefined;
+  /** Which feeds failed, or have stopped being updated. */
+  sources: Source[];
+}
+
+/** One story, as the first outlet to publish it has it. */
+export interface Headline {
+  /** Made from `url`. */
+  id: string;
+  /** The publisher's words, as plain text. They are not checked. */
+  title: string;
+  /** The publisher. */
+  outlet: string;
+  /** In Unix epoch milliseconds. Unset when the feed's time is missing, unreadable or in the future. */
+  published_at?:
+    | number
+    | undefined;
+  /** The countries that the title names, as ISO 3166-1 alpha-2. They are found by matching words. */
+  countries: string[];
+  /** The feed's language, as ISO 639. Empty when it is not known. */
+  language: string;
+  /** The regions of the feeds that carry it, among those that the request selects. */
+  regions: string[];
+  /** The article, without tracking parameters. */
+  url: string;
+  /** Other publishers that carry the same link or the same words. */
+  other_outlets: string[];
 }
