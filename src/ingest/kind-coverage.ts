@@ -11,6 +11,7 @@ import type { EventKind, EventSource, SourceExtent } from "./event-source.js";
 
 /** For a read that takes a while, and for a caller whose clock is a little ahead. */
 const SLACK_MS = MINUTE_MS;
+const MAX_GAPS = 20;
 
 export interface CoverageQuestion {
   kinds: readonly Event_Kind[];
@@ -65,6 +66,16 @@ export async function coverageOf(
     ];
     return { kind, complete: seesArea && gaps.length === 0, seesArea, gaps, note: sentences(notes) };
   });
+}
+
+/** As a reply gives it. */
+export function toCoverage({ kind, complete, gaps, note }: KindCoverage) {
+  const lastEndMs = gaps.at(-1)?.endMs ?? 0;
+  const listed = gaps.slice(0, MAX_GAPS).map(({ startMs, endMs }, index) => ({
+    start: BigInt(startMs),
+    end: BigInt(index === MAX_GAPS - 1 ? lastEndMs : endMs),
+  }));
+  return { kind, complete, gaps: listed, note };
 }
 
 /** The time since the last read counts as recorded until a read fails, or one is a whole interval late. */

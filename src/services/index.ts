@@ -1,3 +1,4 @@
+export { alerts } from "./alerts/service.js";
 export { aviation } from "./aviation/service.js";
 export { climate } from "./climate/service.js";
 export { conflict } from "./conflict/service.js";

@@ -24,7 +24,7 @@ export type ListEventsRequest = {
   countries?: ReadonlyArray<string> | undefined;
   /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
   as_of?: number | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
   ne_lon?: number | undefined;
@@ -42,6 +42,8 @@ export type ListEventsRequest = {
   place?: string | undefined;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id?: string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. Every page shows what was known when the first was asked for. */
@@ -79,7 +81,7 @@ export type GetEventCountsRequest = {
   countries?: ReadonlyArray<string> | undefined;
   /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
   as_of?: number | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
   ne_lon?: number | undefined;
@@ -97,6 +99,8 @@ export type GetEventCountsRequest = {
   place?: string | undefined;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id?: string | undefined;
   /** Unset counts the whole range as one step. */
   step?: "HOUR" | "DAY" | "WEEK" | "MONTH" | undefined;
   /** What each step's count is split by. Default `KIND`. */
@@ -122,7 +126,7 @@ export type ListChangesRequest = {
   countries?: ReadonlyArray<string> | undefined;
   /** Ends the log at this past time, in Unix epoch milliseconds. */
   as_of?: number | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. At least -90. At most 90. */
+  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
   ne_lon?: number | undefined;
@@ -140,6 +144,8 @@ export type ListChangesRequest = {
   place?: string | undefined;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry?: string | undefined;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id?: string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The last `pagination.cursor` that you were given, with the same filters. It overrides `since` and `from_now`. */

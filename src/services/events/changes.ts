@@ -27,7 +27,7 @@ export async function listChanges(deps: EventDeps, request: ListChangesRequest, 
   const asOfMs = pastTime(request.asOf, "as_of", context);
   const sinceMs = cursor ? undefined : pastTime(request.since, "since", context);
   if (sinceMs !== undefined && request.fromNow) throw invalid("Give since or from_now, not both.");
-  const selection = { ...(await selectionOf(request)), period: periodOf(request) };
+  const selection = { ...(await selectionOf(request, context)), period: periodOf(request) };
   await prepare(deps, context, selection.kinds, asOfMs);
 
   const through = await history.events.lastSequence(asOfMs);

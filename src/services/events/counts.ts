@@ -10,9 +10,10 @@ import { countEvents } from "../../datasets/events/counts.js";
 import { readLatest } from "../../datasets/events/latest.js";
 import type { Selection } from "../../datasets/events/selection.js";
 import type { KindCoverage } from "../../ingest/kind-coverage.js";
+import { toCoverage } from "../../ingest/kind-coverage.js";
 import type { RequestContext } from "../../request/context.js";
 import type { EventCount, Period } from "../../store/history.js";
-import { coverageFor, type EventDeps, pastTime, periodOf, prepare, selectionOf, toCoverage } from "./question.js";
+import { coverageFor, type EventDeps, pastTime, periodOf, prepare, selectionOf } from "./question.js";
 import { stepsOf, unitOf } from "./steps.js";
 
 const MAX_ROWS = 20_000;
@@ -25,7 +26,7 @@ export async function getEventCounts(deps: EventDeps, request: GetEventCountsReq
   const asOfMs = pastTime(request.asOf, "as_of", context);
   const period = periodOf(request, asOfMs ?? context.nowMs);
   const steps = stepsOf(period, request.step);
-  const selection = await selectionOf(request);
+  const selection = await selectionOf(request, context);
   await prepare(deps, context, selection.kinds, asOfMs);
   const coverage = await coverageFor(deps, context, selection, period, asOfMs);
 

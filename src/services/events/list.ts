@@ -3,19 +3,11 @@ import { readLatest } from "../../datasets/events/latest.js";
 import { positionOf, type ScanResult, scanEvents } from "../../datasets/events/scan.js";
 import type { Match } from "../../datasets/events/selection.js";
 import { shapesOf } from "../../datasets/events/shapes.js";
+import { toCoverage } from "../../ingest/kind-coverage.js";
 import type { RequestContext } from "../../request/context.js";
 import { pageOf } from "../../request/pages.js";
 import type { Period } from "../../store/history.js";
-import {
-  coverageFor,
-  type EventDeps,
-  pastTime,
-  periodOf,
-  prepare,
-  selectionOf,
-  toCoverage,
-  toEvent,
-} from "./question.js";
+import { coverageFor, type EventDeps, pastTime, periodOf, prepare, selectionOf, toEvent } from "./question.js";
 
 /** The most stored events that one page tests against its area. */
 const MAX_TESTED = 5000;
@@ -33,7 +25,7 @@ export async function listEvents(deps: EventDeps, request: ListEventsRequest, co
   const walk = cursor && readWalk(String(cursor.state));
   const askedAtMs = walk?.askedAtMs ?? asOfMs ?? context.nowMs;
   const period = walk ?? periodOf(request, askedAtMs);
-  const selection = await selectionOf(request);
+  const selection = await selectionOf(request, context);
   await prepare(deps, context, selection.kinds, asOfMs);
 
   // Coverage is read first, so that it never vouches for events that were recorded after they were read.

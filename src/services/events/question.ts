@@ -6,6 +6,7 @@ import { withField } from "../../base/extended.js";
 import { DAY_MS, isoSecond } from "../../base/time.js";
 import { type AreaRequest, areaOf } from "../../datasets/area.js";
 import type { Match, Selection } from "../../datasets/events/selection.js";
+import { watchlistAreas } from "../../datasets/watchlists/saved.js";
 import type { Ingestion } from "../../ingest/ingestion.js";
 import { coverageOf, type KindCoverage } from "../../ingest/kind-coverage.js";
 import type { RequestContext } from "../../request/context.js";
@@ -13,25 +14,26 @@ import { type RangeRequest, rangeOf } from "../../request/range.js";
 import type { History, Period } from "../../store/history.js";
 
 const ALL_KINDS: readonly Event_Kind[] = Event_KindSchema.values.map(({ number }) => number).filter(Boolean);
-const MAX_GAPS = 20;
 
 export interface EventDeps {
   readonly history: History;
   readonly ingestion: Ingestion;
 }
 
-type Filters = AreaRequest & Pick<ListEventsRequest, "kinds" | "minSeverity" | "minConfidence" | "countries">;
+type Filters = AreaRequest &
+  Pick<ListEventsRequest, "kinds" | "minSeverity" | "minConfidence" | "countries" | "watchlistId">;
 
 /** All of the filters but the range. */
-export async function selectionOf(request: Filters): Promise<Selection> {
+export async function selectionOf(request: Filters, context: RequestContext): Promise<Selection> {
   const { kinds, minSeverity, minConfidence, countries } = request;
   const area = await areaOf(request);
+  if (area && request.watchlistId) throw invalid("Give one area, not watchlist_id as well as another.");
   return {
     kinds: kinds.length > 0 ? ALL_KINDS.filter((kind) => kinds.includes(kind)) : undefined,
     minSeverity,
     minConfidence,
     countries: countries.length > 0 ? [...new Set(countries)] : undefined,
-    areas: area && [area],
+    areas: request.watchlistId ? await watchlistAreas(context, request.watchlistId) : area && [area],
   };
 }
 
@@ -77,15 +79,6 @@ export function coverageFor(
     nowMs: asOfMs ?? nowMs,
     isFailing: (provider) => asOfMs === undefined && sourceReport.hasFailed(provider),
   });
-}
-
-export function toCoverage({ kind, complete, gaps, note }: KindCoverage) {
-  const lastEndMs = gaps.at(-1)?.endMs ?? 0;
-  const listed = gaps.slice(0, MAX_GAPS).map(({ startMs, endMs }, index) => ({
-    start: BigInt(startMs),
-    end: BigInt(index === MAX_GAPS - 1 ? lastEndMs : endMs),
-  }));
-  return { kind, complete, gaps: listed, note };
 }
 
 /** Distances are given to the metre. */

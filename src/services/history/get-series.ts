@@ -27,13 +27,13 @@ import {
 import { STEPS } from "../../datasets/series/steps.js";
 import type { Subject } from "../../datasets/series/subject.js";
 import { cablesSubject } from "../../datasets/series/subjects.js";
+import { coveredPeriods } from "../../ingest/counted-periods.js";
 import type { Ingestion } from "../../ingest/ingestion.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { needHistory } from "../../request/history.js";
 import { rangeOf } from "../../request/range.js";
 import type { History, Period } from "../../store/history.js";
-import { coveredPeriods } from "./covered.js";
 import { listRecorded, MIXED_VERSIONS } from "./list-series.js";
 
 const MAX_POINTS = 20_000;

@@ -6,13 +6,13 @@ import { countSeries, seriesById } from "../../datasets/series/catalog.js";
 import { idOfKey } from "../../datasets/series/keys.js";
 import { STEPS } from "../../datasets/series/steps.js";
 import type { SeriesName } from "../../datasets/series/subject.js";
+import { coveredPeriods } from "../../ingest/counted-periods.js";
 import type { Ingestion } from "../../ingest/ingestion.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { needHistory } from "../../request/history.js";
 import { pageSorted } from "../../request/pages.js";
 import type { History, Period } from "../../store/history.js";
-import { coveredPeriods } from "./covered.js";
 
 export const MIXED_VERSIONS =
   "Its points come from more than one version of the formula, and cannot be compared across versions.";

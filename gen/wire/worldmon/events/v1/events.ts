@@ -34,7 +34,10 @@ export interface ListEventsRequest {
   as_of?:
     | number
     | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. */
+  /**
+   * North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or
+   * `watchlist_id`.
+   */
   ne_lat?:
     | number
     | undefined;
@@ -66,6 +69,8 @@ export interface ListEventsRequest {
   place: string;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id: string;
   /** Maximum number of records in a page. */
   page_size: number;
   /** The previous page's `pagination.cursor`. Every page shows what was known when the first was asked for. */
@@ -157,7 +162,10 @@ export interface GetEventCountsRequest {
   as_of?:
     | number
     | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. */
+  /**
+   * North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or
+   * `watchlist_id`.
+   */
   ne_lat?:
     | number
     | undefined;
@@ -189,6 +197,8 @@ export interface GetEventCountsRequest {
   place: string;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id: string;
   /** Unset counts the whole range as one step. */
   step: GetEventCountsRequest_Step;
   /** What each step's count is split by. */
@@ -289,7 +299,10 @@ export interface ListChangesRequest {
   as_of?:
     | number
     | undefined;
-  /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place` or `geometry`. */
+  /**
+   * North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or
+   * `watchlist_id`.
+   */
   ne_lat?:
     | number
     | undefined;
@@ -321,6 +334,8 @@ export interface ListChangesRequest {
   place: string;
   /** GeoJSON text: a point, line or polygon, multi or not. A URL holds 16 KiB; send a larger shape by Connect or gRPC. */
   geometry: string;
+  /** One of your watchlists, whose sites are then the area. Its kinds and severity are not applied. */
+  watchlist_id: string;
   /** Maximum number of records in a page. */
   page_size: number;
   /** The last `pagination.cursor` that you were given, with the same filters. It overrides `since` and `from_now`. */

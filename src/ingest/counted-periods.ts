@@ -1,7 +1,7 @@
-import type { CountSeries } from "../../datasets/series/catalog.js";
-import type { Ingestion } from "../../ingest/ingestion.js";
-import { coverageOf } from "../../ingest/kind-coverage.js";
-import type { EventHistory, Period } from "../../store/history.js";
+import type { CountSeries } from "../datasets/series/catalog.js";
+import type { EventHistory, Period } from "../store/history.js";
+import type { Ingestion } from "./ingestion.js";
+import { coverageOf } from "./kind-coverage.js";
 
 /** The parts of the period in which all of the series' events were recorded, and why the others are missing. */
 export async function coveredPeriods(
