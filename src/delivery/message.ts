@@ -29,11 +29,6 @@ export interface MessageParts {
 const SAMPLE_NOTE = "This is a sample from a Worldmon sandbox. Its data is invented.";
 const MAX_SITES = 20;
 const MAX_URL_LENGTH = 500;
-const EVENT_PREFIXES: Partial<Record<Type, string>> = {
-  [Type.EVENT_ESCALATED]: "Escalated: ",
-  [Type.EVENT_SPREAD]: "Spreading: ",
-  [Type.EVENT_RETRACTED]: "Retracted: ",
-};
 
 export function messageFor({ alerts }: Pick<Outgoing, "alerts">, parts: MessageParts): Message {
   const [first] = alerts as [Alert];
@@ -63,14 +58,17 @@ function digest(alerts: readonly Alert[], parts: MessageParts): Message {
     !event ? Severity.EXTREME + 1 : type === Type.EVENT_RETRACTED ? 0 : (event.severity ?? Severity.MINOR);
   const sorted = alerts.toSorted((a, b) => rank(b) - rank(a));
   const [first] = sorted as [Alert];
-  const lines = sorted.map((alert) => {
+  const lines = sorted.map((alert, index) => {
     const { event } = alert;
-    return `- ${headline(alert)}${event ? ` (${startOf(event)}, ${sourceOf(event, parts)})` : ""}`;
+    return `${index + 1}. ${headline(alert)}${event ? ` (${startOf(event)}, ${sourceOf(event, parts)})` : ""}`;
   });
   return {
     subject: `${alerts.length} alerts. ${headline(first)}, and more`,
     lines,
-    links: [...link("Source's page for the first", first.event?.url ?? ""), ...alertsLink(first, parts)],
+    links: [
+      ...alertsLink(first, parts),
+      ...sorted.flatMap(({ event }, index) => link(`Source ${index + 1}`, event?.url ?? "")),
+    ],
   };
 }
 
@@ -80,7 +78,9 @@ function headline({ type, event, sites, title }: Alert): string {
   const [site] = type === Type.EVENT_SPREAD ? newFirst(sites) : sites;
   const others = sites.length > 1 ? ` (${sites.length} sites in all)` : "";
   const where = site ? ` ${distanceTo(site)}${others}` : "";
-  return `${EVENT_PREFIXES[type] ?? ""}${capitalised(words(what))}${where}: ${shortened(event.title, 120)}`;
+  // The alert's title is the event's, after such words as "Retracted as a duplicate of…".
+  const change = title.endsWith(event.title) ? title.slice(0, title.length - event.title.length) : "";
+  return `${change}${capitalised(words(what))}${where}: ${shortened(event.title, 120)}`;
 }
 
 function details(alert: Alert, parts: MessageParts): string[] {
@@ -103,7 +103,7 @@ function eventDetails({ type, sites }: Alert, event: Event, parts: MessageParts)
   const named = (isSpread ? newFirst(sites) : sites).slice(0, MAX_SITES);
   const isUnsure = event.confidence === Confidence.LOW || event.confidence === Confidence.MEDIUM;
   return [
-    ...(type === Type.EVENT_RETRACTED ? ["Its source has withdrawn this event."] : []),
+    ...(type === Type.EVENT_RETRACTED ? ["This report is withdrawn."] : []),
     `What: ${event.title}`,
     `Severity: ${event.severity ? words(Severity[event.severity]) : "unknown"}`,
     ...named.map((site) => `Where: ${distanceTo(site)}${isSpread && site.isNew ? " (newly reached)" : ""}`),

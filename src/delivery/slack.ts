@@ -7,7 +7,10 @@ const ZERO_WIDTH_SPACE = "\u200b";
 
 /** An incoming webhook's body. Only the links are markup: all other text is in blocks that Slack does not parse. */
 export function slackBody({ subject, lines, links }: Message): string {
-  const markup = links.map(({ label, url }) => `<${escaped(url.replaceAll("|", "%7C"))}|${label}>`).join("  ");
+  const anchors = links.map(({ label, url }) => `<${escaped(url.replaceAll("|", "%7C"))}|${label}>`);
+  const [markup] = packed(anchors, "  ");
+  const sections = packed(lines.map(inert), "\n");
+  const leftOut = sections.slice(MAX_SECTIONS).flatMap((text) => text.split("\n")).length;
   return JSON.stringify({
     // For notifications.
     text: inert(subject),
@@ -15,7 +18,11 @@ export function slackBody({ subject, lines, links }: Message): string {
     unfurl_links: false,
     unfurl_media: false,
     blocks: [
-      ...[inert(subject), ...sections(lines.map(inert))].map((text) => ({
+      ...[
+        inert(subject),
+        ...sections.slice(0, MAX_SECTIONS),
+        ...(leftOut > 0 ? [`${leftOut} more lines do not fit here. alerts/list-alerts has every alert.`] : []),
+      ].map((text) => ({
         type: "section",
         text: { type: "plain_text", text, emoji: false },
       })),
@@ -24,13 +31,13 @@ export function slackBody({ subject, lines, links }: Message): string {
   });
 }
 
-function sections(lines: readonly string[]): string[] {
+/** Joins the items into as few sections as hold them. */
+function packed(items: readonly string[], separator: string): string[] {
   const texts: string[] = [];
-  for (const [index, line] of lines.entries()) {
-    const last = texts.at(-1);
-    if (last !== undefined && last.length + line.length < MAX_SECTION_LENGTH) texts[texts.length - 1] += `\n${line}`;
-    else if (texts.length < MAX_SECTIONS) texts.push(line);
-    else return [...texts, `${lines.length - index} more lines do not fit here. alerts/list-alerts has every alert.`];
+  for (const item of items) {
+    const joined = texts.length > 0 && texts.at(-1) + separator + item;
+    if (joined && joined.length <= MAX_SECTION_LENGTH) texts[texts.length - 1] = joined;
+    else texts.push(item);
   }
   return texts;
 }

@@ -92,8 +92,16 @@ test("in Slack, nobody's text can mention anyone or make a link", async () => {
 });
 
 test.each([
-  [{ type: Type.EVENT_ESCALATED }, "Escalated: Severe earthquake 42 km from Hsinchu", "Severity: severe"],
-  [{ type: Type.EVENT_RETRACTED }, "Retracted: Severe earthquake", "Its source has withdrawn this event."],
+  [
+    { type: Type.EVENT_ESCALATED, title: "Escalated: M 6.4, near Hualien" },
+    "Escalated: Severe earthquake 42 km from Hsinchu",
+    "Severity: severe",
+  ],
+  [
+    { type: Type.EVENT_RETRACTED, title: "Retracted as a duplicate of q2: M 6.4, near Hualien" },
+    "Retracted as a duplicate of q2: Severe earthquake",
+    "This report is withdrawn.",
+  ],
   [
     { type: Type.EVENT_SPREAD, sites },
     "1,235 km from Depot (2 sites in all)",
@@ -135,9 +143,10 @@ test("a digest has every alert, the worst first, and Slack counts those that it 
   expect(message.subject).toMatch(/^200 alerts\. Severe earthquake/);
   expect(message.lines).toHaveLength(201);
   expect(message.lines[1]).toBe(
-    "- Severe earthquake 42 km from Hsinchu: M 6.4, near Hualien (2026-10-14 11:20 UTC, USGS)",
+    "1. Severe earthquake 42 km from Hsinchu: M 6.4, near Hualien (2026-10-14 11:20 UTC, USGS)",
   );
+  expect(message.links.at(-1)).toEqual({ label: "Source 200", url: "https://example.com/q1" });
   const texts = textsOf(JSON.parse(slackBody(message)), "plain_text");
   expect(Math.max(...texts.map(({ length }) => length))).toBeLessThanOrEqual(3000);
-  expect(texts.join("\n").match(/^- /gm).length + Number.parseInt(texts.at(-1), 10)).toBe(200);
+  expect(texts.join("\n").match(/^\d+\. /gm).length + Number.parseInt(texts.at(-1), 10)).toBe(200);
 });
