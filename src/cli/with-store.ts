@@ -7,7 +7,7 @@ import { defaultTiming } from "../base/timing.js";
 export async function withStore<Result>(
   flags: { "data-dir": string; sandbox: boolean },
   environment: Environment,
-  work: (app: Pick<App, "store" | "clock">) => Promise<Result>,
+  work: (app: Pick<App, "store" | "clock" | "settings">) => Promise<Result>,
 ): Promise<Result> {
   let app: App | undefined;
   try {

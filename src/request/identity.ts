@@ -3,7 +3,7 @@ export type Scope = (typeof SCOPES)[number];
 
 /** Who is asking. Ids are stored with users' data, so their form must not change. */
 export interface Identity {
-  /** `key:<key id>`, `local` or `anonymous`. It is the same on every protocol and node, and is no secret. */
+  /** `key:<key id>`, `local` or `anonymous`. It is the same on every protocol and node, outlasts rotation, and is no secret. */
   readonly id: string;
   readonly scopes: readonly Scope[];
 }

@@ -3,6 +3,8 @@
 //   changes  for each field, a value that changes the answer. Paging and box fields have defaults.
 //   given    for a field that acts only beside others, those others
 //   before   async (api) => what must have happened first
+//   refused  the fields whose change makes the answer an error
+//   stored   async (api) => what a write changed that its reply does not show
 import { allDomains } from "../../src/app.js";
 
 const cases = Object.assign({}, ...Object.values(import.meta.glob("./cases/*.ts", { eager: true, import: "default" })));

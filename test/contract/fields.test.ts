@@ -4,13 +4,15 @@ import { operations } from "./cases.js";
 
 const WORLD = { ne_lat: 90, ne_lon: 180, sw_lat: -90, sw_lon: -180 };
 
+const RANDOM = /\b(wl|ch|al|msg)_(?!0123)[\da-f]{24}|whsec_[^"]+/g;
+
 // Leaves out what differs between two calls whatever was asked.
 const answerOf = ({ sources, pagination, cached, ...data }) =>
-  JSON.stringify(data, (key, value) => (key === "latency_ms" ? undefined : value));
+  JSON.stringify(data, (key, value) => (key === "latency_ms" ? undefined : value)).replaceAll(RANDOM, "");
 
 describe.each(
   operations.filter(({ method }) => method.input.fields.length > 0).map((operation) => [operation.name, operation]),
-)("%s", (name, { method, base, changes = {}, given = {}, before }) => {
+)("%s", (name, { method, base, changes = {}, given = {}, refused = [], before, stored }) => {
   const isRecorded = method.output.fields.some((field) => field.name === "record");
 
   // A new server each time, so that no cached reply can make two answers equal.
@@ -22,7 +24,8 @@ describe.each(
       api.clock.advance({ hours: 3 });
     }
     const cursor = fields.cursor && (await api.ok(name, { ...fields, cursor: "" })).pagination.cursor;
-    return answerOf(await api.ok(name, { ...fields, cursor }));
+    if (refused.some((field) => fields[field] === changes[field])) return (await api.call(name, fields)).body.error;
+    return answerOf({ ...(await api.ok(name, { ...fields, cursor })), stored: await stored?.(api) });
   }
 
   const controls = new Map();
@@ -43,6 +46,8 @@ describe.each(
       changes[field] ?? (isEdge ? 0 : { page_size: 1, cursor: "the first page's", as_of: NOW + 2 * HOUR }[field]);
     expect(value, `give ${field} a value in contract/cases`).toBeDefined();
 
-    expect(await ask({ ...from, [field]: value })).not.toBe(await controlFor(from));
+    const changed = await ask({ ...from, [field]: value });
+    expect(changed).toBeDefined();
+    expect(changed).not.toBe(await controlFor(from));
   });
 });

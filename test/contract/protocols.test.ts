@@ -24,9 +24,11 @@ function invalidRequest({ method, base }) {
 
 describe.each(operations.map((operation) => [operation.name, operation]))("%s", (name, operation) => {
   const { method, route, base, before, providers } = operation;
+  // With it, a watchlist is made or changed once, and every protocol is told of that one write.
+  const headers = route.scope === "alerts" ? { "idempotency-key": "once" } : {};
   const rpc = async (transport, fields) => {
     const request = fromJson(method.input, JSON.parse(JSON.stringify(fields)));
-    return toJson(method.output, (await transport.unary(method, undefined, undefined, undefined, request)).message);
+    return toJson(method.output, (await transport.unary(method, undefined, undefined, headers, request)).message);
   };
   // Protobuf's own JSON reader takes our replies too, which makes it an independent judge of our encoder.
   const canonical = (body) => toJson(method.output, fromJson(method.output, body));
@@ -34,9 +36,9 @@ describe.each(operations.map((operation) => [operation.name, operation]))("%s", 
   test("HTTP/JSON, Connect, gRPC and gRPC-Web give the same data", async () => {
     const api = await startApi({ sandbox: true });
     await before?.(api);
-    await api.ok(name, base);
+    await api.ok(name, base, headers);
     await api.app.feeds.idle();
-    const body = await api.ok(name, base);
+    const body = await api.ok(name, base, headers);
     for (const transport of transportsTo(api.url)) expect(await rpc(transport, base)).toEqual(canonical(body));
 
     for (const { provider, state } of body.sources ?? []) {

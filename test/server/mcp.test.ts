@@ -8,6 +8,7 @@ import { idOf } from "../../src/api/describe/catalog.js";
 import { exampleOf } from "../../src/api/describe/inputs.js";
 import { cutToFit } from "../../src/server/mcp/fit.js";
 import { issueKey, rawRequest } from "../support/access.js";
+import { saveExamples } from "../support/alerts.js";
 import { MINUTE, NOW, startApi, temporaryDirectory } from "../support/api.js";
 import { MAIN } from "../support/process.js";
 import { catalogueOf, quake } from "../support/quakes.js";
@@ -38,7 +39,11 @@ test("every operation is a tool that answers its example, within the size limit"
     const tool = tools.find(({ name }) => name === idOf(operation));
     expect(tool.name).toMatch(/^[a-z0-9_]{1,64}$/);
     expect(tool.description).not.toBe("");
-    expect(tool.annotations.readOnlyHint).toBe(operation.route.scope !== "write");
+    expect(tool.annotations.readOnlyHint).toBe(
+      operation.route.scope !== "write" &&
+        (operation.domain !== "alerts" || /\/(get|list|preview|export)-/.test(operation.name)),
+    );
+    if (operation.domain === "alerts") await saveExamples(api);
     const { isError, texts } = await call(tool.name, exampleOf(operation.method.input));
     expect([isError, texts[0].length <= 24_000], `${tool.name}: ${texts[0].slice(0, 200)}`).toEqual([false, true]);
   }

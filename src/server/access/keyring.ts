@@ -7,7 +7,7 @@ import { type Identity, SCOPES } from "../../request/identity.js";
 import type { Store } from "../../store/store.js";
 import type { Secrets } from "../../upstream/secrets.js";
 import { KeyMarks } from "./key-marks.js";
-import { hashOf, idOf, KEY_PREFIX, KEYS, type StoredKey, stateOf } from "./keys.js";
+import { hashOf, identityOf, idOf, KEY_PREFIX, KEYS, type StoredKey, stateOf } from "./keys.js";
 import { Origins } from "./origins.js";
 import { apiKeys } from "./settings.js";
 
@@ -114,7 +114,7 @@ export class Keyring {
     this.#byId = new Map(
       all.map((stored) => {
         const id = idOf(stored.sha256);
-        const identity = { id: `key:${id}`, scopes: stored.scopes };
+        const identity = { id: identityOf(stored), scopes: stored.scopes };
         return [id, { id, identity, stored, origins: stored.origins && new Origins(stored.origins) }];
       }),
     );

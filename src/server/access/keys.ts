@@ -21,6 +21,8 @@ export interface StoredKey extends KeyTerms {
   createdAtMs: number;
   /** A revoked key stays on record, so that revoking the last one does not open the server. */
   revokedAtMs?: number;
+  /** The id of the first key in a line of rotations. Whatever that key owned is this one's. */
+  ownerId?: string | undefined;
 }
 
 export const KEYS = "keys";
@@ -37,6 +39,11 @@ export function idOf(sha256: string): string {
   return sha256.slice(0, 12);
 }
 
+/** The `Identity.id` of whoever sends the key. */
+export function identityOf({ ownerId, sha256 }: Pick<StoredKey, "ownerId" | "sha256">): string {
+  return `key:${ownerId ?? idOf(sha256)}`;
+}
+
 export function stateOf(key: StoredKey, nowMs: number): "active" | "expired" | "revoked" {
   if (key.revokedAtMs !== undefined) return "revoked";
   return key.expiresAtMs !== undefined && nowMs >= key.expiresAtMs ? "expired" : "active";
@@ -45,7 +52,7 @@ export function stateOf(key: StoredKey, nowMs: number): "active" | "expired" | "
 /** The key itself is returned once and kept nowhere. */
 export async function createKey(
   documents: Documents,
-  terms: KeyTerms,
+  terms: KeyTerms & Pick<StoredKey, "ownerId">,
   nowMs: number,
 ): Promise<{ id: string; key: string }> {
   const key = KEY_PREFIX + randomBytes(32).toString("base64url");
@@ -78,4 +85,27 @@ export function revokeKey(documents: Documents, id: string, nowMs: number): Prom
     if (stored) transaction.set(place, { revokedAtMs: nowMs, ...stored });
     return stored;
   });
+}
+
+/**
+ * Makes a key that owns what `old` does, with its terms and its length of life but for those given.
+ * The old one stops working after `overlapMs`. It is ended last, so a failure in between locks nobody out.
+ */
+export async function rotateKey(
+  documents: Documents,
+  old: StoredKey,
+  { terms, overlapMs }: { terms: Partial<KeyTerms>; overlapMs: number },
+  nowMs: number,
+): Promise<{ id: string; key: string }> {
+  const { name, scopes, rateLimit, origins, expiresAtMs, createdAtMs, ownerId } = old;
+  const place = { collection: KEYS, id: idOf(old.sha256) };
+  const kept = { name, scopes, rateLimit, origins, expiresAtMs: expiresAtMs && nowMs + expiresAtMs - createdAtMs };
+  const made = await createKey(documents, { ...kept, ...terms, ownerId: ownerId ?? place.id }, nowMs);
+  await transact(documents, [place], (transaction) => {
+    const stored = transaction.get(place) as StoredKey | undefined;
+    if (!stored) return;
+    const endsAtMs = Math.min(nowMs + overlapMs, stored.expiresAtMs ?? Number.POSITIVE_INFINITY);
+    transaction.set(place, overlapMs > 0 ? { ...stored, expiresAtMs: endsAtMs } : { revokedAtMs: nowMs, ...stored });
+  });
+  return made;
 }

@@ -5,7 +5,7 @@ import { byDomain, commentOf, type Described, idOf, summaryOf } from "../../api/
 import type { Fields } from "../../api/fields.js";
 import { invalid } from "../../base/errors.js";
 import { resultOf } from "./result.js";
-import { toolOf } from "./tools.js";
+import { onlyReads, toolOf } from "./tools.js";
 
 export const FIND_TOOL = "find_operations";
 export const CALL_TOOL = "call_operation";
@@ -18,7 +18,7 @@ const findArguments = z.strictObject({ query: z.string().max(MAX_QUERY_LENGTH).n
 const callArguments = z.strictObject({ name: z.string(), arguments: z.unknown().optional() });
 
 export function generalTools(operations: readonly Described[]): Tool[] {
-  const isReadOnly = operations.every(({ route }) => route.scope !== "write");
+  const isReadOnly = operations.every(onlyReads);
   return [
     {
       name: FIND_TOOL,

@@ -1,3 +1,4 @@
+import { MethodOptions_IdempotencyLevel } from "@bufbuild/protobuf/wkt";
 import type { Tool } from "@modelcontextprotocol/server";
 import { commentOf, type Described, idOf } from "../../api/describe/catalog.js";
 import { type JsonSchema, requestSchema } from "../../api/describe/json-schema.js";
@@ -5,6 +6,12 @@ import { isTime } from "../../api/fields.js";
 import { DEFAULT_MAX_LENGTH } from "../../api/rules.js";
 
 export const DEFAULT_PAGE_SIZE = 20;
+
+/** The scope `alerts` is for reads and writes alike. */
+export function onlyReads({ route, method }: Described): boolean {
+  if (route.scope === "alerts") return method.idempotency === MethodOptions_IdempotencyLevel.NO_SIDE_EFFECTS;
+  return route.scope !== "write";
+}
 
 export function toolOf(operation: Described): Tool {
   const { method, route } = operation;
@@ -20,11 +27,12 @@ export function toolOf(operation: Described): Tool {
       : schema;
   }
   const inputSchema = { type: "object", properties, ...(required && { required }), additionalProperties: false };
-  const isReadOnly = route.scope !== "write";
+  const isReadOnly = onlyReads(operation);
+  const isDestructive = route.verb !== "POST" || route.scope === "alerts";
   return {
     name: idOf(operation),
     description: commentOf(method),
     inputSchema: inputSchema as Tool["inputSchema"],
-    annotations: { readOnlyHint: isReadOnly, ...(!isReadOnly && { destructiveHint: route.verb !== "POST" }) },
+    annotations: { readOnlyHint: isReadOnly, ...(!isReadOnly && { destructiveHint: isDestructive }) },
   };
 }

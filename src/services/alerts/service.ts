@@ -26,7 +26,7 @@ export const alerts = defineDomain(AlertsServiceRoutes, {
     resendAlert: [],
     previewWatchlist: [...new Set(allKinds.flatMap(({ sources }) => sources.map(({ provider }) => provider)))],
   },
-  jobs: (deps) => [...raisingJobs(deps)],
+  jobs: raisingJobs,
   create: (deps) => ({
     createWatchlist: (request, context) => createWatchlist(deps, request, context),
     getWatchlist: async ({ id }, context) => ({ watchlist: await getWatchlist(context, id) }),

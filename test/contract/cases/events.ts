@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { Event_Confidence, Event_Kind, Event_Severity } from "../../../gen/worldmon/events/v1/event_pb.js";
+import { EXAMPLE_WATCHLIST, saveExamples } from "../../support/alerts.js";
 import { HOUR, NOW } from "../../support/api.js";
 import { eventAt, square } from "../../support/events.js";
 
@@ -11,7 +12,10 @@ const RECORDED = [
   eventAt("doubtful", { kind, confidence: Event_Confidence.LOW }),
 ];
 
-const before = ({ app }) => app.store.history.events.commit({ events: RECORDED, covered: [] });
+async function before(api) {
+  await api.app.store.history.events.commit({ events: RECORDED, covered: [] });
+  await saveExamples(api);
+}
 const centre = { lat: 20, lon: 20 };
 const filtered = {
   before,
@@ -35,6 +39,7 @@ const filters = {
   lon: 0,
   radius_km: 9000,
   place: "country:TD",
+  watchlist_id: EXAMPLE_WATCHLIST,
   geometry: JSON.stringify(square(10, 10, 20)),
 };
 
