@@ -20,10 +20,10 @@ async function startReceiver(listener: RequestListener): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-async function call<Reply>(server: Server, operation: string, fields: object): Promise<Reply> {
+async function call<Reply>(server: Server, key: string, operation: string, fields: object): Promise<Reply> {
   const response = await fetch(`${server.url}/api/alerts/v1/${operation}`, {
     method: "POST",
-    headers: { "x-api-key": API_KEY, "content-type": "application/json" },
+    headers: { "x-api-key": key, "content-type": "application/json" },
     body: JSON.stringify(fields),
   });
   if (!response.ok) throw new Error(`${operation}: ${await response.text()}`);
@@ -31,10 +31,10 @@ async function call<Reply>(server: Server, operation: string, fields: object): P
 }
 
 /** Makes a watchlist with these webhooks. Gives the function that raises an alert for it. */
-async function alerting(server: Server, urls: readonly string[]): Promise<() => Promise<unknown>> {
+async function alerting(server: Server, key: string, urls: readonly string[]): Promise<() => Promise<unknown>> {
   const fields = { name: "Bench", kinds: ["VOLCANO"], channels: urls.map((url) => ({ type: "webhook", url })) };
-  const { watchlist } = await call<{ watchlist: { id: string } }>(server, "create-watchlist", fields);
-  return () => call(server, "send-test-alert", { watchlist_id: watchlist.id });
+  const { watchlist } = await call<{ watchlist: { id: string } }>(server, key, "create-watchlist", fields);
+  return () => call(server, key, "send-test-alert", { watchlist_id: watchlist.id });
 }
 
 let onArrival = (): void => undefined;
@@ -50,14 +50,16 @@ const hang: RequestListener = ({ socket }) => {
 const hangingUrls = await Promise.all(Array.from({ length: HANGING }, () => startReceiver(hang)));
 
 const gateway = await startGateway();
-const env = { WORLDMON_WEBHOOK_ALLOWED_HOSTS: "127.0.0.1" };
+// A key may send only 60 tests a minute, so each round has its own.
+const keys = Array.from({ length: 2 * (ROUNDS + 1) }, (_, index) => `${API_KEY}-${index}`);
+const env = { WORLDMON_API_KEYS: [API_KEY, ...keys].join(), WORLDMON_WEBHOOK_ALLOWED_HOSTS: "127.0.0.1" };
 const [alone, crowded] = await Promise.all([startServer(gateway, env), startServer(gateway, env)]);
-const [alertAlone, alertCrowded] = [await alerting(alone, [healthyUrl]), await alerting(crowded, [healthyUrl])];
 const alertHanging: (() => Promise<unknown>)[] = [];
 for (let first = 0; first < HANGING; first += CHANNELS_PER_WATCHLIST)
-  alertHanging.push(await alerting(crowded, hangingUrls.slice(first, first + CHANNELS_PER_WATCHLIST)));
+  alertHanging.push(await alerting(crowded, API_KEY, hangingUrls.slice(first, first + CHANNELS_PER_WATCHLIST)));
 
-async function meanDelayMs(alert: () => Promise<unknown>): Promise<number> {
+async function meanDelayMs(server: Server): Promise<number> {
+  const alert = await alerting(server, keys.pop() as string, [healthyUrl]);
   let totalMs = 0;
   // The first only brings the round into step with the reading of the outbox.
   for (let index = -1; index < ALERTS_PER_ROUND; index++) {
@@ -75,10 +77,10 @@ async function meanDelayMs(alert: () => Promise<unknown>): Promise<number> {
 
 const hung: number[] = [];
 const runs = await interleave(ROUNDS, {
-  alone: () => meanDelayMs(alertAlone),
+  alone: () => meanDelayMs(alone),
   async crowded() {
     for (const alert of alertHanging) await alert();
-    const delayMs = await meanDelayMs(alertCrowded);
+    const delayMs = await meanDelayMs(crowded);
     hung.push(hungNow);
     return delayMs;
   },

@@ -93,8 +93,8 @@ test("in Slack, nobody's text can mention anyone or make a link", async () => {
 
 test.each([
   [
-    { type: Type.EVENT_ESCALATED, title: "Escalated: M 6.4, near Hualien" },
-    "Escalated: Severe earthquake 42 km from Hsinchu",
+    { type: Type.EVENT_ESCALATED, title: "More severe: M 6.4, near Hualien" },
+    "More severe: Severe earthquake 42 km from Hsinchu",
     "Severity: severe",
   ],
   [
