@@ -105,6 +105,10 @@ export interface Client {
   };
   /** Natural hazards and outbreaks of disease. */
   readonly hazard: {
+    /** Lists floods and eruptions of the last 7 days and droughts of the last 21, from GDACS, or from EONET while GDACS is unavailable. */
+    readonly listDisasters: PagedOperation<types.hazard.ListDisastersRequest, types.hazard.ListDisastersResponse>;
+    /** Lists the tropical cyclones of the last 5 days, one record a storm, from NHC and GDACS. */
+    readonly listCyclones: PagedOperation<types.hazard.ListCyclonesRequest, types.hazard.ListCyclonesResponse>;
   };
   /** The numbers that this server has recorded over time: risk, posture, cables, chokepoints, prices and event counts. */
   readonly history: {
@@ -311,6 +315,8 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     getGivingSummary: { verb: "GET", path: "/api/giving/v1/get-giving-summary", isRead: true },
   },
   hazard: {
+    listDisasters: { verb: "GET", path: "/api/hazard/v1/list-disasters", isRead: true },
+    listCyclones: { verb: "GET", path: "/api/hazard/v1/list-cyclones", isRead: true },
   },
   history: {
     listSeries: { verb: "GET", path: "/api/history/v1/list-series", isRead: true },

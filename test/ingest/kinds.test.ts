@@ -76,6 +76,7 @@ describe("earthquakes", () => {
 
   test("one that USGS gives a new id, and that EMSC reports too, stays one event", async () => {
     const { ok, upstream, clock } = await startApi();
+    upstream.answer("gdacs.org", { status: 204, body: "" });
     const features = [quake("ak1", NOW - HOUR, { mag: 5.2, place: "Near Sarh" })];
     const properties = { time: new Date(NOW - HOUR + 2000).toISOString(), lat: 10.1, lon: 20, mag: 5 };
     upstream.answer("usgs.gov", catalogueOf(features));

@@ -16,9 +16,11 @@ import { USGS_STARTS_AT_MS } from "../../datasets/earthquakes.js";
 import { distanceKm } from "../../geo/geometry.js";
 import type { QuakeFeed } from "../../models/fdsn.js";
 import { EMSC_STARTS_AT_MS, emscEarthquakes } from "../../providers/emsc/index.js";
+import { gdacs, gdacsEarthquakes } from "../../providers/gdacs/index.js";
 import { usgsEarthquakes } from "../../providers/usgs/index.js";
 import type { EventKind, EventSource, Observation } from "../event-source.js";
 import { countriesAt, instantAt, severityFrom, type Thresholds } from "./fields.js";
+import { GDACS_EVERY_MS, SEVERITY_BY_LEVEL } from "./gdacs.js";
 import { distinctRecords, readWindows } from "./windows.js";
 
 const MAGNITUDES: Thresholds = [5, 6.5, 7.5];
@@ -97,6 +99,22 @@ function catalogue(feed: QuakeFeed, startsAtMs: number, everyMs: number): EventS
   };
 }
 
+/** GDACS relays the larger earthquakes. It stands in while both catalogues lack one, but proves no absence. */
+const relayed: EventSource = {
+  id: "gdacs-earthquakes",
+  provider: gdacs,
+  everyMs: GDACS_EVERY_MS,
+  lookBackMs: DAY_MS,
+  isSupplementary: true,
+  whenAbsent: "unchanged",
+  async read({ context }) {
+    return (await context.need(gdacsEarthquakes, null)).map(({ record: { earthquake, alertLevel } }) => ({
+      ...earthquakeEvent(gdacs.id, earthquake),
+      severity: Math.max(severityOf(earthquake), alertLevel ? SEVERITY_BY_LEVEL[alertLevel] : 0),
+    }));
+  },
+};
+
 function isSame(a: Event, b: Event): boolean {
   const [first, second] = [a.earthquake?.magnitude, b.earthquake?.magnitude];
   return (
@@ -113,6 +131,7 @@ export const earthquakes: EventKind = {
   sources: [
     catalogue(usgsEarthquakes, USGS_STARTS_AT_MS, 2 * MINUTE_MS),
     catalogue(emscEarthquakes, EMSC_STARTS_AT_MS, 5 * MINUTE_MS),
+    relayed,
   ],
   merge: { withinMs: SAME_WITHIN_MS, isSame },
   patienceMs: 30 * MINUTE_MS,

@@ -4,12 +4,17 @@
 
 import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import { file_worldmon_core_v1_options } from "../../core/v1/options_pb.js";
+import type { ListCyclonesRequestSchema, ListCyclonesResponseSchema } from "./cyclones_pb.js";
+import { file_worldmon_hazard_v1_cyclones } from "./cyclones_pb.js";
+import type { ListDisastersRequestSchema, ListDisastersResponseSchema } from "./disasters_pb.js";
+import { file_worldmon_hazard_v1_disasters } from "./disasters_pb.js";
 
 /**
  * Describes the file worldmon/hazard/v1/hazard.proto.
  */
 export const file_worldmon_hazard_v1_hazard: GenFile = /*@__PURE__*/
-  fileDesc("Ch93b3JsZG1vbi9oYXphcmQvdjEvaGF6YXJkLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEyDwoNSGF6YXJkU2VydmljZWIGcHJvdG8z");
+  fileDesc("Ch93b3JsZG1vbi9oYXphcmQvdjEvaGF6YXJkLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEy8gEKDUhhemFyZFNlcnZpY2UScQoNTGlzdERpc2FzdGVycxIoLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVxdWVzdBopLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVzcG9uc2UiC5ACAcrzGAQIARACEm4KDExpc3RDeWNsb25lcxInLndvcmxkbW9uLmhhemFyZC52MS5MaXN0Q3ljbG9uZXNSZXF1ZXN0Gigud29ybGRtb24uaGF6YXJkLnYxLkxpc3RDeWNsb25lc1Jlc3BvbnNlIguQAgHK8xgECAEQAmIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_hazard_v1_cyclones, file_worldmon_hazard_v1_disasters]);
 
 /**
  * Natural hazards and outbreaks of disease.
@@ -17,6 +22,26 @@ export const file_worldmon_hazard_v1_hazard: GenFile = /*@__PURE__*/
  * @generated from service worldmon.hazard.v1.HazardService
  */
 export const HazardService: GenService<{
+  /**
+   * Lists floods and eruptions of the last 7 days and droughts of the last 21, from GDACS, or from EONET while GDACS is unavailable.
+   *
+   * @generated from rpc worldmon.hazard.v1.HazardService.ListDisasters
+   */
+  listDisasters: {
+    methodKind: "unary";
+    input: typeof ListDisastersRequestSchema;
+    output: typeof ListDisastersResponseSchema;
+  },
+  /**
+   * Lists the tropical cyclones of the last 5 days, one record a storm, from NHC and GDACS.
+   *
+   * @generated from rpc worldmon.hazard.v1.HazardService.ListCyclones
+   */
+  listCyclones: {
+    methodKind: "unary";
+    input: typeof ListCyclonesRequestSchema;
+    output: typeof ListCyclonesResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_hazard_v1_hazard, 0);
 

@@ -13,5 +13,7 @@ export const HazardServiceRoutes = {
   service: HazardService,
   domain: "hazard",
   routes: {
+    listDisasters: {"verb":"GET","path":"/api/hazard/v1/list-disasters","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listCyclones: {"verb":"GET","path":"/api/hazard/v1/list-cyclones","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;
