@@ -109,6 +109,10 @@ export interface Client {
     readonly listDisasters: PagedOperation<types.hazard.ListDisastersRequest, types.hazard.ListDisastersResponse>;
     /** Lists the tropical cyclones of the last 5 days, one record a storm, from NHC and GDACS. */
     readonly listCyclones: PagedOperation<types.hazard.ListCyclonesRequest, types.hazard.ListCyclonesResponse>;
+    /** Lists the weather alerts in force in the United States, and recent tsunami bulletins for the Pacific and the Caribbean, one record a hazard, newest first. Equal times are ordered by id. This is not a warning service. */
+    readonly listWeatherAlerts: PagedOperation<types.hazard.ListWeatherAlertsRequest, types.hazard.ListWeatherAlertsResponse>;
+    /** Lists the outbreaks in WHO's latest 100 reports, the most recently reported first. Equal times are ordered by id. */
+    readonly listDiseaseOutbreaks: PagedOperation<types.hazard.ListDiseaseOutbreaksRequest, types.hazard.ListDiseaseOutbreaksResponse>;
   };
   /** The numbers that this server has recorded over time: risk, posture, cables, chokepoints, prices and event counts. */
   readonly history: {
@@ -317,6 +321,8 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   hazard: {
     listDisasters: { verb: "GET", path: "/api/hazard/v1/list-disasters", isRead: true },
     listCyclones: { verb: "GET", path: "/api/hazard/v1/list-cyclones", isRead: true },
+    listWeatherAlerts: { verb: "GET", path: "/api/hazard/v1/list-weather-alerts", isRead: true },
+    listDiseaseOutbreaks: { verb: "GET", path: "/api/hazard/v1/list-disease-outbreaks", isRead: true },
   },
   history: {
     listSeries: { verb: "GET", path: "/api/history/v1/list-series", isRead: true },

@@ -55,4 +55,70 @@ export interface ListCyclonesResponse extends wire1.ListCyclonesResponse {
 export type { Cyclone } from "../../wire/worldmon/hazard/v1/cyclones.js";
 export type { TrackPoint } from "../../wire/worldmon/hazard/v1/cyclones.js";
 export type { WindArea } from "../../wire/worldmon/hazard/v1/cyclones.js";
-import type * as wire2 from "../../wire/worldmon/hazard/v1/hazard.js";
+import type * as wire2 from "../../wire/worldmon/hazard/v1/outbreaks.js";
+/** Selects outbreaks. One whose reports name no country matches no box and no country. */
+export type ListDiseaseOutbreaksRequest = {
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** Only outbreaks whose reports name this country. */
+  country?: string | undefined;
+  /** Only outbreaks with a report at or after this time, in Unix epoch milliseconds. */
+  start?: number | undefined;
+};
+/** A page of outbreaks. */
+export interface ListDiseaseOutbreaksResponse extends wire2.ListDiseaseOutbreaksResponse {
+  pagination: NonNullable<wire2.ListDiseaseOutbreaksResponse["pagination"]>;
+}
+export type { DiseaseOutbreak } from "../../wire/worldmon/hazard/v1/outbreaks.js";
+export type { OutbreakReport } from "../../wire/worldmon/hazard/v1/outbreaks.js";
+import type * as wire3 from "../../wire/worldmon/hazard/v1/weather.js";
+/** Selects weather alerts. Give at most one area: a box, a circle or a place. */
+export type ListWeatherAlertsRequest = {
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in degrees. */
+  lat?: number | undefined;
+  /** Longitude of the centre of a circle, in degrees. */
+  lon?: number | undefined;
+  /** Kilometres round the point or place. Unset means 50 round a point, and 0 round a country or sea. */
+  radius_km?: number | undefined;
+  /** A name or id from `events/list-places`, such as `Miami`. */
+  place?: string | undefined;
+  /** Only alerts for this country. United States territories have their own codes. */
+  country?: string | undefined;
+  /** The least severity to return. An alert with none counts as MINOR. */
+  min_severity?: "MINOR" | "MODERATE" | "SEVERE" | "EXTREME" | undefined;
+  /** Only alerts of this kind. */
+  kind?: "WEATHER" | "TSUNAMI" | "TSUNAMI_INFORMATION" | "OTHER" | undefined;
+  /** Fills in each alert's `geometry`, as a GeoJSON export does. */
+  include_geometry?: boolean | undefined;
+};
+/** A page of weather alerts. */
+export interface ListWeatherAlertsResponse extends wire3.ListWeatherAlertsResponse {
+  pagination: NonNullable<wire3.ListWeatherAlertsResponse["pagination"]>;
+}
+export type { WeatherAlert } from "../../wire/worldmon/hazard/v1/weather.js";
+export type { WeatherAlert_Kind } from "../../wire/worldmon/hazard/v1/weather.js";
+export type { WeatherAlert_Severity } from "../../wire/worldmon/hazard/v1/weather.js";
+export type { WeatherAlert_ShapePrecision } from "../../wire/worldmon/hazard/v1/weather.js";
+import type * as wire4 from "../../wire/worldmon/hazard/v1/hazard.js";

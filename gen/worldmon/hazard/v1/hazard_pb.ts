@@ -9,12 +9,16 @@ import type { ListCyclonesRequestSchema, ListCyclonesResponseSchema } from "./cy
 import { file_worldmon_hazard_v1_cyclones } from "./cyclones_pb.js";
 import type { ListDisastersRequestSchema, ListDisastersResponseSchema } from "./disasters_pb.js";
 import { file_worldmon_hazard_v1_disasters } from "./disasters_pb.js";
+import type { ListDiseaseOutbreaksRequestSchema, ListDiseaseOutbreaksResponseSchema } from "./outbreaks_pb.js";
+import { file_worldmon_hazard_v1_outbreaks } from "./outbreaks_pb.js";
+import type { ListWeatherAlertsRequestSchema, ListWeatherAlertsResponseSchema } from "./weather_pb.js";
+import { file_worldmon_hazard_v1_weather } from "./weather_pb.js";
 
 /**
  * Describes the file worldmon/hazard/v1/hazard.proto.
  */
 export const file_worldmon_hazard_v1_hazard: GenFile = /*@__PURE__*/
-  fileDesc("Ch93b3JsZG1vbi9oYXphcmQvdjEvaGF6YXJkLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEy8gEKDUhhemFyZFNlcnZpY2UScQoNTGlzdERpc2FzdGVycxIoLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVxdWVzdBopLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVzcG9uc2UiC5ACAcrzGAQIARACEm4KDExpc3RDeWNsb25lcxInLndvcmxkbW9uLmhhemFyZC52MS5MaXN0Q3ljbG9uZXNSZXF1ZXN0Gigud29ybGRtb24uaGF6YXJkLnYxLkxpc3RDeWNsb25lc1Jlc3BvbnNlIguQAgHK8xgECAEQAmIGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_hazard_v1_cyclones, file_worldmon_hazard_v1_disasters]);
+  fileDesc("Ch93b3JsZG1vbi9oYXphcmQvdjEvaGF6YXJkLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEy+gMKDUhhemFyZFNlcnZpY2UScQoNTGlzdERpc2FzdGVycxIoLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVxdWVzdBopLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzYXN0ZXJzUmVzcG9uc2UiC5ACAcrzGAQIARACEm4KDExpc3RDeWNsb25lcxInLndvcmxkbW9uLmhhemFyZC52MS5MaXN0Q3ljbG9uZXNSZXF1ZXN0Gigud29ybGRtb24uaGF6YXJkLnYxLkxpc3RDeWNsb25lc1Jlc3BvbnNlIguQAgHK8xgECAEQAhJ9ChFMaXN0V2VhdGhlckFsZXJ0cxIsLndvcmxkbW9uLmhhemFyZC52MS5MaXN0V2VhdGhlckFsZXJ0c1JlcXVlc3QaLS53b3JsZG1vbi5oYXphcmQudjEuTGlzdFdlYXRoZXJBbGVydHNSZXNwb25zZSILkAIByvMYBAgBEAEShgEKFExpc3REaXNlYXNlT3V0YnJlYWtzEi8ud29ybGRtb24uaGF6YXJkLnYxLkxpc3REaXNlYXNlT3V0YnJlYWtzUmVxdWVzdBowLndvcmxkbW9uLmhhemFyZC52MS5MaXN0RGlzZWFzZU91dGJyZWFrc1Jlc3BvbnNlIguQAgHK8xgECAEQA2IGcHJvdG8z", [file_worldmon_core_v1_options, file_worldmon_hazard_v1_cyclones, file_worldmon_hazard_v1_disasters, file_worldmon_hazard_v1_outbreaks, file_worldmon_hazard_v1_weather]);
 
 /**
  * Natural hazards and outbreaks of disease.
@@ -41,6 +45,27 @@ export const HazardService: GenService<{
     methodKind: "unary";
     input: typeof ListCyclonesRequestSchema;
     output: typeof ListCyclonesResponseSchema;
+  },
+  /**
+   * Lists the weather alerts in force in the United States, and recent tsunami bulletins for the Pacific and the
+   * Caribbean, one record a hazard, newest first. Equal times are ordered by id. This is not a warning service.
+   *
+   * @generated from rpc worldmon.hazard.v1.HazardService.ListWeatherAlerts
+   */
+  listWeatherAlerts: {
+    methodKind: "unary";
+    input: typeof ListWeatherAlertsRequestSchema;
+    output: typeof ListWeatherAlertsResponseSchema;
+  },
+  /**
+   * Lists the outbreaks in WHO's latest 100 reports, the most recently reported first. Equal times are ordered by id.
+   *
+   * @generated from rpc worldmon.hazard.v1.HazardService.ListDiseaseOutbreaks
+   */
+  listDiseaseOutbreaks: {
+    methodKind: "unary";
+    input: typeof ListDiseaseOutbreaksRequestSchema;
+    output: typeof ListDiseaseOutbreaksResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_worldmon_hazard_v1_hazard, 0);

@@ -15,5 +15,7 @@ export const HazardServiceRoutes = {
   routes: {
     listDisasters: {"verb":"GET","path":"/api/hazard/v1/list-disasters","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
     listCyclones: {"verb":"GET","path":"/api/hazard/v1/list-cyclones","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listWeatherAlerts: {"verb":"GET","path":"/api/hazard/v1/list-weather-alerts","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
+    listDiseaseOutbreaks: {"verb":"GET","path":"/api/hazard/v1/list-disease-outbreaks","aliases":[],"cacheTier":"slow","scope":"read","errorsInBody":false,"perCaller":false},
   },
 } as const;
