@@ -43,7 +43,7 @@ const MEANINGS: ReadonlyMap<string, Meaning | undefined> = new Map([
   ["183", violence("explosion", "Bombing")],
   ["185", violence("assault", "Attempted assassination")],
   ["186", violence("assault", "Assassination")],
-  ["19", violence("fight", "Use of force")],
+  ["19", violence("fight", "Violence")],
   ["191", violence("fight", "Blockade")],
   ["192", violence("fight", "Occupation")],
   ["193", violence("fight", "Gunfire")],

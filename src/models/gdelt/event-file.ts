@@ -3,7 +3,8 @@ import { LRUCache } from "lru-cache";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { type Box, boxHolds } from "../../geo/box.js";
 import { boxTouchesCountry } from "../../geo/country-box.js";
-import type { Report, Tallies, Tally } from "./reports.js";
+import { graded } from "./grading.js";
+import { isLikely, LIST, type Report, type Tallies, type Tally } from "./reports.js";
 
 /** What is kept of one 15-minute file. It can be searched and summed without unpacking its text. */
 export interface EventFile {
@@ -14,12 +15,18 @@ export interface EventFile {
   text: Uint8Array;
   /** For each country: its code, and its articles in all, on armed violence and on protest. */
   tallies: Uint16Array;
+  /**
+   * Unset in format 1. Such a file has only the reports of articles' leads and none of unrest, and its tallies count
+   * reports however unlikely. Its reports are graded when it is unpacked.
+   */
+  isGraded?: true;
   read: number;
   dropped: number;
 }
 
 export interface Selection {
   list: number;
+  likelyOnly?: boolean;
   /** Alpha-2; empty for all. */
   country?: string;
   box?: Box | undefined;
@@ -52,6 +59,7 @@ export function packEventFile(
   ]);
   return {
     stampMs,
+    isGraded: true,
     index: Int32Array.from(index),
     // Copied, as zlib's result is a view that would keep its whole working buffer alive.
     text: new Uint8Array(deflateRawSync(JSON.stringify(reports))),
@@ -61,24 +69,36 @@ export function packEventFile(
 
 const unpacked = new LRUCache<EventFile, readonly Report[]>({
   max: 128,
-  memoMethod: ({ text }) => deepFreeze(JSON.parse(inflateRawSync(text).toString()) as Report[]),
+  memoMethod({ text, isGraded }) {
+    const reports = JSON.parse(inflateRawSync(text).toString()) as Report[];
+    return deepFreeze(isGraded ? reports : graded(reports));
+  },
 });
 
-/** The file's matching reports, by id. */
-export function selectReports(file: EventFile, { list, country, box }: Selection): Report[] {
-  const { index } = file;
+/** The positions of the reports that the index does not rule out. */
+function candidatesOf({ index, isGraded }: EventFile, { list, likelyOnly, country, box }: Selection): number[] {
   const code = codeOf(country ?? "");
-  const reports: Report[] = [];
+  const bits = list | (likelyOnly && isGraded ? LIST.likely : 0);
+  const positions: number[] = [];
   for (let at = 0; at < index.length; at += STRIDE) {
-    if (!((index[at] as number) & list) || (code && index[at + 1] !== code)) continue;
+    if (((index[at] as number) & bits) !== bits || (code && index[at + 1] !== code)) continue;
     const isInBox =
       !box ||
       boxHolds(box, (index[at + 2] as number) / MICRODEGREES, (index[at + 3] as number) / MICRODEGREES) ||
       ((index[at] as number) & COUNTRY_ONLY && boxTouchesCountry(box, alpha2Of(index[at + 1] as number)));
-    if (!isInBox) continue;
-    reports.push(unpacked.memo(file)[at / STRIDE] as Report);
+    if (isInBox) positions.push(at / STRIDE);
   }
-  return reports;
+  return positions;
+}
+
+/** Whether the selection needs the file to be unpacked. */
+export const mayHold = (file: EventFile, selection: Selection): boolean => candidatesOf(file, selection).length > 0;
+
+/** The file's matching reports, by id. */
+export function selectReports(file: EventFile, selection: Selection): Report[] {
+  return candidatesOf(file, selection)
+    .map((position) => unpacked.memo(file)[position] as Report)
+    .filter((report) => !selection.likelyOnly || isLikely(report));
 }
 
 /** By alpha-2 code. */

@@ -1,7 +1,8 @@
 import { Unzip, UnzipInflate } from "fflate";
 import { Slice } from "../../base/slices.js";
 import { type EventFile, packEventFile } from "../../models/gdelt/event-file.js";
-import { type Row, reportsOf, Tallies } from "../../models/gdelt/reports.js";
+import { graded } from "../../models/gdelt/grading.js";
+import { isLikely, type Row, reportsOf, Tallies } from "../../models/gdelt/reports.js";
 import { Failure } from "../../upstream/failure.js";
 import { readRow } from "./rows.js";
 
@@ -17,13 +18,17 @@ export async function readEventFile(stampMs: number, zip: Buffer): Promise<Event
     const row = readRow(line);
     if (row) {
       read++;
-      counts.add(row);
+      counts.addRow(row);
       if (row.meaning) rows.push(row);
     } else if (line.trim()) dropped++;
     if (slice.spent()) await slice.next();
   }
   if (dropped > read) throw new Failure("unreadable", `${dropped} of ${dropped + read} rows were unreadable`);
-  return { ...packEventFile(stampMs, reportsOf(rows), counts), read, dropped };
+  const { reports, leads } = reportsOf(rows);
+  // What an article says after its lead is mostly background, so it is kept only when the headline bears it out.
+  const kept = graded(reports).filter((report) => isLikely(report) || leads.has(report.id));
+  for (const report of kept) counts.addReport(report);
+  return { ...packEventFile(stampMs, kept, counts), read, dropped };
 }
 
 /** Yields one line at a time, so that most strings are short-lived and cheap to collect. */
