@@ -41,10 +41,12 @@ export interface Client {
     /** Gives a place's mean temperature for each whole year since 1979, and its linear trend. Without an Open-Meteo key, the quota allows about 40 new places a day, and 2 a minute. */
     readonly getTemperatureTrend: GetOperation<types.climate.GetTemperatureTrendRequest, types.climate.GetTemperatureTrendResponse>;
   };
-  /** Armed conflict: recent events, researched records of deaths, and monthly totals. */
+  /** Armed conflict and unrest: recent events, researched records of deaths, and monthly totals. */
   readonly conflict: {
-    /** Lists battles, explosions and violence against civilians, newest first. Equal times are ordered by id. They come from ACLED where the account may see the range. Otherwise they are GDELT's machine-coded news reports, which are noisy, have no deaths, and reach back between 1 and 30 days: see `confidence` and the source's note. */
+    /** Lists battles, explosions and violence against civilians, newest first. Equal times are ordered by id. They come from ACLED where the account may see the range. Otherwise they are machine-coded from news by GDELT, have no deaths, and reach back between 1 and 30 days: see `confidence` and the source's note. */
     readonly listArmedEvents: PagedOperation<types.conflict.ListArmedEventsRequest, types.conflict.ListArmedEventsResponse>;
+    /** Lists protests and riots, newest first. Equal times are ordered by id. They come from ACLED or else GDELT, as armed events do. */
+    readonly listUnrestEvents: PagedOperation<types.conflict.ListUnrestEventsRequest, types.conflict.ListUnrestEventsResponse>;
     /** Lists UCDP's records of deadly organised violence that overlap the range, by `date_end`, newest first. Equal dates are ordered by id. The newest are 20 to 50 days old. Ranges more than 18 months back need UCDP_ACCESS_TOKEN. */
     readonly listGeorefEvents: PagedOperation<types.conflict.ListGeorefEventsRequest, types.conflict.ListGeorefEventsResponse>;
     /** Gets a country's conflict totals for the latest complete month, from ACLED through OCHA's HDX HAPI. */
@@ -286,6 +288,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
   },
   conflict: {
     listArmedEvents: { verb: "GET", path: "/api/conflict/v1/list-armed-events", isRead: true },
+    listUnrestEvents: { verb: "GET", path: "/api/conflict/v1/list-unrest-events", isRead: true },
     listGeorefEvents: { verb: "GET", path: "/api/conflict/v1/list-georef-events", isRead: true },
     getHumanitarianSummary: { verb: "GET", path: "/api/conflict/v1/get-humanitarian-summary", isRead: true },
     listIranEvents: { verb: "GET", path: "/api/conflict/v1/list-iran-events", isRead: true },

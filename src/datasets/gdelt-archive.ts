@@ -1,17 +1,13 @@
 // GDELT's event files as one archive. Its first use fetches the last 24 hours; it then grows to 30 days.
 
-import { comparePositions, newestFirst, type Position } from "../base/order.js";
 import { Slice } from "../base/slices.js";
 import { DAY_MS, floorTo, isoSecond, MINUTE_MS } from "../base/time.js";
 import type { Feeds } from "../feeds/feeds.js";
-import { type EventFile, type Selection, selectReports } from "../models/gdelt/event-file.js";
-import type { Report } from "../models/gdelt/reports.js";
+import type { EventFile } from "../models/gdelt/event-file.js";
 import { BLOCK_MS, type Block, FILE_MS, gdeltEvents, KEPT_MS } from "../providers/gdelt/events.js";
 import { gdelt } from "../providers/gdelt/provider.js";
 import type { RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
-import { type Page, pageOf } from "../request/pages.js";
-import { overlaps, type RangeRequest, rangeOf } from "../request/range.js";
 import { Failure } from "../upstream/failure.js";
 import { archiveStart } from "./gdelt-archive-start.js";
 
@@ -106,67 +102,4 @@ export async function needArchive(context: RequestContext, deps: Deps): Promise<
   const archive = await readArchive(context, deps);
   if (!archive) throw context.toUnavailableError();
   return archive;
-}
-
-export interface ReportQuery extends Selection, RangeRequest {
-  keep?(report: Report): boolean;
-  /** Default: the request's page size. */
-  size?: number;
-}
-
-/** Unpacking is what costs: a file's index is searched first, and a file that it rules out does not count. */
-const MAX_FILES_PER_PAGE = 288;
-
-/** Pages reports, newest first and then by id. A report's time is that of its file. */
-export async function pageReports<Item>(
-  context: RequestContext,
-  archive: Archive,
-  query: ReportQuery,
-  toRecord: (report: Report, atMs: number) => Item,
-): Promise<Page<Item>> {
-  const range = rangeOf(query, archive.untilMs, KEPT_MS);
-  if (range.endMs < archive.fromMs || (query.start !== undefined && range.startMs <= archive.fromMs - FILE_MS)) {
-    context.report(gdelt, { partial: `Nothing from before ${isoSecond(archive.fromMs)} is held` });
-  }
-  const gaps = archive.gaps.filter((startMs) => overlaps(range, startMs, startMs + BLOCK_MS - 1));
-  if (gaps.length > 0) {
-    const span = `${isoSecond(Math.min(...gaps))} and ${isoSecond(Math.max(...gaps) + BLOCK_MS)}`;
-    context.report(gdelt, { partial: `Files between ${span} are still to be fetched` });
-  }
-  const after = context.paging.cursor?.after;
-  const endMs = Math.min(range.endMs, after ? -after[0] : range.endMs);
-  const items: Item[] = [];
-  let last: Position | undefined;
-  // A list with a size of its own has no next page, and needs no more files than records.
-  let filesLeft = Math.max(MAX_FILES_PER_PAGE, (query.size ?? 0) + 1);
-  const slice = new Slice();
-  for (const file of archive.files) {
-    if (file.stampMs > endMs) continue;
-    if (file.stampMs < range.startMs) break;
-    // The empty id sorts first, so the next page starts with this file.
-    if (filesLeft === 0) return pageOf(context, items, { after: newestFirst(file.stampMs, "") });
-    if (slice.spent()) await slice.next();
-    const reports = selectReports(file, query);
-    if (reports.length > 0) filesLeft--;
-    for (const report of reports) {
-      const position = newestFirst(file.stampMs, report.id);
-      if ((after && comparePositions(position, after) <= 0) || query.keep?.(report) === false) continue;
-      if (last && items.length === (query.size ?? context.paging.size)) return pageOf(context, items, { after: last });
-      items.push(toRecord(report, file.stampMs));
-      last = position;
-    }
-  }
-  return pageOf(context, items);
-}
-
-/** Makes each report's record once and freezes it, so that the encoder can keep its bytes. */
-export function oncePerReport<Item extends object>(
-  toRecord: (report: Report, atMs: number) => Item,
-): (report: Report, atMs: number) => Item {
-  const records = new WeakMap<Report, Item>();
-  return (report, atMs) => {
-    const record = records.get(report) ?? Object.freeze(toRecord(report, atMs));
-    records.set(report, record);
-    return record;
-  };
 }

@@ -67,7 +67,7 @@ describeRecordings("ingestion gives each event once", () => {
     const { events, walk } = await ingestTwice("ARMED_CONFLICT", "2017-07-01T23:50Z", 15, (upstream) =>
       publishRecorded(upstream, stamp, recording("gdelt", `${stamp}.export.CSV.zip`)),
     );
-    const reports = await walk("conflict/list-armed-events", {}, "events");
+    const reports = await walk("conflict/list-armed-events", { min_confidence: "LOW" }, "events");
     expect(events.map(({ id }) => id).sort()).toEqual(reports.map(({ id }) => id).sort());
     expect(events.find(({ title }) => title.includes("Ataq"))).toMatchObject({
       countries: ["YE"],

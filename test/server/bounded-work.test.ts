@@ -7,7 +7,8 @@ import { DAY, NOW, startApi } from "../support/api.js";
 const NEWEST_MS = NOW - (NOW % FILE_MS);
 const FILES = 2800;
 /** Counted in files from the newest. */
-const REFORMS = [287, 288, FILES - 1];
+// Today has 50 files, so the first page ends after two more days, at 242: a third would pass 288.
+const REFORMS = [241, 242, FILES - 1];
 
 /** Nearly thirty days of files, with one report each. */
 async function withArchive() {
@@ -35,11 +36,15 @@ test("a page opens at most 288 GDELT files, and the cursor goes on from there", 
   const { ok, walk } = await withArchive();
   const [POSITIVE, ARMED] = ["positive_events/list-positive-geo-events", "conflict/list-armed-events"];
   const ages = (events) => events.map(({ id }) => Number(id));
-  const first = await ok(POSITIVE, { category: "reform" });
-  expect([ages(first.events), first.pagination.has_more]).toEqual([[287], true]);
-  expect(ages(await walk(POSITIVE, { category: "reform" }, "events"))).toEqual(REFORMS);
+  const reforms = { category: "reform", min_confidence: "LOW" };
+  const first = await ok(POSITIVE, reforms);
+  expect([ages(first.events), first.pagination.has_more]).toEqual([[241], true]);
+  expect(ages(await walk(POSITIVE, reforms, "events"))).toEqual(REFORMS);
   // The index rules out every file, so none is opened.
-  expect(await ok(ARMED, { country: "FR" })).toMatchObject({ events: [], pagination: { has_more: false } });
+  expect(await ok(ARMED, { country: "FR", min_confidence: "LOW" })).toMatchObject({
+    events: [],
+    pagination: { has_more: false },
+  });
 });
 
 test("a search of fires stops after 100,000 rows, and the cursor goes on from there", async () => {

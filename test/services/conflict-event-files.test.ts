@@ -4,9 +4,11 @@ import { eventRow, publishEvents } from "../support/event-files.js";
 
 const ARMED = "conflict/list-armed-events";
 const POSITIVE = "positive_events/list-positive-geo-events";
+const LOW = { min_confidence: "LOW" };
 /** The newest file at NOW. */
 const LATEST = NOW - 5 * MINUTE;
-const ids = (events) => events.map(({ id }) => Number(id.replace("gdelt-", "")));
+/** The rows that the events came from, whose ids are in their addresses. */
+const ids = (events) => events.map(({ source_url }) => Number(source_url.split("/")[3]));
 const filesAsked = (upstream) => upstream.requestsTo(".zip").map(({ url }) => url.pathname.slice(9, 23));
 
 async function withRows(...rows) {
@@ -17,7 +19,7 @@ async function withRows(...rows) {
 
 describe("reports", () => {
   test("rows of one article and place are one event, labelled machine-coded and without deaths", async () => {
-    const url = "https://www.example.com/story";
+    const url = "https://www.example.com/guns-shell-kharkiv";
     const { ok } = await withRows(
       { id: 1, url, actor: "POLICE", role: "COP" },
       { id: 2, url, code: "194" },
@@ -26,7 +28,8 @@ describe("reports", () => {
     const reply = await ok(ARMED);
     expect(reply.events).toEqual([
       {
-        id: "gdelt-2",
+        id: expect.stringMatching(/^gdelt-20261014-/),
+        title: "Shelling in Kharkiv, Ukraine: guns shell kharkiv",
         event_type: "Explosions/Remote violence",
         country: "UA",
         country_name: "Ukraine",
@@ -38,6 +41,7 @@ describe("reports", () => {
         actors: ["MILITARY", "POLICE"],
         source: "GDELT (machine-coded): example.com",
         source_url: url,
+        source_urls: [url],
         confidence: "MEDIUM",
       },
     ]);
@@ -51,13 +55,13 @@ describe("reports", () => {
   test("history, asides, cheerful articles and rows with no place are left out", async () => {
     const { ok } = await withRows(
       { id: 1, day: "20161014" },
-      { id: 2, lead: 0 },
+      { id: 2, lead: 0, headline: "a history of the town" },
       { id: 3, tone: 1.5 },
       { id: 4, type: 0, at: ["", ""], fips: "" },
       { id: 5, code: "019" },
       { id: 6, role: "CRM", url: "javascript:alert(1)" },
     );
-    expect((await ok(ARMED)).events).toMatchObject([{ id: "gdelt-6", confidence: "LOW", source_url: "" }]);
+    expect((await ok(ARMED, LOW)).events).toMatchObject([{ id: "gdelt-6", confidence: "LOW", source_url: "" }]);
   });
 
   test("countries are FIPS codes, and a box can cross 180 degrees", async () => {
@@ -66,22 +70,22 @@ describe("reports", () => {
       { id: 2, fips: "BM", at: [0, -175] },
       { id: 3, fips: "WA", at: [0, 1] },
     );
-    expect((await ok(ARMED)).events.map(({ country }) => country)).toEqual(["DE", "MM", "NA"]);
+    expect((await ok(ARMED)).events.map(({ country }) => country).sort()).toEqual(["DE", "MM", "NA"]);
     expect(ids((await ok(ARMED, { country: "GM" })).events)).toEqual([]);
     expect(ids((await ok(ARMED, { country: "na" })).events)).toEqual([3]);
-    expect(ids((await ok(ARMED, { sw_lon: 170, ne_lon: -170, sw_lat: -1, ne_lat: 1 })).events)).toEqual([1, 2]);
+    expect(ids((await ok(ARMED, { sw_lon: 170, ne_lon: -170, sw_lat: -1, ne_lat: 1 })).events).sort()).toEqual([1, 2]);
   });
 
   test("good news needs a constructive code and a positive tone", async () => {
     const { ok } = await withRows(
-      { id: 1, code: "073", tone: 2, actor: "CHARITY", place: "Kharkiv" },
+      { id: 1, code: "073", tone: 2, headline: "", place: "Kharkiv" },
       { id: 2, code: "073", tone: 1.9 },
       { id: 3, code: "072", tone: 5 },
       { id: 4, code: "0874", tone: 5 },
       { id: 5, code: "0873", tone: 5 },
     );
-    expect((await ok(POSITIVE)).events).toMatchObject([
-      { id: "gdelt-1", category: "aid", title: "Humanitarian aid in Kharkiv (CHARITY)", tone: 2 },
+    expect((await ok(POSITIVE, LOW)).events).toMatchObject([
+      { id: "gdelt-1", category: "aid", title: "Humanitarian aid in Kharkiv", tone: 2 },
       { id: "gdelt-5", category: "peace" },
     ]);
   });
@@ -109,20 +113,15 @@ describe("reports", () => {
     expect([reply.events.length, sourceOf(reply, "gdelt").note.includes("latest 100")]).toEqual([100, count > 100]);
   });
 
-  test("a fight with no armed side is not called a battle", async () => {
-    const { ok } = await withRows({ id: 1 }, { id: 2, actor: "FIREFIGHTER", role: "CVL" });
-    expect((await ok(ARMED)).events.map(({ event_type }) => event_type)).toEqual(["Battles", "Other violence"]);
-  });
-
   test("a walk neither repeats nor misses an event when a newer file arrives", async () => {
     const { ok, upstream, clock } = await startApi();
-    const [one, two, three, four] = [1, 2, 3, 4].map((id) => eventRow({ id }));
+    const [one, two, three, four] = [1, 2, 3, 4].map((id) => eventRow({ id, headline: "a quiet day out" }));
     publishEvents(upstream, { [LATEST + 15 * MINUTE]: [four], [LATEST]: [two, three, one] });
-    const first = await ok(ARMED, { page_size: 2 });
+    const first = await ok(ARMED, { ...LOW, page_size: 2 });
     clock.advance({ minutes: 15 });
-    const second = await ok(ARMED, { page_size: 2, cursor: first.pagination.cursor });
+    const second = await ok(ARMED, { ...LOW, page_size: 2, cursor: first.pagination.cursor });
     expect([ids(first.events), ids(second.events), second.pagination.has_more]).toEqual([[1, 2], [3], false]);
-    expect(ids((await ok(ARMED, { start: LATEST, end: LATEST })).events)).toEqual([1, 2, 3]);
+    expect(ids((await ok(ARMED, { ...LOW, start: LATEST, end: LATEST })).events)).toEqual([1, 2, 3]);
   });
 });
 

@@ -10,7 +10,8 @@ export function eventRow(fields = {}) {
   const {
     place = "Kharkiv, Kharkivs'ka Oblast', Ukraine",
     at = [50, 36.25],
-    url = `https://example.com/${id}`,
+    headline = code.startsWith("14") ? "crowds protest at dawn" : "troops clash at dawn",
+    url = `https://example.com/${id}/${headline.replaceAll(" ", "-")}`,
   } = fields;
   return (stamp) =>
     eventLine({

@@ -52,7 +52,7 @@ const conflict = pagedLayer(api.conflict.listArmedEvents, {
   request: ({ range, box }) => ({ ...range, ...box }),
   records: (reply) => reply.events,
   item: (event) => ({
-    title: `${event.event_type} · ${event.location_name || event.country_name}`,
+    title: event.title || event.event_type,
     location: event.location,
     size: 0.45,
     facts: {

@@ -20,6 +20,10 @@ export type ListArmedEventsRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
+  /** The only type of event to return. Unset returns all. */
+  event_type?: "Battles" | "Explosions/Remote violence" | "Violence against civilians" | "Assault" | "Mass violence" | "Other violence" | undefined;
 };
 /** A page of events. */
 export interface ListArmedEventsResponse extends wire0.ListArmedEventsResponse {
@@ -28,6 +32,36 @@ export interface ListArmedEventsResponse extends wire0.ListArmedEventsResponse {
 export type { ArmedConflictEvent } from "../../wire/worldmon/conflict/v1/conflict.js";
 export type { ArmedConflictEvent_Confidence } from "../../wire/worldmon/conflict/v1/conflict.js";
 export type { ArmedConflictEvent_Precision } from "../../wire/worldmon/conflict/v1/conflict.js";
+/** Selects protests and riots. Keep the filters unchanged while following a cursor. */
+export type ListUnrestEventsRequest = {
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. */
+  start?: number | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
+  end?: number | undefined;
+  /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
+  page_size?: number | undefined;
+  /** The previous page's `pagination.cursor`. */
+  cursor?: string | undefined;
+  /** The country where it happened, as an ISO 3166-1 code. Unset returns all. */
+  country?: string | undefined;
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?: number | undefined;
+  /** South edge of the box. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?: number | undefined;
+  /** The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
+  /** The only type of event to return. Unset returns all. */
+  event_type?: "Protests" | "Riots" | undefined;
+};
+/** A page of events. */
+export interface ListUnrestEventsResponse extends wire0.ListUnrestEventsResponse {
+  pagination: NonNullable<wire0.ListUnrestEventsResponse["pagination"]>;
+}
+export type { UnrestEvent } from "../../wire/worldmon/conflict/v1/conflict.js";
 /** Selects UCDP's events. Keep the filters unchanged while following a cursor. */
 export type ListGeorefEventsRequest = {
   /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the end of the newest release if that is earlier. With both unset, the range is the newest month that UCDP has published. */

@@ -22,9 +22,12 @@ export type ListPositiveGeoEventsRequest = {
   sw_lon?: number | undefined;
   /** The only category to return. Unset returns all. */
   category?: "agreement" | "aid" | "cooperation" | "diplomacy" | "peace" | "reform" | undefined;
+  /** The least confidence. LOW adds the doubtful reports. Default `MEDIUM`. */
+  min_confidence?: "LOW" | "MEDIUM" | undefined;
 };
 /** A page of events. */
 export interface ListPositiveGeoEventsResponse extends wire0.ListPositiveGeoEventsResponse {
   pagination: NonNullable<wire0.ListPositiveGeoEventsResponse["pagination"]>;
 }
 export type { PositiveGeoEvent } from "../../wire/worldmon/positive_events/v1/positive_events.js";
+export type { PositiveGeoEvent_Confidence } from "../../wire/worldmon/positive_events/v1/positive_events.js";

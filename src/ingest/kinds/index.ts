@@ -7,6 +7,7 @@ import { internetOutages } from "./internet-outages.js";
 import { militaryActivity } from "./military-activity.js";
 import { navigationalWarnings } from "./navigational-warnings.js";
 import { travelAdvisoryKind } from "./travel-advisories.js";
+import { unrest } from "./unrest.js";
 import { vesselDisruptions } from "./vessel-disruptions.js";
 import { wildfires } from "./wildfires.js";
 
@@ -15,6 +16,7 @@ export const allKinds: readonly EventKind[] = [
   earthquakes,
   wildfires,
   armedConflict,
+  unrest,
   internetOutages,
   cableFaults,
   navigationalWarnings,

@@ -32,18 +32,32 @@ const isArmedViolence: Rule = (report, headline, naming) => {
   if (words.NOT_COMBAT.test(headline) && !(level && hasForce && hasAct)) return false;
   if (level === "war") {
     if (!headline) return isArmedInTown;
-    return (hasForce && hasAct) || ((hasForce || hasAct) && (isNamed || isArmedInTown));
+    return (hasForce && hasAct) || ((hasForce || hasAct) && (isNamed || report.level !== "country"));
   }
-  if (!hasForce || !hasAct) return false;
-  if (level === "regional") return isNamed || report.level !== "country";
-  // A known group has a war of its own, which a report from a peaceful country is only commenting on.
-  return isNamed || (isArmedInTown && !hasGroup && !headline.includes(" war"));
+  if (level === "regional") {
+    if (hasForce && hasAct) return isNamed || report.level !== "country";
+    return isNamed && report.isArmed && words.DEADLY_ATTACK.test(headline);
+  }
+  // At peace, a war is a price war or another country's, and so is a known group's.
+  if (!hasAct || !words.FORCES.test(headline.replace(/\bwars?\b/g, ""))) return false;
+  return isNamed || (isArmedInTown && !hasGroup);
 };
 
-const isUnrest: Rule = ({ level }, headline, naming) =>
-  words.PROTESTS.test(headline) && !words.NOT_YET.test(headline) && (naming !== "nowhere" || level !== "country");
+/** A protest is often placed in the country that it is about, above all when that is at war. */
+const isUnrest: Rule = (report, headline, naming) => {
+  if (!words.PROTESTS.test(headline) || words.NOT_YET.test(headline)) return false;
+  const withoutCause = headline.replace(/\b(?:pro|anti|against|over|for) \w+/g, "");
+  const isNamed = ["place", "country"].includes(namingOf(report, withoutCause));
+  return isNamed || (naming === "nowhere" && report.level !== "country" && conflictIn(report) !== "war");
+};
 
-const isGoodNews: Rule = (_, headline) => words.GOOD_NEWS.test(headline) && !words.PROMOTION.test(headline);
+function isGoodNews({ category }: Report, headline: string): boolean {
+  if (words.PROMOTION.test(headline)) return false;
+  // GDELT takes a release of funds or of a film for that of a prisoner.
+  if (category === "peace") return words.PEACEMAKING.test(headline);
+  if (words.AID.test(headline) || words.PEACEMAKING.test(headline)) return true;
+  return words.AGREEMENTS.test(headline) && countriesNamed(headline).length > 0;
+}
 
 const RULES: readonly [list: number, rule: Rule][] = [
   [LIST.armed, isArmedViolence],

@@ -1,6 +1,7 @@
 // Gathers the reports of one happening, and names it.
 
 import { createHash } from "node:crypto";
+import { groupBy } from "../../base/maps.js";
 import { compactTime, DAY_MS, floorTo } from "../../base/time.js";
 import { type EventFile, type Selection, selectReports } from "./event-file.js";
 import { headlineOf } from "./headline.js";
@@ -55,14 +56,8 @@ export function happeningsOf(files: readonly EventFile[], selection: Selection):
 }
 
 /** The files of each UTC day, in their order. */
-export function byDay(files: readonly EventFile[]): Map<number, EventFile[]> {
-  const days = new Map<number, EventFile[]>();
-  for (const file of files) {
-    const dayMs = floorTo(file.stampMs, DAY_MS);
-    if (!days.get(dayMs)?.push(file)) days.set(dayMs, [file]);
-  }
-  return days;
-}
+export const byDay = (files: readonly EventFile[]): Map<number, EventFile[]> =>
+  groupBy(files, ({ stampMs }) => floorTo(stampMs, DAY_MS));
 
 export const urlsOf = ({ reports }: Happening): string[] =>
   [...new Set(reports.map(({ report }) => report.url))].filter(Boolean);

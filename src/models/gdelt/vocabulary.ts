@@ -17,14 +17,17 @@ export const FORCES = anyOf(`
   terrorist terror gunmen bandit cartel paramilitary paramilitaries junta fighters peacekeeper
   airstrike air_strike air_raid artillery shelling mortar missile rocket drone warplane bombing bombardment bomber
   car_bomb ied grenade landmine ambush gunfight gun_battle massacre ceasefire cease_fire truce war offensive invasion
-  frontline front_line hostage
+  frontline front_line hostage hostilities combat coup invade bomb_(?:attack|blast|kill|explode) suicide_(?:attack|bomb|blast)
 `);
 
 export const VIOLENT_ACTS = anyOf(`
   kill dead deadly death die toll casualty casualties wound injure injuring attack strike striking struck hit bomb
   blast explosion shell pound clash fighting battle raid assault storm seize capture abduct kidnap kidnapped assassinate
   assassination shoot shot open_fire violence destroy eliminate neutralise neutralize intercept besiege siege
+  airstrike bombardment ambush massacre gunfight invade explode flee destruction
 `);
+
+export const DEADLY_ATTACK = /^(?=.*\b(?:kill|dead|death))(?=.*\b(?:attack|clash|violence))/;
 
 /** Courts, accidents, remembrance, entertainment, sport and comment. */
 export const NOT_NEWS_OF_IT = anyOf(`
@@ -52,12 +55,18 @@ export const RIOTS = anyOf("riot rioter rioting loot looter violent_protest turn
 /** What is called for or announced has not happened. */
 export const NOT_YET = anyOf("plan threaten warn set_to to_be to_hold to_stage to_protest call_for calls_for could");
 
-export const GOOD_NEWS = anyOf(`
-  aid donate donation donating grant relief humanitarian charity fundraiser volunteer rescue vaccine scholarship funding
-  agreement agree pact treaty accord mou sign cooperate cooperation ties bilateral
-  peace ceasefire truce reconcile reconciliation freed free_hostages hostage prisoner pardon amnesty asylum reopen
-  lifts? visa_free apologise apologize apology
+export const AID = anyOf(`
+  aid donate donation donating grant relief humanitarian charity fundraiser volunteer rescue scholarship
 `);
+
+export const PEACEMAKING = anyOf(`
+  peace ceasefire truce reconcile reconciliation freed hostage prisoner pardon amnesty asylum sanction
+`);
+
+/** These are news when a country is a party to them. */
+export const AGREEMENTS = anyOf(
+  "agreement agree pact treaty accord mou sign cooperate cooperation ties bilateral reopen lift visa_free funding",
+);
 
 /** Company news and entertainment are cheerful too. */
 export const PROMOTION = anyOf(`

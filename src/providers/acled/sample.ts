@@ -10,13 +10,15 @@ export const sample: Sample = {
       return json({ token_type: "Bearer", expires_in: 86400, access_token: "sample-acled-token" });
     const [fromMs = nowMs, untilMs = nowMs] = (url.searchParams.get("event_date") ?? "").split("|").map(parseUtc);
     const iso = url.searchParams.get("iso");
+    const types = (url.searchParams.get("event_type") ?? "").split("|");
+    const isUnrest = types.includes("Protests");
     const data = clashes(fromMs, Math.min(untilMs, nowMs))
       .filter(({ place }) => !iso || place.iso === Number(iso))
       .map(({ id, date, place, deaths }) => ({
-        event_id_cnty: `SAMPLE${id}`,
+        event_id_cnty: `SAMPLE${isUnrest ? "U" : ""}${id}`,
         event_date: date,
-        event_type: pick(["Battles", "Explosions/Remote violence", "Violence against civilians"], id),
-        actor1: "Sample Armed Group",
+        event_type: pick(types, id),
+        actor1: isUnrest ? "Sample Protesters" : "Sample Armed Group",
         actor2: "Sample Force",
         iso: place.iso,
         country: place.country,
@@ -26,7 +28,7 @@ export const sample: Sample = {
         longitude: String(near(place, id).longitude),
         geo_precision: 1,
         source: "Sample Daily",
-        fatalities: deaths,
+        fatalities: isUnrest ? 0 : deaths,
       }));
     return json({ status: 200, success: true, data, next_cursor: null, data_query_restrictions: { countries: [] } });
   },

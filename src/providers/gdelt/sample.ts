@@ -7,22 +7,22 @@ import { searchSample } from "./search-sample.js";
 const FILE_MS = 15 * MINUTE_MS;
 const ROWS = 16;
 
-type Story = [code: string, actor: string, role: string, tone: number];
+type Story = [code: string, actor: string, role: string, tone: number, headline: string];
 
 const VIOLENCE: Story[] = [
-  ["190", "MILITARY", "MIL", -6],
-  ["193", "REBEL", "REB", -7],
-  ["195", "AIR FORCE", "MIL", -8],
-  ["183", "MILITANT", "UAF", -9],
-  ["181", "GANG", "CRM", -5],
+  ["190", "MILITARY", "MIL", -6, "troops clash"],
+  ["193", "REBEL", "REB", -7, "rebels attack a post"],
+  ["195", "AIR FORCE", "MIL", -8, "air strike hits a depot"],
+  ["183", "MILITANT", "UAF", -9, "militants bomb a convoy"],
+  ["181", "GANG", "CRM", -5, "man robbed"],
 ];
 const OTHER: Story[] = [
-  ["141", "PROTESTER", "OPP", -3],
-  ["057", "GOVERNMENT", "GOV", 3],
-  ["073", "CHARITY", "NGO", 4],
-  ["061", "COMPANY", "BUS", 5],
-  ["0871", "GOVERNMENT", "GOV", 2.5],
-  ...Array.from({ length: 15 }, (): Story => ["040", "MINISTER", "GOV", 0]),
+  ["141", "PROTESTER", "OPP", -3, "hundreds protest"],
+  ["057", "GOVERNMENT", "GOV", 3, "peace accord signed"],
+  ["073", "CHARITY", "NGO", 4, "aid arrives"],
+  ["061", "COMPANY", "BUS", 5, "firm opens an office"],
+  ["0871", "GOVERNMENT", "GOV", 2.5, "truce holds"],
+  ...Array.from({ length: 15 }, (): Story => ["040", "MINISTER", "GOV", 0, "minister holds talks"]),
 ];
 
 /** A line of an event file, from its cells by column. */
@@ -43,7 +43,7 @@ function lineOf(id: number, stamp: string): string {
   const isTroubled = id % 2 === 0;
   const place = pick(isTroubled ? TROUBLED : QUIET, "place", id);
   const violentShare = isTroubled ? 0.12 + 0.2 * noise(place.country) : 0.01;
-  const [code, actor, role, tone] = pick(noise("kind", id) < violentShare ? VIOLENCE : OTHER, "story", id);
+  const [code, actor, role, tone, headline] = pick(noise("kind", id) < violentShare ? VIOLENCE : OTHER, "story", id);
   const { latitude, longitude } = near(place, id);
   return eventLine({
     0: id,
@@ -61,7 +61,7 @@ function lineOf(id: number, stamp: string): string {
     56: latitude,
     57: longitude,
     59: stamp,
-    60: `https://example.com/sample-news/${id}`,
+    60: `https://example.com/sample-news/${id}/${`sample ${headline} in ${place.town}`.toLowerCase().replaceAll(" ", "-")}`,
   });
 }
 

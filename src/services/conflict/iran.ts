@@ -4,9 +4,11 @@ import {
   IranEventSchema,
   type ListIranEventsRequest,
 } from "../../../gen/worldmon/conflict/v1/conflict_pb.js";
-import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
+import { needArchive } from "../../datasets/gdelt-archive.js";
+import { pageHappenings } from "../../datasets/gdelt-pages.js";
 import { boxOf, inBox } from "../../geo/box.js";
-import { LIST, titleOf } from "../../models/gdelt/reports.js";
+import { oncePerHappening, titleOf } from "../../models/gdelt/happenings.js";
+import { LIST } from "../../models/gdelt/reports.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { categorySeverity, liveuamap, liveuamapIran } from "../../providers/liveuamap/index.js";
 import type { RequestContext } from "../../request/context.js";
@@ -14,7 +16,7 @@ import type { Deps } from "../../request/domain.js";
 
 const MAX_EVENTS = 100;
 
-const toEvent = oncePerReport((report, atMs) =>
+const toEvent = oncePerHappening(({ report, atMs }) =>
   create(IranEventSchema, {
     id: report.id,
     title: titleOf(report),
@@ -51,7 +53,7 @@ export function iranEvents(
       provider: gdelt,
       async answer(attempt) {
         const archive = await needArchive(attempt, deps);
-        const { items, pagination } = await pageReports(
+        const { items, pagination } = await pageHappenings(
           attempt,
           archive,
           { list: LIST.iran, box, size: MAX_EVENTS },
@@ -64,7 +66,7 @@ export function iranEvents(
           );
         attempt.note(
           gdelt,
-          "A stand-in for Liveuamap: titles are put together from event codes, and are not headlines",
+          "A stand-in for Liveuamap: titles are put together from event codes and articles' addresses",
         );
         return { events: items, scrapedAt: BigInt(archive.fetchedAtMs) };
       },

@@ -1,5 +1,5 @@
 import { ConflictServiceRoutes } from "../../../gen/worldmon/conflict/v1/conflict_routes.js";
-import { pageArmedEvents } from "../../datasets/armed-events.js";
+import { ARMED, pageConflictEvents, UNREST } from "../../datasets/conflict-events.js";
 import { boxOf } from "../../geo/box.js";
 import { acled } from "../../providers/acled/index.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
@@ -14,13 +14,23 @@ import { iranEvents } from "./iran.js";
 export const conflict = defineDomain(ConflictServiceRoutes, {
   providers: {
     listArmedEvents: [acled, gdelt],
+    listUnrestEvents: [acled, gdelt],
     listGeorefEvents: [ucdp],
     getHumanitarianSummary: [hdxHapi],
     listIranEvents: [liveuamap, gdelt],
   },
   create: (deps) => ({
     async listArmedEvents(request, context) {
-      const { items, pagination } = await pageArmedEvents(context, { ...request, box: boxOf(request) }, deps);
+      const { items, pagination } = await pageConflictEvents(ARMED, context, { ...request, box: boxOf(request) }, deps);
+      return { events: items, pagination };
+    },
+    async listUnrestEvents(request, context) {
+      const { items, pagination } = await pageConflictEvents(
+        UNREST,
+        context,
+        { ...request, box: boxOf(request) },
+        deps,
+      );
       return { events: items, pagination };
     },
     async listGeorefEvents(request, context) {

@@ -1,15 +1,21 @@
 import { create } from "@bufbuild/protobuf";
-import { PositiveGeoEventSchema } from "../../../gen/worldmon/positive_events/v1/positive_events_pb.js";
+import {
+  PositiveGeoEvent_Confidence as Confidence,
+  PositiveGeoEventSchema,
+} from "../../../gen/worldmon/positive_events/v1/positive_events_pb.js";
 import { PositiveEventsServiceRoutes } from "../../../gen/worldmon/positive_events/v1/positive_events_routes.js";
-import { needArchive, oncePerReport, pageReports } from "../../datasets/gdelt-archive.js";
+import { needArchive } from "../../datasets/gdelt-archive.js";
+import { pageHappenings } from "../../datasets/gdelt-pages.js";
 import { boxOf } from "../../geo/box.js";
-import { LIST, type Report, titleOf } from "../../models/gdelt/reports.js";
+import { actorsOf, oncePerHappening, titleOf, urlsOf } from "../../models/gdelt/happenings.js";
+import { isLikely, LIST, type Report } from "../../models/gdelt/reports.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { defineDomain } from "../../request/domain.js";
 
-const toEvent = oncePerReport((report, atMs) =>
-  create(PositiveGeoEventSchema, {
-    id: report.id,
+const toEvent = oncePerHappening((happening) => {
+  const { id, report, atMs } = happening;
+  return create(PositiveGeoEventSchema, {
+    id,
     title: titleOf(report),
     category: report.category,
     location: { latitude: report.latitude, longitude: report.longitude },
@@ -17,10 +23,12 @@ const toEvent = oncePerReport((report, atMs) =>
     country: report.country,
     occurredAt: BigInt(atMs),
     tone: report.tone,
-    actors: report.actors,
+    actors: actorsOf(happening),
     sourceUrl: report.url,
-  }),
-);
+    sourceUrls: urlsOf(happening),
+    confidence: isLikely(report) ? Confidence.MEDIUM : Confidence.LOW,
+  });
+});
 
 export const positiveEvents = defineDomain(PositiveEventsServiceRoutes, {
   providers: { listPositiveGeoEvents: [gdelt] },
@@ -28,8 +36,9 @@ export const positiveEvents = defineDomain(PositiveEventsServiceRoutes, {
     async listPositiveGeoEvents(request, context) {
       const { start, end, country, category } = request;
       const keep = (report: Report): boolean => !category || report.category === category;
-      const query = { list: LIST.positive, start, end, country, box: boxOf(request), keep };
-      const { items, pagination } = await pageReports(context, await needArchive(context, deps), query, toEvent);
+      const likelyOnly = request.minConfidence !== Confidence.LOW;
+      const query = { list: LIST.positive, likelyOnly, start, end, country, box: boxOf(request), keep };
+      const { items, pagination } = await pageHappenings(context, await needArchive(context, deps), query, toEvent);
       return { events: items, pagination };
     },
   }),

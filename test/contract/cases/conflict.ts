@@ -1,9 +1,17 @@
 import { DAY, NOW } from "../../support/api.js";
 
+const FILTERS = {
+  start: NOW - 2 * DAY,
+  end: NOW - 2 * DAY,
+  country: "UA",
+  sw_lat: 20,
+  sw_lon: 30,
+  min_confidence: "LOW",
+};
+
 export default {
-  "conflict/list-armed-events": {
-    changes: { start: NOW - 2 * DAY, end: NOW - 2 * DAY, country: "UA", sw_lat: 20, sw_lon: 30 },
-  },
+  "conflict/list-armed-events": { changes: { ...FILTERS, event_type: "Battles" } },
+  "conflict/list-unrest-events": { changes: { ...FILTERS, event_type: "Riots" } },
   "conflict/list-georef-events": {
     changes: { start: Date.UTC(2026, 7, 29), end: Date.UTC(2026, 7, 10), country: "UA", sw_lat: 20, sw_lon: 30 },
   },

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/conflict/v1/conflict.proto.
  */
 export const file_worldmon_conflict_v1_conflict: GenFile = /*@__PURE__*/
-  fileDesc("CiN3b3JsZG1vbi9jb25mbGljdC92MS9jb25mbGljdC5wcm90bxIUd29ybGRtb24uY29uZmxpY3QudjEiggMKFkxpc3RBcm1lZEV2ZW50c1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQFCCAoGX3N0YXJ0QgYKBF9lbmRCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiK4AQoXTGlzdEFybWVkRXZlbnRzUmVzcG9uc2USOAoGZXZlbnRzGAEgAygLMigud29ybGRtb24uY29uZmxpY3QudjEuQXJtZWRDb25mbGljdEV2ZW50EjgKCnBhZ2luYXRpb24YAiABKAsyJC53b3JsZG1vbi5jb3JlLnYxLlBhZ2luYXRpb25SZXNwb25zZRIpCgdzb3VyY2VzGAMgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UijgUKEkFybWVkQ29uZmxpY3RFdmVudBIKCgJpZBgBIAEoCRISCgpldmVudF90eXBlGAIgASgJEg8KB2NvdW50cnkYAyABKAkSMgoIbG9jYXRpb24YBCABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhkKC29jY3VycmVkX2F0GAUgASgDQgTY8xgBEhcKCmZhdGFsaXRpZXMYBiABKAVIAIgBARIOCgZhY3RvcnMYByADKAkSDgoGc291cmNlGAggASgJEg4KBmFkbWluMRgJIAEoCRIUCgxjb3VudHJ5X25hbWUYCiABKAkSFQoNbG9jYXRpb25fbmFtZRgLIAEoCRISCgpzb3VyY2VfdXJsGAwgASgJEkcKCmNvbmZpZGVuY2UYDSABKA4yMy53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuQ29uZmlkZW5jZRJKCglwcmVjaXNpb24YDiABKA4yMi53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuUHJlY2lzaW9uSAGIAQESFgoJZGF0ZV9vbmx5GA8gASgISAKIAQEiRwoKQ29uZmlkZW5jZRIaChZDT05GSURFTkNFX1VOU1BFQ0lGSUVEEAASBwoDTE9XEAESCgoGTUVESVVNEAISCAoESElHSBADIk0KCVByZWNpc2lvbhIZChVQUkVDSVNJT05fVU5TUEVDSUZJRUQQABIMCghMT0NBTElUWRABEgoKBlJFR0lPThACEgsKB0NPVU5UUlkQA0INCgtfZmF0YWxpdGllc0IMCgpfcHJlY2lzaW9uQgwKCl9kYXRlX29ubHkigwMKF0xpc3RHZW9yZWZFdmVudHNSZXF1ZXN0EhwKBXN0YXJ0GAEgASgDQgjY8xgB8PMYA0gAiAEBEhoKA2VuZBgCIAEoA0II2PMYAfDzGARIAYgBARIyCglwYWdlX3NpemUYAyABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAQgASgJQgvS8xgDOIAQ8PMYARIXCgdjb3VudHJ5GAUgASgJQgbS8xgCUAESLwoGbmVfbGF0GAYgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgCiAEBEhMKBm5lX2xvbhgHIAEoAUgDiAEBEisKBnN3X2xhdBgIIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgEiAEBEhMKBnN3X2xvbhgJIAEoAUgFiAEBQggKBl9zdGFydEIGCgRfZW5kQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24iugEKGExpc3RHZW9yZWZFdmVudHNSZXNwb25zZRI5CgZldmVudHMYASADKAsyKS53b3JsZG1vbi5jb25mbGljdC52MS5HZW9yZWZWaW9sZW5jZUV2ZW50EjgKCnBhZ2luYXRpb24YAiABKAsyJC53b3JsZG1vbi5jb3JlLnYxLlBhZ2luYXRpb25SZXNwb25zZRIpCgdzb3VyY2VzGAMgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2Ui6AMKE0dlb3JlZlZpb2xlbmNlRXZlbnQSCgoCaWQYASABKAkSGAoKZGF0ZV9zdGFydBgCIAEoA0IE2PMYAhIWCghkYXRlX2VuZBgDIAEoA0IE2PMYAhIyCghsb2NhdGlvbhgEIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSDwoHY291bnRyeRgFIAEoCRIOCgZzaWRlX2EYBiABKAkSDgoGc2lkZV9iGAcgASgJEhMKC2RlYXRoc19iZXN0GAggASgFEhIKCmRlYXRoc19sb3cYCSABKAUSEwoLZGVhdGhzX2hpZ2gYCiABKAUSRAoNdmlvbGVuY2VfdHlwZRgLIAEoDjIoLndvcmxkbW9uLmNvbmZsaWN0LnYxLkdlb3JlZlZpb2xlbmNlVHlwZUgAiAEBEhcKD3NvdXJjZV9vcmlnaW5hbBgMIAEoCRIUCgxjb3VudHJ5X25hbWUYDSABKAkSDwoHcmVsZWFzZRgOIAEoCRJKCglwcmVjaXNpb24YDyABKA4yMi53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuUHJlY2lzaW9uSAGIAQFCEAoOX3Zpb2xlbmNlX3R5cGVCDAoKX3ByZWNpc2lvbiI/Ch1HZXRIdW1hbml0YXJpYW5TdW1tYXJ5UmVxdWVzdBIeCgxjb3VudHJ5X2NvZGUYASABKAlCCNLzGAQIAVABIo4BCh5HZXRIdW1hbml0YXJpYW5TdW1tYXJ5UmVzcG9uc2USQQoHc3VtbWFyeRgBIAEoCzIwLndvcmxkbW9uLmNvbmZsaWN0LnYxLkh1bWFuaXRhcmlhbkNvdW50cnlTdW1tYXJ5EikKB3NvdXJjZXMYAiADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKyAwoaSHVtYW5pdGFyaWFuQ291bnRyeVN1bW1hcnkSFAoMY291bnRyeV9jb2RlGAEgASgJEhQKDGNvdW50cnlfbmFtZRgCIAEoCRIdChVjb25mbGljdF9ldmVudHNfdG90YWwYAyABKAUSKgoiY29uZmxpY3RfcG9saXRpY2FsX3Zpb2xlbmNlX2V2ZW50cxgEIAEoBRIbChNjb25mbGljdF9mYXRhbGl0aWVzGAUgASgFEhgKEHJlZmVyZW5jZV9wZXJpb2QYBiABKAkSHwoXY29uZmxpY3RfZGVtb25zdHJhdGlvbnMYByABKAUSGAoKdXBkYXRlZF9hdBgIIAEoA0IE2PMYARIhChlwb2xpdGljYWxfdmlvbGVuY2VfZXZlbnRzGAkgASgFEiUKHXBvbGl0aWNhbF92aW9sZW5jZV9mYXRhbGl0aWVzGAogASgFEiEKGWNpdmlsaWFuX3RhcmdldGluZ19ldmVudHMYCyABKAUSJQodY2l2aWxpYW5fdGFyZ2V0aW5nX2ZhdGFsaXRpZXMYDCABKAUSFwoPcGVyaW9kX2NvbXBsZXRlGA0gASgIIssBChVMaXN0SXJhbkV2ZW50c1JlcXVlc3QSLwoGbmVfbGF0GAEgASgBQhrS8xgSGQAAAAAAgFbAIQAAAAAAgFZA8PMYBUgAiAEBEhMKBm5lX2xvbhgCIAEoAUgBiAEBEisKBnN3X2xhdBgDIAEoAUIW0vMYEhkAAAAAAIBWwCEAAAAAAIBWQEgCiAEBEhMKBnN3X2xvbhgEIAEoAUgDiAEBQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24ikgEKFkxpc3RJcmFuRXZlbnRzUmVzcG9uc2USLwoGZXZlbnRzGAEgAygLMh8ud29ybGRtb24uY29uZmxpY3QudjEuSXJhbkV2ZW50EhwKCnNjcmFwZWRfYXQYAiABKANCCNjzGAHo8xgBEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKzAQoJSXJhbkV2ZW50EgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhAKCGNhdGVnb3J5GAMgASgJEhIKCnNvdXJjZV91cmwYBCABKAkSEAoIbGF0aXR1ZGUYBSABKAESEQoJbG9uZ2l0dWRlGAYgASgBEhUKDWxvY2F0aW9uX25hbWUYByABKAkSFwoJdGltZXN0YW1wGAggASgDQgTY8xgBEhAKCHNldmVyaXR5GAkgASgJKqgBChJHZW9yZWZWaW9sZW5jZVR5cGUSJAogR0VPUkVGX1ZJT0xFTkNFX1RZUEVfVU5TUEVDSUZJRUQQABIkCiBHRU9SRUZfVklPTEVOQ0VfVFlQRV9TVEFURV9CQVNFRBABEiIKHkdFT1JFRl9WSU9MRU5DRV9UWVBFX05PTl9TVEFURRACEiIKHkdFT1JFRl9WSU9MRU5DRV9UWVBFX09ORV9TSURFRBADMpsECg9Db25mbGljdFNlcnZpY2USewoPTGlzdEFybWVkRXZlbnRzEiwud29ybGRtb24uY29uZmxpY3QudjEuTGlzdEFybWVkRXZlbnRzUmVxdWVzdBotLndvcmxkbW9uLmNvbmZsaWN0LnYxLkxpc3RBcm1lZEV2ZW50c1Jlc3BvbnNlIguQAgHK8xgECAEQAhJ+ChBMaXN0R2VvcmVmRXZlbnRzEi0ud29ybGRtb24uY29uZmxpY3QudjEuTGlzdEdlb3JlZkV2ZW50c1JlcXVlc3QaLi53b3JsZG1vbi5jb25mbGljdC52MS5MaXN0R2VvcmVmRXZlbnRzUmVzcG9uc2UiC5ACAcrzGAQIARAEEpABChZHZXRIdW1hbml0YXJpYW5TdW1tYXJ5EjMud29ybGRtb24uY29uZmxpY3QudjEuR2V0SHVtYW5pdGFyaWFuU3VtbWFyeVJlcXVlc3QaNC53b3JsZG1vbi5jb25mbGljdC52MS5HZXRIdW1hbml0YXJpYW5TdW1tYXJ5UmVzcG9uc2UiC5ACAcrzGAQIARAEEngKDkxpc3RJcmFuRXZlbnRzEisud29ybGRtb24uY29uZmxpY3QudjEuTGlzdElyYW5FdmVudHNSZXF1ZXN0Giwud29ybGRtb24uY29uZmxpY3QudjEuTGlzdElyYW5FdmVudHNSZXNwb25zZSILkAIByvMYBAgBEAJiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiN3b3JsZG1vbi9jb25mbGljdC92MS9jb25mbGljdC5wcm90bxIUd29ybGRtb24uY29uZmxpY3QudjEi4QQKFkxpc3RBcm1lZEV2ZW50c1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQESWQoObWluX2NvbmZpZGVuY2UYCiABKA4yMy53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuQ29uZmlkZW5jZUIM0vMYCBIGTUVESVVNEoEBCgpldmVudF90eXBlGAsgASgJQm3S8xhpSgdCYXR0bGVzShpFeHBsb3Npb25zL1JlbW90ZSB2aW9sZW5jZUoaVmlvbGVuY2UgYWdhaW5zdCBjaXZpbGlhbnNKB0Fzc2F1bHRKDU1hc3MgdmlvbGVuY2VKDk90aGVyIHZpb2xlbmNlQggKBl9zdGFydEIGCgRfZW5kQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24iuAEKF0xpc3RBcm1lZEV2ZW50c1Jlc3BvbnNlEjgKBmV2ZW50cxgBIAMoCzIoLndvcmxkbW9uLmNvbmZsaWN0LnYxLkFybWVkQ29uZmxpY3RFdmVudBI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIrIFChJBcm1lZENvbmZsaWN0RXZlbnQSCgoCaWQYASABKAkSEgoKZXZlbnRfdHlwZRgCIAEoCRIPCgdjb3VudHJ5GAMgASgJEjIKCGxvY2F0aW9uGAQgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxIZCgtvY2N1cnJlZF9hdBgFIAEoA0IE2PMYARIXCgpmYXRhbGl0aWVzGAYgASgFSACIAQESDgoGYWN0b3JzGAcgAygJEg4KBnNvdXJjZRgIIAEoCRIOCgZhZG1pbjEYCSABKAkSFAoMY291bnRyeV9uYW1lGAogASgJEhUKDWxvY2F0aW9uX25hbWUYCyABKAkSEgoKc291cmNlX3VybBgMIAEoCRJHCgpjb25maWRlbmNlGA0gASgOMjMud29ybGRtb24uY29uZmxpY3QudjEuQXJtZWRDb25mbGljdEV2ZW50LkNvbmZpZGVuY2USSgoJcHJlY2lzaW9uGA4gASgOMjIud29ybGRtb24uY29uZmxpY3QudjEuQXJtZWRDb25mbGljdEV2ZW50LlByZWNpc2lvbkgBiAEBEhYKCWRhdGVfb25seRgPIAEoCEgCiAEBEg0KBXRpdGxlGBAgASgJEhMKC3NvdXJjZV91cmxzGBEgAygJIkcKCkNvbmZpZGVuY2USGgoWQ09ORklERU5DRV9VTlNQRUNJRklFRBAAEgcKA0xPVxABEgoKBk1FRElVTRACEggKBEhJR0gQAyJNCglQcmVjaXNpb24SGQoVUFJFQ0lTSU9OX1VOU1BFQ0lGSUVEEAASDAoITE9DQUxJVFkQARIKCgZSRUdJT04QAhILCgdDT1VOVFJZEANCDQoLX2ZhdGFsaXRpZXNCDAoKX3ByZWNpc2lvbkIMCgpfZGF0ZV9vbmx5IokEChdMaXN0VW5yZXN0RXZlbnRzUmVxdWVzdBIcCgVzdGFydBgBIAEoA0II2PMYAfDzGANIAIgBARIaCgNlbmQYAiABKANCCNjzGAHw8xgESAGIAQESMgoJcGFnZV9zaXplGAMgASgFQh/S8xgXEgMxMDAZAAAAAAAAAAAhAAAAAAAAWUDw8xgCEhsKBmN1cnNvchgEIAEoCUIL0vMYAziAEPDzGAESFwoHY291bnRyeRgFIAEoCUIG0vMYAlABEi8KBm5lX2xhdBgGIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAogBARITCgZuZV9sb24YByABKAFIA4gBARIrCgZzd19sYXQYCCABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIBIgBARITCgZzd19sb24YCSABKAFIBYgBARJZCg5taW5fY29uZmlkZW5jZRgKIAEoDjIzLndvcmxkbW9uLmNvbmZsaWN0LnYxLkFybWVkQ29uZmxpY3RFdmVudC5Db25maWRlbmNlQgzS8xgIEgZNRURJVU0SKQoKZXZlbnRfdHlwZRgLIAEoCUIV0vMYEUoIUHJvdGVzdHNKBVJpb3RzQggKBl9zdGFydEIGCgRfZW5kQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb24isgEKGExpc3RVbnJlc3RFdmVudHNSZXNwb25zZRIxCgZldmVudHMYASADKAsyIS53b3JsZG1vbi5jb25mbGljdC52MS5VbnJlc3RFdmVudBI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIpMECgtVbnJlc3RFdmVudBIKCgJpZBgBIAEoCRISCgpldmVudF90eXBlGAIgASgJEg8KB2NvdW50cnkYAyABKAkSMgoIbG9jYXRpb24YBCABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEhkKC29jY3VycmVkX2F0GAUgASgDQgTY8xgBEhcKCmZhdGFsaXRpZXMYBiABKAVIAIgBARIOCgZhY3RvcnMYByADKAkSDgoGc291cmNlGAggASgJEg4KBmFkbWluMRgJIAEoCRIUCgxjb3VudHJ5X25hbWUYCiABKAkSFQoNbG9jYXRpb25fbmFtZRgLIAEoCRISCgpzb3VyY2VfdXJsGAwgASgJEkcKCmNvbmZpZGVuY2UYDSABKA4yMy53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuQ29uZmlkZW5jZRJKCglwcmVjaXNpb24YDiABKA4yMi53b3JsZG1vbi5jb25mbGljdC52MS5Bcm1lZENvbmZsaWN0RXZlbnQuUHJlY2lzaW9uSAGIAQESFgoJZGF0ZV9vbmx5GA8gASgISAKIAQESDQoFdGl0bGUYECABKAkSEwoLc291cmNlX3VybHMYESADKAlCDQoLX2ZhdGFsaXRpZXNCDAoKX3ByZWNpc2lvbkIMCgpfZGF0ZV9vbmx5IoMDChdMaXN0R2VvcmVmRXZlbnRzUmVxdWVzdBIcCgVzdGFydBgBIAEoA0II2PMYAfDzGANIAIgBARIaCgNlbmQYAiABKANCCNjzGAHw8xgESAGIAQESMgoJcGFnZV9zaXplGAMgASgFQh/S8xgXEgMxMDAZAAAAAAAAAAAhAAAAAAAAWUDw8xgCEhsKBmN1cnNvchgEIAEoCUIL0vMYAziAEPDzGAESFwoHY291bnRyeRgFIAEoCUIG0vMYAlABEi8KBm5lX2xhdBgGIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAogBARITCgZuZV9sb24YByABKAFIA4gBARIrCgZzd19sYXQYCCABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIBIgBARITCgZzd19sb24YCSABKAFIBYgBAUIICgZfc3RhcnRCBgoEX2VuZEIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIroBChhMaXN0R2VvcmVmRXZlbnRzUmVzcG9uc2USOQoGZXZlbnRzGAEgAygLMikud29ybGRtb24uY29uZmxpY3QudjEuR2VvcmVmVmlvbGVuY2VFdmVudBI4CgpwYWdpbmF0aW9uGAIgASgLMiQud29ybGRtb24uY29yZS52MS5QYWdpbmF0aW9uUmVzcG9uc2USKQoHc291cmNlcxgDIAMoCzIYLndvcmxkbW9uLmNvcmUudjEuU291cmNlIugDChNHZW9yZWZWaW9sZW5jZUV2ZW50EgoKAmlkGAEgASgJEhgKCmRhdGVfc3RhcnQYAiABKANCBNjzGAISFgoIZGF0ZV9lbmQYAyABKANCBNjzGAISMgoIbG9jYXRpb24YBCABKAsyIC53b3JsZG1vbi5jb3JlLnYxLkdlb0Nvb3JkaW5hdGVzEg8KB2NvdW50cnkYBSABKAkSDgoGc2lkZV9hGAYgASgJEg4KBnNpZGVfYhgHIAEoCRITCgtkZWF0aHNfYmVzdBgIIAEoBRISCgpkZWF0aHNfbG93GAkgASgFEhMKC2RlYXRoc19oaWdoGAogASgFEkQKDXZpb2xlbmNlX3R5cGUYCyABKA4yKC53b3JsZG1vbi5jb25mbGljdC52MS5HZW9yZWZWaW9sZW5jZVR5cGVIAIgBARIXCg9zb3VyY2Vfb3JpZ2luYWwYDCABKAkSFAoMY291bnRyeV9uYW1lGA0gASgJEg8KB3JlbGVhc2UYDiABKAkSSgoJcHJlY2lzaW9uGA8gASgOMjIud29ybGRtb24uY29uZmxpY3QudjEuQXJtZWRDb25mbGljdEV2ZW50LlByZWNpc2lvbkgBiAEBQhAKDl92aW9sZW5jZV90eXBlQgwKCl9wcmVjaXNpb24iPwodR2V0SHVtYW5pdGFyaWFuU3VtbWFyeVJlcXVlc3QSHgoMY291bnRyeV9jb2RlGAEgASgJQgjS8xgECAFQASKOAQoeR2V0SHVtYW5pdGFyaWFuU3VtbWFyeVJlc3BvbnNlEkEKB3N1bW1hcnkYASABKAsyMC53b3JsZG1vbi5jb25mbGljdC52MS5IdW1hbml0YXJpYW5Db3VudHJ5U3VtbWFyeRIpCgdzb3VyY2VzGAIgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UisgMKGkh1bWFuaXRhcmlhbkNvdW50cnlTdW1tYXJ5EhQKDGNvdW50cnlfY29kZRgBIAEoCRIUCgxjb3VudHJ5X25hbWUYAiABKAkSHQoVY29uZmxpY3RfZXZlbnRzX3RvdGFsGAMgASgFEioKImNvbmZsaWN0X3BvbGl0aWNhbF92aW9sZW5jZV9ldmVudHMYBCABKAUSGwoTY29uZmxpY3RfZmF0YWxpdGllcxgFIAEoBRIYChByZWZlcmVuY2VfcGVyaW9kGAYgASgJEh8KF2NvbmZsaWN0X2RlbW9uc3RyYXRpb25zGAcgASgFEhgKCnVwZGF0ZWRfYXQYCCABKANCBNjzGAESIQoZcG9saXRpY2FsX3Zpb2xlbmNlX2V2ZW50cxgJIAEoBRIlCh1wb2xpdGljYWxfdmlvbGVuY2VfZmF0YWxpdGllcxgKIAEoBRIhChljaXZpbGlhbl90YXJnZXRpbmdfZXZlbnRzGAsgASgFEiUKHWNpdmlsaWFuX3RhcmdldGluZ19mYXRhbGl0aWVzGAwgASgFEhcKD3BlcmlvZF9jb21wbGV0ZRgNIAEoCCLLAQoVTGlzdElyYW5FdmVudHNSZXF1ZXN0Ei8KBm5lX2xhdBgBIAEoAUIa0vMYEhkAAAAAAIBWwCEAAAAAAIBWQPDzGAVIAIgBARITCgZuZV9sb24YAiABKAFIAYgBARIrCgZzd19sYXQYAyABKAFCFtLzGBIZAAAAAACAVsAhAAAAAACAVkBIAogBARITCgZzd19sb24YBCABKAFIA4gBAUIJCgdfbmVfbGF0QgkKB19uZV9sb25CCQoHX3N3X2xhdEIJCgdfc3dfbG9uIpIBChZMaXN0SXJhbkV2ZW50c1Jlc3BvbnNlEi8KBmV2ZW50cxgBIAMoCzIfLndvcmxkbW9uLmNvbmZsaWN0LnYxLklyYW5FdmVudBIcCgpzY3JhcGVkX2F0GAIgASgDQgjY8xgB6PMYARIpCgdzb3VyY2VzGAMgAygLMhgud29ybGRtb24uY29yZS52MS5Tb3VyY2UiswEKCUlyYW5FdmVudBIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIQCghjYXRlZ29yeRgDIAEoCRISCgpzb3VyY2VfdXJsGAQgASgJEhAKCGxhdGl0dWRlGAUgASgBEhEKCWxvbmdpdHVkZRgGIAEoARIVCg1sb2NhdGlvbl9uYW1lGAcgASgJEhcKCXRpbWVzdGFtcBgIIAEoA0IE2PMYARIQCghzZXZlcml0eRgJIAEoCSqoAQoSR2VvcmVmVmlvbGVuY2VUeXBlEiQKIEdFT1JFRl9WSU9MRU5DRV9UWVBFX1VOU1BFQ0lGSUVEEAASJAogR0VPUkVGX1ZJT0xFTkNFX1RZUEVfU1RBVEVfQkFTRUQQARIiCh5HRU9SRUZfVklPTEVOQ0VfVFlQRV9OT05fU1RBVEUQAhIiCh5HRU9SRUZfVklPTEVOQ0VfVFlQRV9PTkVfU0lERUQQAzKbBQoPQ29uZmxpY3RTZXJ2aWNlEnsKD0xpc3RBcm1lZEV2ZW50cxIsLndvcmxkbW9uLmNvbmZsaWN0LnYxLkxpc3RBcm1lZEV2ZW50c1JlcXVlc3QaLS53b3JsZG1vbi5jb25mbGljdC52MS5MaXN0QXJtZWRFdmVudHNSZXNwb25zZSILkAIByvMYBAgBEAISfgoQTGlzdFVucmVzdEV2ZW50cxItLndvcmxkbW9uLmNvbmZsaWN0LnYxLkxpc3RVbnJlc3RFdmVudHNSZXF1ZXN0Gi4ud29ybGRtb24uY29uZmxpY3QudjEuTGlzdFVucmVzdEV2ZW50c1Jlc3BvbnNlIguQAgHK8xgECAEQAhJ+ChBMaXN0R2VvcmVmRXZlbnRzEi0ud29ybGRtb24uY29uZmxpY3QudjEuTGlzdEdlb3JlZkV2ZW50c1JlcXVlc3QaLi53b3JsZG1vbi5jb25mbGljdC52MS5MaXN0R2VvcmVmRXZlbnRzUmVzcG9uc2UiC5ACAcrzGAQIARAEEpABChZHZXRIdW1hbml0YXJpYW5TdW1tYXJ5EjMud29ybGRtb24uY29uZmxpY3QudjEuR2V0SHVtYW5pdGFyaWFuU3VtbWFyeVJlcXVlc3QaNC53b3JsZG1vbi5jb25mbGljdC52MS5HZXRIdW1hbml0YXJpYW5TdW1tYXJ5UmVzcG9uc2UiC5ACAcrzGAQIARAEEngKDkxpc3RJcmFuRXZlbnRzEisud29ybGRtb24uY29uZmxpY3QudjEuTGlzdElyYW5FdmVudHNSZXF1ZXN0Giwud29ybGRtb24uY29uZmxpY3QudjEuTGlzdElyYW5FdmVudHNSZXNwb25zZSILkAIByvMYBAgBEAJiBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects armed events. Keep the filters unchanged while following a cursor.
@@ -84,6 +84,20 @@ export type ListArmedEventsRequest = Message<"worldmon.conflict.v1.ListArmedEven
    * @generated from field: optional double sw_lon = 9;
    */
   swLon?: number | undefined;
+
+  /**
+   * The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED.
+   *
+   * @generated from field: worldmon.conflict.v1.ArmedConflictEvent.Confidence min_confidence = 10;
+   */
+  minConfidence: ArmedConflictEvent_Confidence;
+
+  /**
+   * The only type of event to return. Unset returns all.
+   *
+   * @generated from field: string event_type = 11;
+   */
+  eventType: string;
 };
 
 /**
@@ -129,13 +143,13 @@ export const ListArmedEventsResponseSchema: GenMessage<ListArmedEventsResponse> 
   messageDesc(file_worldmon_conflict_v1_conflict, 1);
 
 /**
- * One act of armed violence, or one news article's report of it.
+ * One act of armed violence. From GDELT it is one place's violence on one UTC day, or at LOW one article's report.
  *
  * @generated from message worldmon.conflict.v1.ArmedConflictEvent
  */
 export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEvent"> & {
   /**
-   * ACLED's event id, or `gdelt-` and GDELT's.
+   * ACLED's event id, or one that starts with `gdelt-`. It stays the same as articles are added.
    *
    * @generated from field: string id = 1;
    */
@@ -143,7 +157,7 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
 
   /**
    * `Battles`, `Explosions/Remote violence` or `Violence against civilians`. GDELT also gives `Assault`,
-   * `Mass violence` and, for a use of force with no armed side, `Other violence`.
+   * `Mass violence` and, for a use of force of LOW confidence, `Other violence`.
    *
    * @generated from field: string event_type = 2;
    */
@@ -164,7 +178,7 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
   location?: GeoCoordinates | undefined;
 
   /**
-   * In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the report was read for GDELT.
+   * In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the first report was read for GDELT.
    *
    * @generated from field: int64 occurred_at = 5;
    */
@@ -213,7 +227,7 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
   locationName: string;
 
   /**
-   * The article. Empty for ACLED.
+   * The first article. Empty for ACLED.
    *
    * @generated from field: string source_url = 12;
    */
@@ -239,6 +253,20 @@ export type ArmedConflictEvent = Message<"worldmon.conflict.v1.ArmedConflictEven
    * @generated from field: optional bool date_only = 15;
    */
   dateOnly?: boolean | undefined;
+
+  /**
+   * What happened and where. For GDELT it ends with the words of the first article's address.
+   *
+   * @generated from field: string title = 16;
+   */
+  title: string;
+
+  /**
+   * Every article that reports it, oldest first. Empty for ACLED.
+   *
+   * @generated from field: repeated string source_urls = 17;
+   */
+  sourceUrls: string[];
 };
 
 /**
@@ -249,7 +277,7 @@ export const ArmedConflictEventSchema: GenMessage<ArmedConflictEvent> = /*@__PUR
   messageDesc(file_worldmon_conflict_v1_conflict, 2);
 
 /**
- * How likely the record is to describe an act of armed conflict.
+ * How likely the record is to be what its type says, in the right country.
  *
  * @generated from enum worldmon.conflict.v1.ArmedConflictEvent.Confidence
  */
@@ -260,14 +288,14 @@ export enum ArmedConflictEvent_Confidence {
   CONFIDENCE_UNSPECIFIED = 0,
 
   /**
-   * Machine-coded from violent words alone. Most are crimes, accidents or figures of speech.
+   * Machine-coded, and nothing bears it out. Most are something else, or somewhere else.
    *
    * @generated from enum value: LOW = 1;
    */
   LOW = 1,
 
   /**
-   * Machine-coded, and names an armed force, a heavy weapon, or two countries as the sides.
+   * Machine-coded, and borne out by the article's headline and place.
    *
    * @generated from enum value: MEDIUM = 2;
    */
@@ -325,6 +353,266 @@ export enum ArmedConflictEvent_Precision {
  */
 export const ArmedConflictEvent_PrecisionSchema: GenEnum<ArmedConflictEvent_Precision> = /*@__PURE__*/
   enumDesc(file_worldmon_conflict_v1_conflict, 2, 1);
+
+/**
+ * Selects protests and riots. Keep the filters unchanged while following a cursor.
+ *
+ * @generated from message worldmon.conflict.v1.ListUnrestEventsRequest
+ */
+export type ListUnrestEventsRequest = Message<"worldmon.conflict.v1.ListUnrestEventsRequest"> & {
+  /**
+   * Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest
+   * data if that is earlier.
+   *
+   * @generated from field: optional int64 start = 1;
+   */
+  start?: bigint | undefined;
+
+  /**
+   * Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event.
+   *
+   * @generated from field: optional int64 end = 2;
+   */
+  end?: bigint | undefined;
+
+  /**
+   * Maximum number of records in a page.
+   *
+   * @generated from field: int32 page_size = 3;
+   */
+  pageSize: number;
+
+  /**
+   * The previous page's `pagination.cursor`.
+   *
+   * @generated from field: string cursor = 4;
+   */
+  cursor: string;
+
+  /**
+   * The country where it happened, as an ISO 3166-1 code. Unset returns all.
+   *
+   * @generated from field: string country = 5;
+   */
+  country: string;
+
+  /**
+   * North edge of the box, in degrees. Give all four edges, or none for the world.
+   *
+   * @generated from field: optional double ne_lat = 6;
+   */
+  neLat?: number | undefined;
+
+  /**
+   * East edge of the box. Longitudes wrap.
+   *
+   * @generated from field: optional double ne_lon = 7;
+   */
+  neLon?: number | undefined;
+
+  /**
+   * South edge of the box.
+   *
+   * @generated from field: optional double sw_lat = 8;
+   */
+  swLat?: number | undefined;
+
+  /**
+   * West edge of the box. Greater than the east edge when the box crosses 180 degrees.
+   *
+   * @generated from field: optional double sw_lon = 9;
+   */
+  swLon?: number | undefined;
+
+  /**
+   * The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED.
+   *
+   * @generated from field: worldmon.conflict.v1.ArmedConflictEvent.Confidence min_confidence = 10;
+   */
+  minConfidence: ArmedConflictEvent_Confidence;
+
+  /**
+   * The only type of event to return. Unset returns all.
+   *
+   * @generated from field: string event_type = 11;
+   */
+  eventType: string;
+};
+
+/**
+ * Describes the message worldmon.conflict.v1.ListUnrestEventsRequest.
+ * Use `create(ListUnrestEventsRequestSchema)` to create a new message.
+ */
+export const ListUnrestEventsRequestSchema: GenMessage<ListUnrestEventsRequest> = /*@__PURE__*/
+  messageDesc(file_worldmon_conflict_v1_conflict, 3);
+
+/**
+ * A page of events.
+ *
+ * @generated from message worldmon.conflict.v1.ListUnrestEventsResponse
+ */
+export type ListUnrestEventsResponse = Message<"worldmon.conflict.v1.ListUnrestEventsResponse"> & {
+  /**
+   * Newest first.
+   *
+   * @generated from field: repeated worldmon.conflict.v1.UnrestEvent events = 1;
+   */
+  events: UnrestEvent[];
+
+  /**
+   * The cursor for the next page.
+   *
+   * @generated from field: worldmon.core.v1.PaginationResponse pagination = 2;
+   */
+  pagination?: PaginationResponse | undefined;
+
+  /**
+   * Where the data comes from, how fresh it is and how much it covers.
+   *
+   * @generated from field: repeated worldmon.core.v1.Source sources = 3;
+   */
+  sources: Source[];
+};
+
+/**
+ * Describes the message worldmon.conflict.v1.ListUnrestEventsResponse.
+ * Use `create(ListUnrestEventsResponseSchema)` to create a new message.
+ */
+export const ListUnrestEventsResponseSchema: GenMessage<ListUnrestEventsResponse> = /*@__PURE__*/
+  messageDesc(file_worldmon_conflict_v1_conflict, 4);
+
+/**
+ * One protest or riot. From GDELT it is one place's unrest on one UTC day, or at LOW one article's report.
+ *
+ * @generated from message worldmon.conflict.v1.UnrestEvent
+ */
+export type UnrestEvent = Message<"worldmon.conflict.v1.UnrestEvent"> & {
+  /**
+   * ACLED's event id, or one that starts with `gdelt-`. It stays the same as articles are added.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * `Protests` or `Riots`.
+   *
+   * @generated from field: string event_type = 2;
+   */
+  eventType: string;
+
+  /**
+   * ISO 3166-1 alpha-2. Empty at sea.
+   *
+   * @generated from field: string country = 3;
+   */
+  country: string;
+
+  /**
+   * Where it happened, as exact as `precision` says. Unset when the provider gives 0, 0.
+   *
+   * @generated from field: worldmon.core.v1.GeoCoordinates location = 4;
+   */
+  location?: GeoCoordinates | undefined;
+
+  /**
+   * In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the first report was read for GDELT.
+   *
+   * @generated from field: int64 occurred_at = 5;
+   */
+  occurredAt: bigint;
+
+  /**
+   * Reported deaths. Unset for GDELT, which has none.
+   *
+   * @generated from field: optional int32 fatalities = 6;
+   */
+  fatalities?: number | undefined;
+
+  /**
+   * The sides, where known. GDELT's are generic words in upper case.
+   *
+   * @generated from field: repeated string actors = 7;
+   */
+  actors: string[];
+
+  /**
+   * Who reported it: ACLED's sources, or `GDELT (machine-coded)` and the site.
+   *
+   * @generated from field: string source = 8;
+   */
+  source: string;
+
+  /**
+   * The province or state. Empty when unknown.
+   *
+   * @generated from field: string admin1 = 9;
+   */
+  admin1: string;
+
+  /**
+   * The country's English name.
+   *
+   * @generated from field: string country_name = 10;
+   */
+  countryName: string;
+
+  /**
+   * The place, in words.
+   *
+   * @generated from field: string location_name = 11;
+   */
+  locationName: string;
+
+  /**
+   * The first article. Empty for ACLED.
+   *
+   * @generated from field: string source_url = 12;
+   */
+  sourceUrl: string;
+
+  /**
+   * How likely it is to be a protest or riot.
+   *
+   * @generated from field: worldmon.conflict.v1.ArmedConflictEvent.Confidence confidence = 13;
+   */
+  confidence: ArmedConflictEvent_Confidence;
+
+  /**
+   * What `location` stands for. Unset when the provider does not say.
+   *
+   * @generated from field: optional worldmon.conflict.v1.ArmedConflictEvent.Precision precision = 14;
+   */
+  precision?: ArmedConflictEvent_Precision | undefined;
+
+  /**
+   * True when only the day of `occurred_at` is known. The event then matches a range that overlaps any part of that day.
+   *
+   * @generated from field: optional bool date_only = 15;
+   */
+  dateOnly?: boolean | undefined;
+
+  /**
+   * What happened and where. For GDELT it ends with the words of the first article's address.
+   *
+   * @generated from field: string title = 16;
+   */
+  title: string;
+
+  /**
+   * Every article that reports it, oldest first. Empty for ACLED.
+   *
+   * @generated from field: repeated string source_urls = 17;
+   */
+  sourceUrls: string[];
+};
+
+/**
+ * Describes the message worldmon.conflict.v1.UnrestEvent.
+ * Use `create(UnrestEventSchema)` to create a new message.
+ */
+export const UnrestEventSchema: GenMessage<UnrestEvent> = /*@__PURE__*/
+  messageDesc(file_worldmon_conflict_v1_conflict, 5);
 
 /**
  * Selects UCDP's events. Keep the filters unchanged while following a cursor.
@@ -402,7 +690,7 @@ export type ListGeorefEventsRequest = Message<"worldmon.conflict.v1.ListGeorefEv
  * Use `create(ListGeorefEventsRequestSchema)` to create a new message.
  */
 export const ListGeorefEventsRequestSchema: GenMessage<ListGeorefEventsRequest> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 3);
+  messageDesc(file_worldmon_conflict_v1_conflict, 6);
 
 /**
  * A page of events.
@@ -437,7 +725,7 @@ export type ListGeorefEventsResponse = Message<"worldmon.conflict.v1.ListGeorefE
  * Use `create(ListGeorefEventsResponseSchema)` to create a new message.
  */
 export const ListGeorefEventsResponseSchema: GenMessage<ListGeorefEventsResponse> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 4);
+  messageDesc(file_worldmon_conflict_v1_conflict, 7);
 
 /**
  * One event of organised violence in which someone may have died.
@@ -556,7 +844,7 @@ export type GeorefViolenceEvent = Message<"worldmon.conflict.v1.GeorefViolenceEv
  * Use `create(GeorefViolenceEventSchema)` to create a new message.
  */
 export const GeorefViolenceEventSchema: GenMessage<GeorefViolenceEvent> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 5);
+  messageDesc(file_worldmon_conflict_v1_conflict, 8);
 
 /**
  * Names a country.
@@ -577,7 +865,7 @@ export type GetHumanitarianSummaryRequest = Message<"worldmon.conflict.v1.GetHum
  * Use `create(GetHumanitarianSummaryRequestSchema)` to create a new message.
  */
 export const GetHumanitarianSummaryRequestSchema: GenMessage<GetHumanitarianSummaryRequest> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 6);
+  messageDesc(file_worldmon_conflict_v1_conflict, 9);
 
 /**
  * A country's monthly totals.
@@ -605,7 +893,7 @@ export type GetHumanitarianSummaryResponse = Message<"worldmon.conflict.v1.GetHu
  * Use `create(GetHumanitarianSummaryResponseSchema)` to create a new message.
  */
 export const GetHumanitarianSummaryResponseSchema: GenMessage<GetHumanitarianSummaryResponse> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 7);
+  messageDesc(file_worldmon_conflict_v1_conflict, 10);
 
 /**
  * One month of conflict in one country. The provider counts civilian targeting as part of political violence too, so
@@ -713,7 +1001,7 @@ export type HumanitarianCountrySummary = Message<"worldmon.conflict.v1.Humanitar
  * Use `create(HumanitarianCountrySummarySchema)` to create a new message.
  */
 export const HumanitarianCountrySummarySchema: GenMessage<HumanitarianCountrySummary> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 8);
+  messageDesc(file_worldmon_conflict_v1_conflict, 11);
 
 /**
  * Selects events in and around Iran.
@@ -755,7 +1043,7 @@ export type ListIranEventsRequest = Message<"worldmon.conflict.v1.ListIranEvents
  * Use `create(ListIranEventsRequestSchema)` to create a new message.
  */
 export const ListIranEventsRequestSchema: GenMessage<ListIranEventsRequest> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 9);
+  messageDesc(file_worldmon_conflict_v1_conflict, 12);
 
 /**
  * The latest events in and around Iran.
@@ -790,7 +1078,7 @@ export type ListIranEventsResponse = Message<"worldmon.conflict.v1.ListIranEvent
  * Use `create(ListIranEventsResponseSchema)` to create a new message.
  */
 export const ListIranEventsResponseSchema: GenMessage<ListIranEventsResponse> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 10);
+  messageDesc(file_worldmon_conflict_v1_conflict, 13);
 
 /**
  * One report from in or around Iran.
@@ -806,7 +1094,7 @@ export type IranEvent = Message<"worldmon.conflict.v1.IranEvent"> & {
   id: string;
 
   /**
-   * Liveuamap's headline. GDELT has none, so its titles are put together from the kind of event, the sides and the place.
+   * Liveuamap's headline. GDELT's are put together from the kind of event, the place and the words of the article's address.
    *
    * @generated from field: string title = 2;
    */
@@ -868,7 +1156,7 @@ export type IranEvent = Message<"worldmon.conflict.v1.IranEvent"> & {
  * Use `create(IranEventSchema)` to create a new message.
  */
 export const IranEventSchema: GenMessage<IranEvent> = /*@__PURE__*/
-  messageDesc(file_worldmon_conflict_v1_conflict, 11);
+  messageDesc(file_worldmon_conflict_v1_conflict, 14);
 
 /**
  * Who fought whom, in UCDP's terms.
@@ -910,15 +1198,15 @@ export const GeorefViolenceTypeSchema: GenEnum<GeorefViolenceType> = /*@__PURE__
   enumDesc(file_worldmon_conflict_v1_conflict, 0);
 
 /**
- * Armed conflict: recent events, researched records of deaths, and monthly totals.
+ * Armed conflict and unrest: recent events, researched records of deaths, and monthly totals.
  *
  * @generated from service worldmon.conflict.v1.ConflictService
  */
 export const ConflictService: GenService<{
   /**
    * Lists battles, explosions and violence against civilians, newest first. Equal times are ordered by id. They come
-   * from ACLED where the account may see the range. Otherwise they are GDELT's machine-coded news reports, which are
-   * noisy, have no deaths, and reach back between 1 and 30 days: see `confidence` and the source's note.
+   * from ACLED where the account may see the range. Otherwise they are machine-coded from news by GDELT, have no
+   * deaths, and reach back between 1 and 30 days: see `confidence` and the source's note.
    *
    * @generated from rpc worldmon.conflict.v1.ConflictService.ListArmedEvents
    */
@@ -926,6 +1214,17 @@ export const ConflictService: GenService<{
     methodKind: "unary";
     input: typeof ListArmedEventsRequestSchema;
     output: typeof ListArmedEventsResponseSchema;
+  },
+  /**
+   * Lists protests and riots, newest first. Equal times are ordered by id. They come from ACLED or else GDELT, as
+   * armed events do.
+   *
+   * @generated from rpc worldmon.conflict.v1.ConflictService.ListUnrestEvents
+   */
+  listUnrestEvents: {
+    methodKind: "unary";
+    input: typeof ListUnrestEventsRequestSchema;
+    output: typeof ListUnrestEventsResponseSchema;
   },
   /**
    * Lists UCDP's records of deadly organised violence that overlap the range, by `date_end`, newest first. Equal dates

@@ -5,7 +5,7 @@
 import { ConflictService } from "./conflict_pb.js";
 
 /**
- * Armed conflict: recent events, researched records of deaths, and monthly totals.
+ * Armed conflict and unrest: recent events, researched records of deaths, and monthly totals.
  *
  * @generated from service worldmon.conflict.v1.ConflictService
  */
@@ -14,6 +14,7 @@ export const ConflictServiceRoutes = {
   domain: "conflict",
   routes: {
     listArmedEvents: {"verb":"GET","path":"/api/conflict/v1/list-armed-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
+    listUnrestEvents: {"verb":"GET","path":"/api/conflict/v1/list-unrest-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},
     listGeorefEvents: {"verb":"GET","path":"/api/conflict/v1/list-georef-events","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
     getHumanitarianSummary: {"verb":"GET","path":"/api/conflict/v1/get-humanitarian-summary","aliases":[],"cacheTier":"static","scope":"read","errorsInBody":false,"perCaller":false},
     listIranEvents: {"verb":"GET","path":"/api/conflict/v1/list-iran-events","aliases":[],"cacheTier":"medium","scope":"read","errorsInBody":false,"perCaller":false},

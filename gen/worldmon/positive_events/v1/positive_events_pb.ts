@@ -2,8 +2,8 @@
 // @generated from file worldmon/positive_events/v1/positive_events.proto (package worldmon.positive_events.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_worldmon_core_v1_options } from "../../core/v1/options_pb.js";
 import type { GeoCoordinates, PaginationResponse, Source } from "../../core/v1/types_pb.js";
 import { file_worldmon_core_v1_types } from "../../core/v1/types_pb.js";
@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/positive_events/v1/positive_events.proto.
  */
 export const file_worldmon_positive_events_v1_positive_events: GenFile = /*@__PURE__*/
-  fileDesc("CjF3b3JsZG1vbi9wb3NpdGl2ZV9ldmVudHMvdjEvcG9zaXRpdmVfZXZlbnRzLnByb3RvEht3b3JsZG1vbi5wb3NpdGl2ZV9ldmVudHMudjEi2QMKHExpc3RQb3NpdGl2ZUdlb0V2ZW50c1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQESTwoIY2F0ZWdvcnkYCiABKAlCPdLzGDlKCWFncmVlbWVudEoDYWlkSgtjb29wZXJhdGlvbkoJZGlwbG9tYWN5SgVwZWFjZUoGcmVmb3JtUANCCAoGX3N0YXJ0QgYKBF9lbmRCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiLDAQodTGlzdFBvc2l0aXZlR2VvRXZlbnRzUmVzcG9uc2USPQoGZXZlbnRzGAEgAygLMi0ud29ybGRtb24ucG9zaXRpdmVfZXZlbnRzLnYxLlBvc2l0aXZlR2VvRXZlbnQSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSLoAQoQUG9zaXRpdmVHZW9FdmVudBIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIQCghjYXRlZ29yeRgDIAEoCRIyCghsb2NhdGlvbhgEIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSFQoNbG9jYXRpb25fbmFtZRgFIAEoCRIPCgdjb3VudHJ5GAYgASgJEhkKC29jY3VycmVkX2F0GAcgASgDQgTY8xgBEgwKBHRvbmUYCCABKAESDgoGYWN0b3JzGAkgAygJEhIKCnNvdXJjZV91cmwYCiABKAkytQEKFVBvc2l0aXZlRXZlbnRzU2VydmljZRKbAQoVTGlzdFBvc2l0aXZlR2VvRXZlbnRzEjkud29ybGRtb24ucG9zaXRpdmVfZXZlbnRzLnYxLkxpc3RQb3NpdGl2ZUdlb0V2ZW50c1JlcXVlc3QaOi53b3JsZG1vbi5wb3NpdGl2ZV9ldmVudHMudjEuTGlzdFBvc2l0aXZlR2VvRXZlbnRzUmVzcG9uc2UiC5ACAcrzGAQIARACYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CjF3b3JsZG1vbi9wb3NpdGl2ZV9ldmVudHMvdjEvcG9zaXRpdmVfZXZlbnRzLnByb3RvEht3b3JsZG1vbi5wb3NpdGl2ZV9ldmVudHMudjEiuQQKHExpc3RQb3NpdGl2ZUdlb0V2ZW50c1JlcXVlc3QSHAoFc3RhcnQYASABKANCCNjzGAHw8xgDSACIAQESGgoDZW5kGAIgASgDQgjY8xgB8PMYBEgBiAEBEjIKCXBhZ2Vfc2l6ZRgDIAEoBUIf0vMYFxIDMTAwGQAAAAAAAAAAIQAAAAAAAFlA8PMYAhIbCgZjdXJzb3IYBCABKAlCC9LzGAM4gBDw8xgBEhcKB2NvdW50cnkYBSABKAlCBtLzGAJQARIvCgZuZV9sYXQYBiABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSAKIAQESEwoGbmVfbG9uGAcgASgBSAOIAQESKwoGc3dfbGF0GAggASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASASIAQESEwoGc3dfbG9uGAkgASgBSAWIAQESTwoIY2F0ZWdvcnkYCiABKAlCPdLzGDlKCWFncmVlbWVudEoDYWlkSgtjb29wZXJhdGlvbkoJZGlwbG9tYWN5SgVwZWFjZUoGcmVmb3JtUAMSXgoObWluX2NvbmZpZGVuY2UYCyABKA4yOC53b3JsZG1vbi5wb3NpdGl2ZV9ldmVudHMudjEuUG9zaXRpdmVHZW9FdmVudC5Db25maWRlbmNlQgzS8xgIEgZNRURJVU1CCAoGX3N0YXJ0QgYKBF9lbmRCCQoHX25lX2xhdEIJCgdfbmVfbG9uQgkKB19zd19sYXRCCQoHX3N3X2xvbiLDAQodTGlzdFBvc2l0aXZlR2VvRXZlbnRzUmVzcG9uc2USPQoGZXZlbnRzGAEgAygLMi0ud29ybGRtb24ucG9zaXRpdmVfZXZlbnRzLnYxLlBvc2l0aXZlR2VvRXZlbnQSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKKAwoQUG9zaXRpdmVHZW9FdmVudBIKCgJpZBgBIAEoCRINCgV0aXRsZRgCIAEoCRIQCghjYXRlZ29yeRgDIAEoCRIyCghsb2NhdGlvbhgEIAEoCzIgLndvcmxkbW9uLmNvcmUudjEuR2VvQ29vcmRpbmF0ZXMSFQoNbG9jYXRpb25fbmFtZRgFIAEoCRIPCgdjb3VudHJ5GAYgASgJEhkKC29jY3VycmVkX2F0GAcgASgDQgTY8xgBEgwKBHRvbmUYCCABKAESDgoGYWN0b3JzGAkgAygJEhIKCnNvdXJjZV91cmwYCiABKAkSEwoLc291cmNlX3VybHMYCyADKAkSTAoKY29uZmlkZW5jZRgMIAEoDjI4LndvcmxkbW9uLnBvc2l0aXZlX2V2ZW50cy52MS5Qb3NpdGl2ZUdlb0V2ZW50LkNvbmZpZGVuY2UiPQoKQ29uZmlkZW5jZRIaChZDT05GSURFTkNFX1VOU1BFQ0lGSUVEEAASBwoDTE9XEAESCgoGTUVESVVNEAIytQEKFVBvc2l0aXZlRXZlbnRzU2VydmljZRKbAQoVTGlzdFBvc2l0aXZlR2VvRXZlbnRzEjkud29ybGRtb24ucG9zaXRpdmVfZXZlbnRzLnYxLkxpc3RQb3NpdGl2ZUdlb0V2ZW50c1JlcXVlc3QaOi53b3JsZG1vbi5wb3NpdGl2ZV9ldmVudHMudjEuTGlzdFBvc2l0aXZlR2VvRXZlbnRzUmVzcG9uc2UiC5ACAcrzGAQIARACYgZwcm90bzM", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects positive events. Keep the filters unchanged while following a cursor.
@@ -91,6 +91,13 @@ export type ListPositiveGeoEventsRequest = Message<"worldmon.positive_events.v1.
    * @generated from field: string category = 10;
    */
   category: string;
+
+  /**
+   * The least confidence. LOW adds the doubtful reports.
+   *
+   * @generated from field: worldmon.positive_events.v1.PositiveGeoEvent.Confidence min_confidence = 11;
+   */
+  minConfidence: PositiveGeoEvent_Confidence;
 };
 
 /**
@@ -136,20 +143,20 @@ export const ListPositiveGeoEventsResponseSchema: GenMessage<ListPositiveGeoEven
   messageDesc(file_worldmon_positive_events_v1_positive_events, 1);
 
 /**
- * One news article's report of a constructive event at one place.
+ * One constructive event, or at LOW one article's report of one.
  *
  * @generated from message worldmon.positive_events.v1.PositiveGeoEvent
  */
 export type PositiveGeoEvent = Message<"worldmon.positive_events.v1.PositiveGeoEvent"> & {
   /**
-   * `gdelt-` and GDELT's event id.
+   * It starts with `gdelt-`, and stays the same as articles are added.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * Put together from the kind of event, the sides and the place. It is not the article's headline.
+   * Put together from the kind of event, the place and the words of the first article's address.
    *
    * @generated from field: string title = 2;
    */
@@ -184,7 +191,7 @@ export type PositiveGeoEvent = Message<"worldmon.positive_events.v1.PositiveGeoE
   country: string;
 
   /**
-   * When GDELT read the report, in Unix epoch milliseconds.
+   * When GDELT read the first report, in Unix epoch milliseconds.
    *
    * @generated from field: int64 occurred_at = 7;
    */
@@ -205,11 +212,25 @@ export type PositiveGeoEvent = Message<"worldmon.positive_events.v1.PositiveGeoE
   actors: string[];
 
   /**
-   * The article.
+   * The first article.
    *
    * @generated from field: string source_url = 10;
    */
   sourceUrl: string;
+
+  /**
+   * Every article that reports it, oldest first.
+   *
+   * @generated from field: repeated string source_urls = 11;
+   */
+  sourceUrls: string[];
+
+  /**
+   * How likely it is to be a constructive event.
+   *
+   * @generated from field: worldmon.positive_events.v1.PositiveGeoEvent.Confidence confidence = 12;
+   */
+  confidence: PositiveGeoEvent_Confidence;
 };
 
 /**
@@ -218,6 +239,38 @@ export type PositiveGeoEvent = Message<"worldmon.positive_events.v1.PositiveGeoE
  */
 export const PositiveGeoEventSchema: GenMessage<PositiveGeoEvent> = /*@__PURE__*/
   messageDesc(file_worldmon_positive_events_v1_positive_events, 2);
+
+/**
+ * How likely the record is to be a constructive event.
+ *
+ * @generated from enum worldmon.positive_events.v1.PositiveGeoEvent.Confidence
+ */
+export enum PositiveGeoEvent_Confidence {
+  /**
+   * @generated from enum value: CONFIDENCE_UNSPECIFIED = 0;
+   */
+  CONFIDENCE_UNSPECIFIED = 0,
+
+  /**
+   * Machine-coded, and nothing bears it out. Most are company news or entertainment.
+   *
+   * @generated from enum value: LOW = 1;
+   */
+  LOW = 1,
+
+  /**
+   * Machine-coded, and borne out by the article's headline.
+   *
+   * @generated from enum value: MEDIUM = 2;
+   */
+  MEDIUM = 2,
+}
+
+/**
+ * Describes the enum worldmon.positive_events.v1.PositiveGeoEvent.Confidence.
+ */
+export const PositiveGeoEvent_ConfidenceSchema: GenEnum<PositiveGeoEvent_Confidence> = /*@__PURE__*/
+  enumDesc(file_worldmon_positive_events_v1_positive_events, 2, 0);
 
 /**
  * Constructive events, machine-coded from the world's news by GDELT.

@@ -60,7 +60,13 @@ export interface ListArmedEventsRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED. */
+  min_confidence: ArmedConflictEvent_Confidence;
+  /** The only type of event to return. Unset returns all. */
+  event_type: string;
 }
 
 /** A page of events. */
@@ -75,13 +81,13 @@ export interface ListArmedEventsResponse {
   sources: Source[];
 }
 
-/** One act of armed violence, or one news article's report of it. */
+/** One act of armed violence. From GDELT it is one place's violence on one UTC day, or at LOW one article's report. */
 export interface ArmedConflictEvent {
-  /** ACLED's event id, or `gdelt-` and GDELT's. */
+  /** ACLED's event id, or one that starts with `gdelt-`. It stays the same as articles are added. */
   id: string;
   /**
    * `Battles`, `Explosions/Remote violence` or `Violence against civilians`. GDELT also gives `Assault`,
-   * `Mass violence` and, for a use of force with no armed side, `Other violence`.
+   * `Mass violence` and, for a use of force of LOW confidence, `Other violence`.
    */
   event_type: string;
   /** ISO 3166-1 alpha-2. Empty at sea. */
@@ -90,7 +96,7 @@ export interface ArmedConflictEvent {
   location?:
     | GeoCoordinates
     | undefined;
-  /** In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the report was read for GDELT. */
+  /** In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the first report was read for GDELT. */
   occurred_at: number;
   /** Reported deaths. Unset for GDELT, which has none. */
   fatalities?:
@@ -106,7 +112,7 @@ export interface ArmedConflictEvent {
   country_name: string;
   /** The place, in words. */
   location_name: string;
-  /** The article. Empty for ACLED. */
+  /** The first article. Empty for ACLED. */
   source_url: string;
   /** How likely it is to be an act of armed conflict. */
   confidence: ArmedConflictEvent_Confidence;
@@ -115,15 +121,21 @@ export interface ArmedConflictEvent {
     | ArmedConflictEvent_Precision
     | undefined;
   /** True when only the day of `occurred_at` is known. The event then matches a range that overlaps any part of that day. */
-  date_only?: boolean | undefined;
+  date_only?:
+    | boolean
+    | undefined;
+  /** What happened and where. For GDELT it ends with the words of the first article's address. */
+  title: string;
+  /** Every article that reports it, oldest first. Empty for ACLED. */
+  source_urls: string[];
 }
 
-/** How likely the record is to describe an act of armed conflict. */
+/** How likely the record is to be what its type says, in the right country. */
 export const ArmedConflictEvent_Confidence = {
   CONFIDENCE_UNSPECIFIED: "CONFIDENCE_UNSPECIFIED",
-  /** LOW - Machine-coded from violent words alone. Most are crimes, accidents or figures of speech. */
+  /** LOW - Machine-coded, and nothing bears it out. Most are something else, or somewhere else. */
   LOW: "LOW",
-  /** MEDIUM - Machine-coded, and names an armed force, a heavy weapon, or two countries as the sides. */
+  /** MEDIUM - Machine-coded, and borne out by the article's headline and place. */
   MEDIUM: "MEDIUM",
   /** HIGH - Coded by ACLED's researchers. */
   HIGH: "HIGH",
@@ -158,6 +170,105 @@ export namespace ArmedConflictEvent_Precision {
   export type LOCALITY = typeof ArmedConflictEvent_Precision.LOCALITY;
   export type REGION = typeof ArmedConflictEvent_Precision.REGION;
   export type COUNTRY = typeof ArmedConflictEvent_Precision.COUNTRY;
+}
+
+/** Selects protests and riots. Keep the filters unchanged while following a cursor. */
+export interface ListUnrestEventsRequest {
+  /**
+   * Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest
+   * data if that is earlier.
+   */
+  start?:
+    | number
+    | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
+  end?:
+    | number
+    | undefined;
+  /** Maximum number of records in a page. */
+  page_size: number;
+  /** The previous page's `pagination.cursor`. */
+  cursor: string;
+  /** The country where it happened, as an ISO 3166-1 code. Unset returns all. */
+  country: string;
+  /** North edge of the box, in degrees. Give all four edges, or none for the world. */
+  ne_lat?:
+    | number
+    | undefined;
+  /** East edge of the box. Longitudes wrap. */
+  ne_lon?:
+    | number
+    | undefined;
+  /** South edge of the box. */
+  sw_lat?:
+    | number
+    | undefined;
+  /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon?:
+    | number
+    | undefined;
+  /** The least confidence. LOW adds GDELT's doubtful reports, and HIGH needs ACLED. */
+  min_confidence: ArmedConflictEvent_Confidence;
+  /** The only type of event to return. Unset returns all. */
+  event_type: string;
+}
+
+/** A page of events. */
+export interface ListUnrestEventsResponse {
+  /** Newest first. */
+  events: UnrestEvent[];
+  /** The cursor for the next page. */
+  pagination?:
+    | PaginationResponse
+    | undefined;
+  /** Where the data comes from, how fresh it is and how much it covers. */
+  sources: Source[];
+}
+
+/** One protest or riot. From GDELT it is one place's unrest on one UTC day, or at LOW one article's report. */
+export interface UnrestEvent {
+  /** ACLED's event id, or one that starts with `gdelt-`. It stays the same as articles are added. */
+  id: string;
+  /** `Protests` or `Riots`. */
+  event_type: string;
+  /** ISO 3166-1 alpha-2. Empty at sea. */
+  country: string;
+  /** Where it happened, as exact as `precision` says. Unset when the provider gives 0, 0. */
+  location?:
+    | GeoCoordinates
+    | undefined;
+  /** In Unix epoch milliseconds: the start of the UTC day for ACLED, and when the first report was read for GDELT. */
+  occurred_at: number;
+  /** Reported deaths. Unset for GDELT, which has none. */
+  fatalities?:
+    | number
+    | undefined;
+  /** The sides, where known. GDELT's are generic words in upper case. */
+  actors: string[];
+  /** Who reported it: ACLED's sources, or `GDELT (machine-coded)` and the site. */
+  source: string;
+  /** The province or state. Empty when unknown. */
+  admin1: string;
+  /** The country's English name. */
+  country_name: string;
+  /** The place, in words. */
+  location_name: string;
+  /** The first article. Empty for ACLED. */
+  source_url: string;
+  /** How likely it is to be a protest or riot. */
+  confidence: ArmedConflictEvent_Confidence;
+  /** What `location` stands for. Unset when the provider does not say. */
+  precision?:
+    | ArmedConflictEvent_Precision
+    | undefined;
+  /** True when only the day of `occurred_at` is known. The event then matches a range that overlaps any part of that day. */
+  date_only?:
+    | boolean
+    | undefined;
+  /** What happened and where. For GDELT it ends with the words of the first article's address. */
+  title: string;
+  /** Every article that reports it, oldest first. Empty for ACLED. */
+  source_urls: string[];
 }
 
 /** Selects UCDP's events. Keep the filters unchanged while following a cursor. */
@@ -332,7 +443,7 @@ export interface ListIranEventsResponse {
 export interface IranEvent {
   /** Liveuamap's id, or `gdelt-` and GDELT's. */
   id: string;
-  /** Liveuamap's headline. GDELT has none, so its titles are put together from the kind of event, the sides and the place. */
+  /** Liveuamap's headline. GDELT's are put together from the kind of event, the place and the words of the article's address. */
   title: string;
   /**
    * The name of Liveuamap's icon, such as `bomb` or `speech`. For GDELT: `protest`, `posture`, `assault`, `fight`,

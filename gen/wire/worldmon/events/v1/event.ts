@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import type { AirportAlert } from "../../aviation/v1/aviation.js";
-import type { ArmedConflictEvent } from "../../conflict/v1/conflict.js";
+import type { ArmedConflictEvent, UnrestEvent } from "../../conflict/v1/conflict.js";
 import type { GeoCoordinates } from "../../core/v1/types.js";
 import type { CableHealthRecord, InternetOutage } from "../../infrastructure/v1/infrastructure.js";
 import type { TravelAdvisory } from "../../intelligence/v1/advisories.js";
@@ -101,6 +101,10 @@ export interface Event {
   /** For AIRPORT_DISRUPTION. */
   airport_alert?:
     | AirportAlert
+    | undefined;
+  /** For UNREST. */
+  unrest?:
+    | UnrestEvent
     | undefined;
   /** For MILITARY_ACTIVITY. */
   posture?:

@@ -45,6 +45,8 @@ export interface ListPositiveGeoEventsRequest {
     | undefined;
   /** The only category to return. Unset returns all. */
   category: string;
+  /** The least confidence. LOW adds the doubtful reports. */
+  min_confidence: PositiveGeoEvent_Confidence;
 }
 
 /** A page of events. */
@@ -59,11 +61,11 @@ export interface ListPositiveGeoEventsResponse {
   sources: Source[];
 }
 
-/** One news article's report of a constructive event at one place. */
+/** One constructive event, or at LOW one article's report of one. */
 export interface PositiveGeoEvent {
-  /** `gdelt-` and GDELT's event id. */
+  /** It starts with `gdelt-`, and stays the same as articles are added. */
   id: string;
-  /** Put together from the kind of event, the sides and the place. It is not the article's headline. */
+  /** Put together from the kind of event, the place and the words of the first article's address. */
   title: string;
   /** `agreement`, `aid`, `cooperation`, `diplomacy`, `peace` or `reform`. */
   category: string;
@@ -75,12 +77,33 @@ export interface PositiveGeoEvent {
   location_name: string;
   /** ISO 3166-1 alpha-2. Empty at sea. */
   country: string;
-  /** When GDELT read the report, in Unix epoch milliseconds. */
+  /** When GDELT read the first report, in Unix epoch milliseconds. */
   occurred_at: number;
   /** The article's tone: 0 is neutral, and few pass 10. At least 2 here. */
   tone: number;
   /** The sides, as generic words in upper case. */
   actors: string[];
-  /** The article. */
+  /** The first article. */
   source_url: string;
+  /** Every article that reports it, oldest first. */
+  source_urls: string[];
+  /** How likely it is to be a constructive event. */
+  confidence: PositiveGeoEvent_Confidence;
+}
+
+/** How likely the record is to be a constructive event. */
+export const PositiveGeoEvent_Confidence = {
+  CONFIDENCE_UNSPECIFIED: "CONFIDENCE_UNSPECIFIED",
+  /** LOW - Machine-coded, and nothing bears it out. Most are company news or entertainment. */
+  LOW: "LOW",
+  /** MEDIUM - Machine-coded, and borne out by the article's headline. */
+  MEDIUM: "MEDIUM",
+} as const;
+
+export type PositiveGeoEvent_Confidence = typeof PositiveGeoEvent_Confidence[keyof typeof PositiveGeoEvent_Confidence];
+
+export namespace PositiveGeoEvent_Confidence {
+  export type CONFIDENCE_UNSPECIFIED = typeof PositiveGeoEvent_Confidence.CONFIDENCE_UNSPECIFIED;
+  export type LOW = typeof PositiveGeoEvent_Confidence.LOW;
+  export type MEDIUM = typeof PositiveGeoEvent_Confidence.MEDIUM;
 }
