@@ -60,7 +60,7 @@ describe("a record of a whole country", () => {
     upstream.answer("candidateged", text(rows.join("\n")));
     upstream.answer("feodo", feodo("GA", "2026-10-14"));
     const found = async (box) => [
-      ids((await ok(ARMED, box)).events),
+      ids((await ok(ARMED, { ...box, min_confidence: "LOW" })).events),
       ids((await ok("conflict/list-georef-events", box)).events),
       (await ok("cyber/list-cyber-threats", { ...box, source: "BOTNET_TRACKER" })).threats.length,
     ];

@@ -201,6 +201,7 @@ const WITH_PLACES = [
   "aviation/list-flights",
   "climate/list-climate-anomalies",
   "conflict/list-armed-events",
+  "conflict/list-unrest-events",
   "conflict/list-georef-events",
   "conflict/list-iran-events",
   "cyber/list-cyber-threats",

@@ -60,9 +60,9 @@ describe("the formula", () => {
   test("an article counts once, and neither crime nor a bare mention of the country is armed violence", async () => {
     const rows = [
       ...[1, 2, 3].map((step) => eventRow({ url: "https://example.com/one", at: [50, step] })),
-      eventRow({ role: "CRM" }),
+      eventRow({ role: "CRM", headline: "man killed in robbery" }),
       eventRow({ tone: 3 }),
-      eventRow({ type: 1 }),
+      eventRow({ type: 1, headline: "minister visits ukraine" }),
     ];
     const { cii_scores } = await (await withNews({}, { [LATEST]: rows })).ok(GET);
     expect(cii_scores[0].components[0].evidence).toContain("1 of 4 articles");

@@ -44,7 +44,8 @@ describeRecordings("gdelt's event files", () => {
   test("serves its armed and positive events, merged", async () => {
     const { ok } = await withFile("20170701234500", "2017-07-01T23:50Z");
     const yemen = await ok("conflict/list-armed-events", { country: "YE" });
-    expect(yemen.events).toHaveLength(2);
+    const LOW = { min_confidence: "LOW" };
+    expect((await ok("conflict/list-armed-events", { ...LOW, country: "YE" })).events).toHaveLength(2);
     expect(yemen.events.find(({ location_name }) => location_name.startsWith("Ataq"))).toMatchObject({
       event_type: "Explosions/Remote violence",
       actors: ["MILITANT", "AL QAEDA"],
@@ -54,7 +55,7 @@ describeRecordings("gdelt's event files", () => {
     expect(sourceOf(yemen, "gdelt").note).toContain("Machine-coded");
     // Three rows of one article about Damascus.
     expect((await ok("conflict/list-armed-events", { country: "SY" })).events).toHaveLength(1);
-    const india = await ok("positive_events/list-positive-geo-events", { country: "IN" });
+    const india = await ok("positive_events/list-positive-geo-events", { ...LOW, country: "IN" });
     expect(india.events).toMatchObject([{ category: "aid", source_url: expect.stringContaining("kandla-port-trust") }]);
   });
 });
