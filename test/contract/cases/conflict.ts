@@ -9,9 +9,15 @@ const FILTERS = {
   min_confidence: "LOW",
 };
 
+// All of ACLED's events are HIGH, so confidence is tested on GDELT's.
+const onGdelt = {
+  given: { min_confidence: { min_confidence: "MEDIUM" } },
+  before: ({ upstream }, fields) => fields?.min_confidence && upstream.fail("acleddata.com", 404),
+};
+
 export default {
-  "conflict/list-armed-events": { changes: { ...FILTERS, event_type: "Battles" } },
-  "conflict/list-unrest-events": { changes: { ...FILTERS, event_type: "Riots" } },
+  "conflict/list-armed-events": { ...onGdelt, changes: { ...FILTERS, event_type: "Battles" } },
+  "conflict/list-unrest-events": { ...onGdelt, changes: { ...FILTERS, event_type: "Riots" } },
   "conflict/list-georef-events": {
     changes: { start: Date.UTC(2026, 7, 29), end: Date.UTC(2026, 7, 10), country: "UA", sw_lat: 20, sw_lon: 30 },
   },
