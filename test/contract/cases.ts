@@ -3,6 +3,7 @@
 //   changes  for each field, a value that changes the answer. Paging and box fields have defaults.
 //   given    for a field that acts only beside others, those others
 //   before   async (api) => what must have happened first
+//   envFor   (fields) => the settings under which those fields act
 //   refused  the fields whose change makes the answer an error
 //   stored   async (api) => what a write changed that its reply does not show
 import { allDomains } from "../../src/app.js";

@@ -17,8 +17,8 @@ describe.each(
 
   // A new server each time, so that no cached reply can make two answers equal.
   async function ask(fields) {
-    const api = await startApi({ sandbox: true });
-    await before?.(api, fields);
+    const api = await startApi({ sandbox: true, env: envFor?.(fields) ?? {} });
+    await before?.(api);
     if (fields.as_of && isRecorded) {
       await api.ok(name, base);
       api.clock.advance({ hours: 3 });

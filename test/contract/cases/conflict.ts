@@ -12,7 +12,7 @@ const FILTERS = {
 // All of ACLED's events are HIGH, so confidence is tested on GDELT's.
 const onGdelt = {
   given: { min_confidence: { min_confidence: "MEDIUM" } },
-  before: ({ upstream }, fields) => fields?.min_confidence && upstream.fail("acleddata.com", 404),
+  envFor: (fields) => fields.min_confidence && { WORLDMON_DISABLED_PROVIDERS: "acled" },
 };
 
 export default {
