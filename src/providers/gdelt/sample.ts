@@ -22,7 +22,8 @@ const OTHER: Story[] = [
   ["073", "CHARITY", "NGO", 4, "aid arrives"],
   ["061", "COMPANY", "BUS", 5, "firm opens an office"],
   ["0871", "GOVERNMENT", "GOV", 2.5, "truce holds"],
-  ...Array.from({ length: 15 }, (): Story => ["040", "MINISTER", "GOV", 0, "minister holds talks"]),
+  ["141", "CANDIDATE", "OPP", -1, "candidate holds a rally"],
+  ...Array.from({ length: 14 }, (): Story => ["040", "MINISTER", "GOV", 0, "minister holds talks"]),
 ];
 
 /** A line of an event file, from its cells by column. */
