@@ -12,7 +12,7 @@ const answerOf = ({ sources, pagination, cached, ...data }) =>
 
 describe.each(
   operations.filter(({ method }) => method.input.fields.length > 0).map((operation) => [operation.name, operation]),
-)("%s", (name, { method, base, changes = {}, given = {}, refused = [], before, stored }) => {
+)("%s", (name, { method, base, changes = {}, given = {}, envFor, refused = [], before, stored }) => {
   const isRecorded = method.output.fields.some((field) => field.name === "record");
 
   // A new server each time, so that no cached reply can make two answers equal.
