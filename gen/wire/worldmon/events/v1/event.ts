@@ -5,6 +5,8 @@
 import type { AirportAlert } from "../../aviation/v1/aviation.js";
 import type { ArmedConflictEvent, UnrestEvent } from "../../conflict/v1/conflict.js";
 import type { GeoCoordinates } from "../../core/v1/types.js";
+import type { DiseaseOutbreak } from "../../hazard/v1/outbreaks.js";
+import type { WeatherAlert } from "../../hazard/v1/weather.js";
 import type { CableHealthRecord, InternetOutage } from "../../infrastructure/v1/infrastructure.js";
 import type { TravelAdvisory } from "../../intelligence/v1/advisories.js";
 import type { AisDisruption, NavigationalWarning } from "../../maritime/v1/maritime.js";
@@ -109,6 +111,14 @@ export interface Event {
   /** For MILITARY_ACTIVITY. */
   posture?:
     | TheaterPosture
+    | undefined;
+  /** For SEVERE_WEATHER and TSUNAMI. */
+  weather_alert?:
+    | WeatherAlert
+    | undefined;
+  /** For DISEASE_OUTBREAK. */
+  outbreak?:
+    | DiseaseOutbreak
     | undefined;
   /** For TRAVEL_ADVISORY. */
   advisory?: TravelAdvisory | undefined;
