@@ -22,7 +22,7 @@ test("one issuer's failure leaves the other's advice, and is named", async () =>
 });
 
 test("a country with no advisory is not called safe", async () => {
-  const reply = await (await startApi()).ok(LIST, { country: "US" });
+  const reply = await (await startApi()).ok(LIST, { country: "US", issuer: "US" });
   expect(reply.advisories).toEqual([]);
   expect(reply.sources[0].note).toContain("does not mean that it is safe");
 });

@@ -203,6 +203,39 @@ describe("the brief", () => {
     }
   });
 
+  test("it cites each issuer's advice, and the feeds' headlines as text before GDELT's", async () => {
+    const { ok, upstream } = await startApi();
+    upstream.fail(({ url }) => !/state\.gov|gov\.uk/.test(url.host));
+    upstream.answer("api.gdeltproject.org", json({ articles: [article("Rain"), article("Haiti [votes](x)")] }));
+    const item = "<title>Haiti [votes](x)</title><link>https://a.example/1</link><pubDate>13 Oct 2026</pubDate>";
+    upstream.answer("npr.org", text(`<rss><channel><title>A</title><item>${item}</item></channel></rss>`));
+    const { facts, brief } = await ok(BRIEF, { country_code: "HT" });
+    expect(facts).toMatchObject([
+      { topic: "advisories", text: expect.stringMatching(/^UK FCDO .* Haiti.*: Avoid all travel to whole country\.$/) },
+      { topic: "advisories", text: expect.stringMatching(/^US Department .*: Level 4: Do Not Travel\.$/) },
+      { topic: "headlines", providers: ["news-feeds"], url: "https://a.example/1" },
+      { topic: "headlines", providers: ["gdelt"], text: expect.stringMatching(/Rain$/) },
+    ]);
+    expect(brief).toContain("from NPR on 2026-10-13: Haiti \\[votes\\](x) [3]");
+  });
+
+  test("it cites the hazards under way, and counts them only when GDACS's lists are all there", async () => {
+    const hazardsOf = async ({ ok }, country_code) =>
+      (await ok(BRIEF, { country_code })).facts.filter(({ topic }) => topic === "hazards");
+    const api = await startApi();
+    api.upstream.fail(({ url }) => !url.host.includes("gdacs"));
+    const { disasters } = await api.ok("hazard/list-disasters", { country: "ET", active_only: true });
+    expect(await hazardsOf(api, "ET")).toMatchObject([
+      { text: expect.stringMatching(/under way there: 1\.$/) },
+      { text: expect.stringMatching(/^Drought in Ethiopia.*alert level/), providers: ["gdacs"], url: disasters[0].url },
+    ]);
+    expect(await hazardsOf(api, "NO")).toMatchObject([{ text: expect.stringMatching(/under way there: 0\.$/) }]);
+
+    const down = await startApi();
+    down.upstream.fail(({ url }) => !/state\.gov|nasa\.gov/.test(url.host));
+    expect(await hazardsOf(down, "NO")).toEqual([]);
+  });
+
   test("a headline stays text in the digest, and missing topics are named", async () => {
     const { ok, upstream } = await startApi();
     onlyHeadlines(
@@ -213,7 +246,7 @@ describe("the brief", () => {
     expect((await ok(BRIEF, { country_code: "UA" })).brief).toBe(
       "# Ukraine\n\n## Headlines\n\n" +
         "- Unverified headline from example.com on 2026-10-14: \\<img\\> \\[x\\](https\\://example.com) [1]\n\n" +
-        "No data on: risk, conflict, displacement, outages, earthquakes, markets.",
+        "No data on: risk, conflict, displacement, outages, earthquakes, hazards, advisories, markets.",
     );
   });
 
@@ -234,7 +267,16 @@ describe("the brief", () => {
     expect(sent).toEqual({
       country: "Ukraine",
       facts: [{ number: 1, topic: "headlines", text: reply.facts[0].text }],
-      missing_topics: ["risk", "conflict", "displacement", "outages", "earthquakes", "markets"],
+      missing_topics: [
+        "risk",
+        "conflict",
+        "displacement",
+        "outages",
+        "earthquakes",
+        "hazards",
+        "advisories",
+        "markets",
+      ],
     });
   });
 

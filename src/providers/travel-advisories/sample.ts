@@ -9,8 +9,8 @@ const UK_STATUSES: Record<string, string[]> = {
   France: [],
   Haiti: ["avoid_all_travel_to_whole_country"],
   Japan: [],
-  Kenya: [],
   Ukraine: ["avoid_all_travel_to_parts", "avoid_all_but_essential_travel_to_whole_country"],
+  USA: [],
 };
 
 /** All advice is reissued this often, and Lebanon's level changes each time. */

@@ -1,11 +1,9 @@
 import type { Earthquake } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { percentChange, round } from "../../base/numbers.js";
-import { DAY_MS, floorTo, isoDate, parseCompactTime } from "../../base/time.js";
+import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
 import type { ComponentName } from "../../models/risk-formula.js";
 import { windowAt } from "../../models/time-windows.js";
-import { gdelt } from "../../providers/gdelt/provider.js";
-import { gdeltSearch } from "../../providers/gdelt/search.js";
 import { unhcr } from "../../providers/unhcr/index.js";
 import { usgs, usgsEarthquakes } from "../../providers/usgs/index.js";
 import { worldBank } from "../../providers/world-bank/index.js";
@@ -17,7 +15,17 @@ import { latestVersions } from "../../request/revisions.js";
 import { displacedFrom, displacedText } from "./risk-components.js";
 import type { Assessment } from "./risk-scores.js";
 
-export const TOPICS = ["risk", "conflict", "displacement", "outages", "earthquakes", "markets", "headlines"] as const;
+export const TOPICS = [
+  "risk",
+  "conflict",
+  "displacement",
+  "outages",
+  "earthquakes",
+  "hazards",
+  "advisories",
+  "markets",
+  "headlines",
+] as const;
 
 export interface Statement {
   topic: (typeof TOPICS)[number];
@@ -109,29 +117,4 @@ export async function marketFacts({ alpha2 }: Country, context: RequestContext):
   if (!index || !first || !last || change === undefined) return [];
   const text = `The ${index.name} stock index closed at ${round(last.close, 2)} on ${isoDate(last.day * DAY_MS)}, a change of ${round(change, 1)} % since ${isoDate(first.day * DAY_MS)}.`;
   return [{ topic: "markets", text, providers: [yahooFinance.id] }];
-}
-
-const MAX_HEADLINES = 6;
-const MAX_TITLE_LENGTH = 200;
-const HEADLINES_FOR_MS = 3 * DAY_MS;
-
-export async function headlineFacts({ name }: Country, context: RequestContext): Promise<Statement[]> {
-  const { value = [] } = await context.read(gdeltSearch, {
-    query: `${/^\w+$/.test(name) ? name : `"${name}"`} sourcelang:english`,
-  });
-  const recent = value.filter(
-    ({ title, seendate }) => title && context.nowMs - (parseCompactTime(seendate) ?? 0) <= HEADLINES_FOR_MS,
-  );
-  // The search matches the whole article, so those that name the country in their headline go first.
-  const isNamed = ({ title }: { title: string }): number => Number(title.toLowerCase().includes(name.toLowerCase()));
-  return recent
-    .filter(({ title }, index) => recent.findIndex((other) => other.title === title) === index)
-    .sort((a, b) => isNamed(b) - isNamed(a))
-    .slice(0, MAX_HEADLINES)
-    .map(({ title, domain, seendate, url }) => ({
-      topic: "headlines",
-      text: `Unverified headline from ${domain} on ${isoDate(parseCompactTime(seendate) ?? 0)}: ${title.slice(0, MAX_TITLE_LENGTH)}`,
-      providers: [gdelt.id],
-      url,
-    }));
 }

@@ -1,20 +1,15 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { GetCountryIntelBriefResponseSchema } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { ApiError } from "../../base/errors.js";
+import type { Settings } from "../../base/settings.js";
 import { HOUR_MS } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
 import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
 import type { RequestContext } from "../../request/context.js";
-import {
-  displacementFacts,
-  earthquakeFacts,
-  headlineFacts,
-  marketFacts,
-  riskFacts,
-  type Statement,
-  TOPICS,
-} from "./brief-facts.js";
+import { displacementFacts, earthquakeFacts, marketFacts, riskFacts, type Statement, TOPICS } from "./brief-facts.js";
+import { headlineFacts } from "./brief-headlines.js";
+import { advisoryFacts, hazardFacts } from "./brief-warnings.js";
 import type { RiskScores } from "./risk-scores.js";
 
 type Fact = Statement & { number: number };
@@ -23,7 +18,8 @@ const instructions =
   "Write a situation brief on the country, in English Markdown, in at most 250 words, the gravest matters first. Use " +
   "the facts alone: add no event, name, figure or background from your own knowledge, and make no forecast. Cite each " +
   "fact that you use by its number, as [1]. Copy figures exactly. Call headlines and machine-coded counts reports, not " +
-  "established events. Say that nothing is known of the missing_topics, not that they are calm. Write no links or HTML.";
+  "established events. Give travel advice with its issuer, in that issuer's words. " +
+  "Say that nothing is known of the missing_topics, not that they are calm. Write no links or HTML.";
 
 /** Many Markdown renderers turn a bare URL into a link. */
 const withoutBareLinks = (text: string): string => text.replace(/:(?=\/\/)|(?<=\bwww)\./gi, "\\$&");
@@ -62,6 +58,7 @@ export async function countryBrief(
   context: RequestContext,
   risk: RiskScores,
   models: Models,
+  settings: Settings,
 ): Promise<MessageInitShape<typeof GetCountryIntelBriefResponseSchema>> {
   const country = countryByCode(countryCode) as Country;
   const gathered = await Promise.all([
@@ -70,7 +67,9 @@ export async function countryBrief(
       .then((assessment) => [...riskFacts(country, assessment), ...displacementFacts(country, assessment)]),
     earthquakeFacts(country, context),
     marketFacts(country, context),
-    headlineFacts(country, context),
+    hazardFacts(country, context),
+    advisoryFacts(country, context),
+    headlineFacts(country, context, settings),
   ]);
   const byTopic = TOPICS.flatMap((topic) => gathered.flat().filter((fact) => fact.topic === topic));
   const facts = byTopic.map((fact, index) => ({ ...fact, number: index + 1 }));

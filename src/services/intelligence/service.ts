@@ -1,4 +1,5 @@
 import { IntelligenceServiceRoutes } from "../../../gen/worldmon/intelligence/v1/intelligence_routes.js";
+import { newsFeeds } from "../../datasets/headlines.js";
 import { Models } from "../../datasets/language-models.js";
 import { riskSubject } from "../../datasets/series/subjects.js";
 import { travelAdvisories } from "../../datasets/travel-advisories.js";
@@ -10,6 +11,7 @@ import { yahooFinance } from "../../providers/yahoo-finance/index.js";
 import { defineDomain } from "../../request/domain.js";
 import { listTravelAdvisories } from "./advisories.js";
 import { countryBrief } from "./brief.js";
+import { hazardProviders } from "./brief-warnings.js";
 import { classifyEvent } from "./classify.js";
 import { identifiers } from "./identifiers.js";
 import { indexRecorder } from "./index-status.js";
@@ -21,7 +23,15 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
     getRiskScores: riskSubject.providers,
     getIndexStatus: [pizzint],
     classifyEvent: [llm],
-    getCountryIntelBrief: [...riskSubject.providers, usgs, yahooFinance, llm],
+    getCountryIntelBrief: [
+      ...riskSubject.providers,
+      usgs,
+      ...hazardProviders,
+      travelAdvisories,
+      yahooFinance,
+      newsFeeds,
+      llm,
+    ],
     searchNewsDocuments: [gdelt],
     listTravelAdvisories: [travelAdvisories],
   },
@@ -36,7 +46,8 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
       getIndexStatus: ({ includeTension, asOf }, context) =>
         (includeTension ? indexWithTension : index).answer(asOf, context),
       classifyEvent: (request, context) => classifyEvent(request, context, models),
-      getCountryIntelBrief: ({ countryCode }, context) => countryBrief(countryCode, context, risk, models),
+      getCountryIntelBrief: ({ countryCode }, context) =>
+        countryBrief(countryCode, context, risk, models, deps.settings),
       searchNewsDocuments: searchNews,
       listTravelAdvisories,
     };
