@@ -1960,7 +1960,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.intelligence.v1.GetCountryIntelBriefResponse.sources": "Where the facts come from, and which providers failed.",
   "worldmon.intelligence.v1.Fact": "One statement about a country.",
   "worldmon.intelligence.v1.Fact.number": "Its number in citations, from 1.",
-  "worldmon.intelligence.v1.Fact.topic": "`risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `markets` or `headlines`.",
+  "worldmon.intelligence.v1.Fact.topic": "`risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `hazards`, `advisories`, `markets` or `headlines`.",
   "worldmon.intelligence.v1.Fact.text": "The statement, as plain text.",
   "worldmon.intelligence.v1.Fact.providers": "The ids of the providers that it is based on.",
   "worldmon.intelligence.v1.Fact.url": "A page about it. Often empty.",

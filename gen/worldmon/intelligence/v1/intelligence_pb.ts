@@ -845,7 +845,7 @@ export type Fact = Message<"worldmon.intelligence.v1.Fact"> & {
   number: number;
 
   /**
-   * `risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `markets` or `headlines`.
+   * `risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `hazards`, `advisories`, `markets` or `headlines`.
    *
    * @generated from field: string topic = 2;
    */

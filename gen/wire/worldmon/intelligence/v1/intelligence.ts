@@ -306,7 +306,7 @@ export interface GetCountryIntelBriefResponse {
 export interface Fact {
   /** Its number in citations, from 1. */
   number: number;
-  /** `risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `markets` or `headlines`. */
+  /** `risk`, `conflict`, `displacement`, `outages`, `earthquakes`, `hazards`, `advisories`, `markets` or `headlines`. */
   topic: string;
   /** The statement, as plain text. */
   text: string;
