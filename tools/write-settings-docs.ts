@@ -1,4 +1,4 @@
-// Writes .env.example and the tables of two docs pages from the declarations that the server itself runs on.
+// Writes .env.example and the tables of three docs pages from the declarations that the server itself runs on.
 import { readFileSync, writeFileSync } from "node:fs";
 import { allDomains, allSettings, serverSettings } from "../src/app.js";
 import { type Setting, Settings } from "../src/base/settings.js";
@@ -8,6 +8,8 @@ import { allProviders } from "../src/providers/registry.js";
 import { feedsOf, operationsFedBy } from "../src/services/system/service.js";
 import type { Provider } from "../src/upstream/provider.js";
 import { contact } from "../src/upstream/user-agent.js";
+import { type CommercialRow, kindRows, operationRows } from "./docs/commercial.js";
+import { testedAgainst } from "./docs/tested-against.js";
 
 const UNITS = Object.entries({ day: DAY_MS, hour: HOUR_MS, minute: MINUTE_MS, second: SECOND_MS });
 const COMMERCIAL_USE = { allowed: "yes", "with-credential": "with a key", unclear: "unclear", forbidden: "no" };
@@ -61,6 +63,7 @@ function useRow(provider: Provider): string[] {
   return [
     code(provider.id),
     provider.offByDefault ? "off until switched on" : works,
+    testedAgainst(provider.id, feeds.length > 0),
     obstaclesOf(provider),
     credentials.join(", "),
     keyless === keyed
@@ -72,6 +75,19 @@ function useRow(provider: Provider): string[] {
 
 function termsRow({ id, name, url, licence, commercialUse, attribution }: Provider): string[] {
   return [code(id), `[${name}](${url})`, licence, COMMERCIAL_USE[commercialUse], attribution];
+}
+
+function commercialTable(subject: string, rows: readonly CommercialRow[]): string {
+  return table(
+    [subject, "Works", "Answers from", "Restored by", "Stays off"],
+    rows.map(({ name, works, on, keys, off }) => [
+      code(name),
+      works,
+      on.join(", "),
+      keys.map(({ setting, provider }) => `${code(setting)} (${provider})`).join(", "),
+      off.join(", "),
+    ]),
+  );
 }
 
 /** Replaces what stands between `<!-- NAME: ... -->` and `<!-- end -->`. */
@@ -92,9 +108,21 @@ fill("docs/configuration.md", { server: settingsTable(ownSettings), providers: s
 fill("docs/providers.md", {
   terms: table(["Id", "Provider", "Licence or terms", "Commercial use", "Credit"], providers.map(termsRow)),
   use: table(
-    ["Id", "Works with no settings", "Reported by its users", "Credentials", "Quota kept to", "Feeds"],
+    [
+      "Id",
+      "Works with no settings",
+      "Tested against",
+      "Reported by its users",
+      "Credentials",
+      "Quota kept to",
+      "Feeds",
+    ],
     providers.map(useRow),
   ),
+});
+fill("docs/commercial.md", {
+  operations: commercialTable("Operation", operationRows),
+  kinds: commercialTable("Kind", kindRows),
 });
 writeFileSync(
   ".env.example",
