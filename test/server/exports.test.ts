@@ -213,6 +213,7 @@ const WITH_PLACES = [
   "infrastructure/list-internet-outages",
   "maritime/get-vessel-snapshot",
   "maritime/list-navigational-warnings",
+  "maritime/list-vessels",
   "military/list-military-bases",
   "military/list-military-flights",
   "positive_events/list-positive-geo-events",
