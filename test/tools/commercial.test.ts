@@ -62,7 +62,9 @@ async function answeredBy(api, row, setting) {
 }
 
 // Alerts rest on recorded events, so the rows of the kinds speak for them.
-const withProviders = rows.filter(({ name }) => questions.get(name)?.providers.length > 0 && !name.startsWith("alerts/"));
+const withProviders = rows.filter(
+  ({ name }) => questions.get(name)?.providers.length > 0 && !name.startsWith("alerts/"),
+);
 
 test("every operation and event kind has a row", () => {
   expect(rows.map(({ name }) => name).sort(), "run `npm run docs`").toEqual([...questions.keys()].sort());
