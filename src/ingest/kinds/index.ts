@@ -2,6 +2,8 @@ import type { EventKind } from "../event-source.js";
 import { airportDisruptions } from "./airport-disruptions.js";
 import { armedConflict } from "./armed-conflict.js";
 import { cableFaults } from "./cable-faults.js";
+import { cyclones } from "./cyclones.js";
+import { droughts, floods, volcanoes } from "./disasters.js";
 import { outbreaks } from "./disease-outbreaks.js";
 import { earthquakes } from "./earthquakes.js";
 import { internetOutages } from "./internet-outages.js";
@@ -17,6 +19,10 @@ import { wildfires } from "./wildfires.js";
 export const allKinds: readonly EventKind[] = [
   earthquakes,
   wildfires,
+  cyclones,
+  floods,
+  volcanoes,
+  droughts,
   tsunamis,
   severeWeather,
   outbreaks,

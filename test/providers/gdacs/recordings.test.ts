@@ -80,5 +80,9 @@ describeRecordings("gdacs", () => {
       { valid_at: Date.UTC(2026, 0, 29, 18), location: { latitude: -25.9, longitude: 170.5 }, forecast: true },
     ]);
     expect(storm.wind_areas.map(({ wind_kmh }) => wind_kmh)).toEqual([60, 90]);
+    // The 60 km/h area reaches 27.526 south at this longitude.
+    const near = async (lat) =>
+      (await ok("events/list-events", { kinds: "CYCLONE", lat, lon: 170.5, radius_km: 1 })).events.length;
+    expect([await near(-27.4), await near(-27.7)]).toEqual([1, 0]);
   });
 });

@@ -5,6 +5,8 @@
 import type { AirportAlert } from "../../aviation/v1/aviation.js";
 import type { ArmedConflictEvent, UnrestEvent } from "../../conflict/v1/conflict.js";
 import type { GeoCoordinates } from "../../core/v1/types.js";
+import type { Cyclone } from "../../hazard/v1/cyclones.js";
+import type { Disaster } from "../../hazard/v1/disasters.js";
 import type { DiseaseOutbreak } from "../../hazard/v1/outbreaks.js";
 import type { WeatherAlert } from "../../hazard/v1/weather.js";
 import type { CableHealthRecord, InternetOutage } from "../../infrastructure/v1/infrastructure.js";
@@ -111,6 +113,14 @@ export interface Event {
   /** For MILITARY_ACTIVITY. */
   posture?:
     | TheaterPosture
+    | undefined;
+  /** For FLOOD, VOLCANO and DROUGHT. Its shape is in the event's `geometry`. */
+  disaster?:
+    | Disaster
+    | undefined;
+  /** For CYCLONE, as one provider reports it. Its shape is in the event's `geometry`, and `wind_areas` is empty. */
+  cyclone?:
+    | Cyclone
     | undefined;
   /** For SEVERE_WEATHER and TSUNAMI. */
   weather_alert?:
