@@ -5,7 +5,7 @@ import { json, type Sample } from "../../sandbox/sample.js";
 export const sample: Sample = {
   hosts: ["eonet.gsfc.nasa.gov"],
   answer({ nowMs }) {
-    const known = happenings(nowMs - 3 * DAY_MS, nowMs).filter(({ type }) => type === "FL" || type === "VO");
+    const known = happenings(nowMs - 5 * DAY_MS, nowMs).filter(({ type }) => type === "FL" || type === "VO");
     const events = known.map(({ id, type, country, at, startMs, endMs, latestMs }) => {
       const common = { id: `EONET_${id}`, closed: endMs < nowMs ? isoSecond(endMs) : null };
       if (type === "VO") {

@@ -70,7 +70,8 @@ test("GDACS and EONET give one event a flood or eruption, and a second read revi
   const { ok, clock } = await start();
   const ask = async () => active(await ok(EVENTS, { kinds: "FLOOD,VOLCANO", start: now - DAY }));
   const events = await ask();
-  expect(events.map(providersOf)).toEqual(Array(4).fill(["gdacs", "nasa"]));
+  // Two eruptions, two floods, and the two floods before them, which have been quiet for under 4 days.
+  expect(events.map(providersOf)).toEqual(Array(6).fill(["gdacs", "nasa"]));
   clock.advance({ hours: 2 });
   expect(await ask()).toEqual(events);
 });
