@@ -1,9 +1,9 @@
 import type { intelligence } from "../../client/src/index.js";
 import { api } from "./api.js";
 import { type Child, el, fill, outsideLink } from "./dom.js";
-import type { Drawer } from "./drawer.js";
 import { ago, countryName, HOUR_MS, words } from "./format.js";
 import { markdown } from "./markdown.js";
+import type { PanelContent } from "./panel-host.js";
 import { type Loaded, Poller } from "./poller.js";
 import { requestLinks, type UrlOf } from "./request-links.js";
 import { sparkline } from "./sparkline.js";
@@ -13,7 +13,8 @@ const HISTORY_DAYS = 30;
 // Arrow keys run through the list of countries, and each brief may cost a model call.
 const SETTLE_MS = 400;
 
-export function openCountry(drawer: Drawer, code: string, onClose: () => void): void {
+export function countryPanel(place: string, closed: AbortSignal): PanelContent {
+  const code = place.replace("country:", "");
   const { getRiskScores, getCountryIntelBrief } = api.intelligence;
   const forRisk = { region: code, history_days: HISTORY_DAYS };
   const forBrief = { country_code: code };
@@ -32,15 +33,11 @@ export function openCountry(drawer: Drawer, code: string, onClose: () => void): 
     ),
   ];
   const settled = setTimeout(() => parts.map(({ poller }) => poller.restart()), SETTLE_MS);
-  drawer.open(
-    countryName(code) ?? code,
-    parts.map(({ element }) => element),
-    () => {
-      clearTimeout(settled);
-      for (const { poller } of parts) poller.stop();
-      onClose();
-    },
-  );
+  closed.addEventListener("abort", () => {
+    clearTimeout(settled);
+    for (const { poller } of parts) poller.stop();
+  });
+  return { title: countryName(code) ?? code, content: parts.map(({ element }) => element) };
 }
 
 function part<Reply extends Loaded>(

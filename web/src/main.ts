@@ -1,22 +1,20 @@
-import type { FeatureCollection } from "geojson";
 import { api } from "./api.js";
-import { openCountry } from "./country-panel.js";
 import { byId, el, fill } from "./dom.js";
-import { Drawer } from "./drawer.js";
-import { countryName, HOUR_MS } from "./format.js";
+import { HOUR_MS } from "./format.js";
 import type { Item, Layer, View } from "./layer.js";
 import { LayerRow } from "./layer-row.js";
 import { LAYERS } from "./layers.js";
 import { startMarkets } from "./markets.js";
-import { openSources } from "./sources-panel.js";
-import { World } from "./world.js";
+import { closePanel, openPanel } from "./panel-host.js";
+import { startPanels } from "./panels.js";
+import { world as drawn } from "./shared-map.js";
+import { changeView, watchView } from "./view.js";
+import type { World } from "./world.js";
 
 const RANGE_HOURS = { "6 h": 6, "24 h": 24, "3 days": 72, "7 days": 168 };
 // While the range stands still, so does the address, and an unchanged reply costs a 304.
 const RANGE_STEP_MS = 10 * 60_000;
 
-const drawer = new Drawer();
-const countrySelect = byId<HTMLSelectElement>("country");
 const rows = LAYERS.map(
   (layer) => new LayerRow(layer, { view, pick, draw: (own, items) => void world?.show(own, items) }),
 );
@@ -37,40 +35,17 @@ function pick(layer: Layer, item: Item): void {
   if (item.shade) return void pickCountry(item.shade.country);
   const card = rows.find((row) => row.layer === layer)?.card(item);
   popupOpener = document.activeElement;
-  if (card && !world?.openPopup(item, card)) drawer.open(layer.name, [card]);
+  if (card) world?.openPopup(item, card);
 }
 
 function pickCountry(code: string): void {
-  const choose = (chosen: string): void => {
-    countrySelect.value = chosen;
-    void world?.outline(chosen);
-  };
-  if (!code) return void drawer.close();
-  openCountry(drawer, code, () => choose(""));
-  choose(code);
+  openPanel("place", `country:${code}`);
 }
 
 function move(): void {
   const box = JSON.stringify(world?.box) ?? "";
   if (box !== lastBox) reloadFor("box");
   lastBox = box;
-}
-
-async function drawWorld(): Promise<World | undefined> {
-  try {
-    const countries = (await (await fetch(new URL("countries.json", import.meta.url))).json()) as FeatureCollection;
-    const named = countries.features.map(
-      ({ properties }) => new Option(countryName(properties?.code), properties?.code),
-    );
-    countrySelect.append(...named.filter(({ value }) => value).sort((a, b) => a.text.localeCompare(b.text, "en")));
-    return new World(byId("map"), countries, LAYERS, { pickItem: pick, pickCountry, move });
-  } catch (error) {
-    fill(
-      byId("map"),
-      el("p", "trouble", `The map cannot be drawn, but the lists still work. ${(error as Error).message}`),
-    );
-    return undefined;
-  }
 }
 
 async function showSandbox(): Promise<void> {
@@ -80,19 +55,15 @@ async function showSandbox(): Promise<void> {
 }
 
 for (const [label, own] of Object.entries(RANGE_HOURS)) {
-  const onchange = (): void => {
-    hours = own;
-    reloadFor("range");
-  };
-  byId("range").append(
-    el("label", {}, el("input", { type: "radio", name: "range", checked: own === hours, onchange }), label),
-  );
+  const input = el("input", { type: "radio", name: "range", onchange: () => changeView({ range: { hours: own } }) });
+  watchView(["range"], ({ range }) => {
+    input.checked = "hours" in range && range.hours === own;
+  });
+  byId("range").append(el("label", {}, input, label));
 }
-countrySelect.onchange = () => pickCountry(countrySelect.value);
-byId("open-sources").onclick = () => openSources(drawer);
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
-  if (!world?.closePopup()) drawer.close();
+  if (!world?.closePopup()) closePanel();
   else if (popupOpener instanceof HTMLElement) popupOpener.focus();
 });
 fill(
@@ -103,6 +74,13 @@ fill(
 
 let world: World | undefined;
 void showSandbox();
-world = await drawWorld();
-for (const row of rows) row.reload();
-startMarkets(drawer);
+startPanels();
+world = await drawn;
+world?.listen({ pickItem: pick, pickCountry, move });
+watchView(["subject"], ({ subject }) => void world?.outline(/^country:(..)$/.exec(subject)?.[1] ?? ""));
+watchView(["range"], ({ range }) => {
+  if ("hours" in range) hours = range.hours;
+  reloadFor("range");
+});
+for (const row of rows) if (!row.layer.follows.includes("range")) row.reload();
+startMarkets();

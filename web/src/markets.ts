@@ -1,8 +1,8 @@
 import type { market } from "../../client/src/index.js";
 import { api } from "./api.js";
 import { byId, el, fill } from "./dom.js";
-import type { Drawer } from "./drawer.js";
 import { ago, amount } from "./format.js";
+import { openPanel, type PanelContent } from "./panel-host.js";
 import { Poller } from "./poller.js";
 import { requestLinks } from "./request-links.js";
 import { sparkline } from "./sparkline.js";
@@ -11,19 +11,24 @@ import { badge, sourceLines, toneOf, trouble } from "./status.js";
 const REQUEST = { symbols: ["^GSPC", "^GDAXI", "^N225", "^VIX", "CL=F", "GC=F", "BTC-USD"] };
 const EVERY_MS = 60_000;
 
-export function startMarkets(drawer: Drawer): void {
+const details = el("section");
+
+export const marketsPanel = (): PanelContent => ({ title: "Markets", content: [details] });
+
+export function startMarkets(): void {
   const poller: Poller<market.ListMarketQuotesResponse> = new Poller(
     EVERY_MS,
     (signal) => api.market.listMarketQuotes(REQUEST, { signal }),
     (state) => {
       const quotes = state.data?.quotes ?? [];
       const tone = toneOf(state, quotes.length === 0);
-      const onclick = (): void =>
-        drawer.open("Markets", [
-          trouble(state),
-          sourceLines(state.data?.sources ?? []),
-          requestLinks((options) => api.market.listMarketQuotes.url(REQUEST, options)),
-        ]);
+      const onclick = (): void => openPanel("markets");
+      fill(
+        details,
+        trouble(state),
+        sourceLines(state.data?.sources ?? []),
+        requestLinks((options) => api.market.listMarketQuotes.url(REQUEST, options)),
+      );
       fill(
         byId("markets"),
         el("button", { type: "button", onclick }, "Markets", tone !== "fresh" && badge(tone)),

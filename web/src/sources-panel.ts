@@ -1,8 +1,8 @@
 import type { system } from "../../client/src/index.js";
 import { api } from "./api.js";
 import { type Child, el, fill, outsideLink } from "./dom.js";
-import type { Drawer } from "./drawer.js";
 import { ago } from "./format.js";
+import type { PanelContent } from "./panel-host.js";
 import { Poller } from "./poller.js";
 import { requestLinks } from "./request-links.js";
 import { stateBadge, trouble } from "./status.js";
@@ -20,17 +20,16 @@ const GROUPS: [title: string, states: string[], advice?: string][] = [
   ["Not asked lately", ["IDLE"]],
 ];
 
-export function openSources(drawer: Drawer): void {
+export function sourcesPanel(_: string, closed: AbortSignal): PanelContent {
   const body = el("div");
   const poller = new Poller(
     EVERY_MS,
     (signal) => api.system.listSources({}, { signal }),
     (state) => fill(body, trouble(state), ...GROUPS.map((group) => groupOf(group, state.data?.providers ?? []))),
   );
-  drawer.open("Sources", [body, requestLinks((options) => api.system.listSources.url({}, options))], () =>
-    poller.stop(),
-  );
+  closed.addEventListener("abort", () => poller.stop());
   poller.restart();
+  return { title: "Sources", content: [body, requestLinks((options) => api.system.listSources.url({}, options))] };
 }
 
 function groupOf([title, states, advice]: (typeof GROUPS)[number], all: system.ProviderStatus[]): Child {

@@ -1,6 +1,9 @@
 import type { FeatureCollection } from "geojson";
 import { type GeoJSONSource, Map as MapLibre, NavigationControl, type Point, Popup, setWorkerUrl } from "maplibre-gl";
 import type { Box, Item, Layer } from "./layer.js";
+import { LAYERS } from "./layers.js";
+import type { Bounds } from "./shared-map.js";
+import { changeView, watchView } from "./view.js";
 
 export interface WorldEvents {
   pickItem(layer: Layer, item: Item): void;
@@ -22,12 +25,13 @@ export class World {
   readonly #items = new Map<string, readonly Item[]>();
   readonly #ready: Promise<unknown>;
   readonly #marked: readonly Layer[];
+  readonly #holds = new Set<AbortSignal>();
   readonly #popup = new Popup({ maxWidth: "min(340px, 86vw)", offset: 10, closeOnClick: false });
 
   /** Throws where there is no WebGL. */
-  constructor(container: HTMLElement, countries: FeatureCollection, layers: readonly Layer[], events: WorldEvents) {
+  constructor(container: HTMLElement, countries: FeatureCollection) {
     setWorkerUrl(new URL("worker.js", import.meta.url).href);
-    this.#marked = layers.filter(({ id }) => id !== "risk");
+    this.#marked = LAYERS.filter(({ id }) => id !== "risk");
     this.#map = new MapLibre({
       container,
       style: {
@@ -52,11 +56,40 @@ export class World {
     map.addControl(new NavigationControl({ showCompass: false }), "bottom-right");
     this.#ready = map.once("style.load").then(() => this.#addLayers());
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#ready.then(() => this.#paint()));
-    map.on("moveend", events.move);
+    watchView(["camera"], ({ camera }) => camera && map.jumpTo({ center: camera, zoom: camera.zoom }));
+    map.on("moveend", () => {
+      const { lat, lng } = map.getCenter().wrap();
+      const camera = { lat: +lat.toFixed(3), lon: +lng.toFixed(3), zoom: +map.getZoom().toFixed(2) };
+      changeView({ camera }, "replace");
+    });
     map.on("render", () => container.setAttribute("aria-busy", "true"));
     map.on("idle", () => container.setAttribute("aria-busy", "false"));
     map.on("mousemove", ({ point }) => map.getCanvas().classList.toggle("pointing", this.#markAt(point) !== undefined));
+  }
+
+  get loaded(): Promise<MapLibre> {
+    return this.#ready.then(() => this.#map);
+  }
+
+  fit([west, south, east, north]: Bounds, maxZoom: number): void {
+    this.#map.fitBounds([west, south, east < west ? east + 360 : east, north], {
+      padding: 32,
+      maxZoom,
+      animate: false,
+    });
+  }
+
+  holdClicks(signal: AbortSignal): void {
+    if (signal.aborted) return;
+    this.#holds.add(signal);
+    signal.addEventListener("abort", () => this.#holds.delete(signal));
+  }
+
+  listen(events: WorldEvents): void {
+    const map = this.#map;
+    map.on("moveend", events.move);
     map.on("click", ({ point }) => {
+      if (this.#holds.size > 0) return;
       const mark = this.#markAt(point);
       if (mark) return events.pickItem(...mark);
       if (this.#popup.isOpen()) return void this.closePopup();
