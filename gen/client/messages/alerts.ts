@@ -2,3 +2,4 @@
 export * from "../../worldmon/alerts/v1/watchlist_pb.js";
 export * from "../../worldmon/alerts/v1/alert_pb.js";
 export * from "../../worldmon/alerts/v1/alerts_pb.js";
+export * from "../../worldmon/alerts/v1/site_file_pb.js";

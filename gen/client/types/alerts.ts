@@ -260,3 +260,11 @@ export type PreviewWatchlistRequest = {
   days?: number | undefined;
 };
 export type { PreviewWatchlistResponse } from "../../wire/worldmon/alerts/v1/alerts.js";
+import type * as wire3 from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ReadSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ReadSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { RowProblem } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ImportSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ImportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ExportSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { ExportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
