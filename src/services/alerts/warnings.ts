@@ -25,7 +25,7 @@ export async function savedWarnings(
       );
   }
   if (deps.settings.get(ingest) === "off")
-    warnings.push(`${ingest.name} is off, so this server raises and sends no alerts.`);
+    warnings.push(`${ingest.name} is off, so this server raises no alerts.`);
   if (watchlist.channels.length === 0) warnings.push("It has no channel, so its alerts are only listed.");
   return warnings;
 }
