@@ -3,8 +3,6 @@ import { STATUS_OF } from "../../base/errors.js";
 import { type Described, readsQuery } from "./catalog.js";
 
 const NOT_ABOUT_AN_OPERATION = [405];
-/** Only what a caller stores can be missing, or changed by someone else. */
-const ABOUT_STORED_RECORDS = [404, 409];
 const ABOUT_A_BODY = [408, 413, 415];
 const WITH_A_WAIT = [429, 503];
 
@@ -20,7 +18,11 @@ export const errorSchema = {
 
 function statusesOf(operation: Described): number[] {
   const absent = [...NOT_ABOUT_AN_OPERATION, ...(readsQuery(operation) ? ABOUT_A_BODY : [])];
-  if (operation.route.scope !== "alerts") absent.push(...ABOUT_STORED_RECORDS);
+  // Only a watchlist can be missing, or changed by someone else.
+  const { watchlistId, version } = operation.method.input.field;
+  const isAboutAlerts = operation.route.scope === "alerts";
+  if (!isAboutAlerts && !watchlistId) absent.push(404);
+  if (!isAboutAlerts || !version) absent.push(409);
   return [...new Set<number>(Object.values(STATUS_OF))].filter((status) => !absent.includes(status));
 }
 

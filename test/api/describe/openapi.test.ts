@@ -67,8 +67,9 @@ describe.each(documented.map((operation) => [operation.name, operation]))("%s", 
   test("its example works, its replies fit the schema, and each format that it lists is served", async () => {
     const { base, before } = operations.find((each) => each.name === name);
     const api = await startApi({ sandbox: true });
-    await before?.(api);
     for (const fields of [base, operation.example]) {
+      // The first call may have changed or deleted the watchlist that the second names.
+      if (fields === base || name.startsWith("alerts/")) await before?.(api);
       const reply = await api.call(name, fields);
       expect(
         [reply.status, reply.body.message ?? reply.body.error ?? ""],
