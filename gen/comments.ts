@@ -1337,7 +1337,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.alerts.v1.UpdateWatchlistRequest.sites": "The places to watch.",
   "worldmon.alerts.v1.UpdateWatchlistRequest.conditions": "Thresholds on series.",
   "worldmon.alerts.v1.UpdateWatchlistRequest.channels": "Every channel that it is to have. Name by `id` those that stay.",
-  "worldmon.alerts.v1.UpdateWatchlistRequest.clear": "The fields to empty.",
+  "worldmon.alerts.v1.UpdateWatchlistRequest.clear": "The lists to empty.",
   "worldmon.alerts.v1.UpdateWatchlistResponse": "The watchlist after the change.",
   "worldmon.alerts.v1.UpdateWatchlistResponse.watchlist": "With the `secret` of each new webhook.",
   "worldmon.alerts.v1.UpdateWatchlistResponse.warnings": "What may not work as you expect, such as a kind that no provider gives.",

@@ -12,9 +12,10 @@ import { catalogueOf, idsOf, quake } from "../support/quakes.js";
 test("the client has every operation, and gets what a plain request gets", async () => {
   const api = await startApi({ sandbox: true, env: { WORLDMON_RATE_LIMIT: "0" } });
   const client = createClient({ baseUrl: api.url });
-  for (const { name, method, route, base } of operations) {
+  for (const { name, method, route, base, before } of operations) {
     const domain = name.split("/")[0].replace(/_(.)/g, (_, letter) => letter.toUpperCase());
-    await api.ok(name, base);
+    // A watchlist is changed or deleted only once.
+    await (route.scope === "alerts" ? before?.(api) : api.ok(name, base));
     await api.app.feeds.idle();
     const reply = await client[domain][method.localName](base);
     if (route.scope === "read")

@@ -197,6 +197,7 @@ function firstListOf(reply, schema) {
 }
 
 const WITH_PLACES = [
+  "alerts/list-alerts",
   "aviation/list-airport-delays",
   "aviation/list-flights",
   "climate/list-climate-anomalies",

@@ -1,7 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { Alert_Type, AlertSchema } from "../../gen/worldmon/alerts/v1/alert_pb.js";
 import { SiteSchema, WatchlistSchema } from "../../gen/worldmon/alerts/v1/watchlist_pb.js";
-import { Event_Confidence, Event_Kind } from "../../gen/worldmon/events/v1/event_pb.js";
+import { Event_Confidence, Event_Kind, Event_Severity } from "../../gen/worldmon/events/v1/event_pb.js";
 import { checkSites } from "../../src/services/alerts/sites.js";
 import { startEvents } from "./events.js";
 import { jobsOf } from "./series.js";
@@ -34,7 +34,13 @@ export async function saveExamples({ app }) {
       ["wl_other", "al_other"],
     ]) {
       const terms = { kinds: [Event_Kind.AIRPORT_DISRUPTION], minConfidence: Event_Confidence.MEDIUM, siteCount: 1 };
-      const watchlist = create(WatchlistSchema, { id, name: id, version: 1, ...terms });
+      const watchlist = create(WatchlistSchema, {
+        id,
+        name: id,
+        version: 1,
+        minSeverity: Event_Severity.MINOR,
+        ...terms,
+      });
       const channels = [
         { id: `hook-${id}`, type: "webhook", address: webhook().url, digest: false, secret: "whsec_AAAA" },
         { id: `mail-${id}`, type: "email", address: "ops@example.org", digest: true },

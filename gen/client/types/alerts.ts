@@ -159,8 +159,8 @@ export type UpdateWatchlistRequest = {
     /** A webhook's signing secret. Only the reply that made or rotated it has it. It is ignored in a request. */
     secret?: string | undefined;
   }> | undefined;
-  /** The fields to empty. */
-  clear?: ReadonlyArray<"kinds" | "min_severity" | "sites" | "conditions" | "channels"> | undefined;
+  /** The lists to empty. */
+  clear?: ReadonlyArray<"kinds" | "sites" | "conditions" | "channels"> | undefined;
 };
 export type { UpdateWatchlistResponse } from "../../wire/worldmon/alerts/v1/alerts.js";
 /** Names the watchlist to delete. */

@@ -12,7 +12,7 @@ import {
   UpdateWatchlistRequestSchema,
 } from "../../../gen/worldmon/alerts/v1/alerts_pb.js";
 import { type Watchlist, WatchlistSchema } from "../../../gen/worldmon/alerts/v1/watchlist_pb.js";
-import { Event_Confidence } from "../../../gen/worldmon/events/v1/event_pb.js";
+import { Event_Confidence, Event_Severity } from "../../../gen/worldmon/events/v1/event_pb.js";
 import { ApiError, invalid } from "../../base/errors.js";
 import { HOUR_MS } from "../../base/time.js";
 import { needWatchlist, siteIndexOf } from "../../datasets/watchlists/saved.js";
@@ -45,7 +45,8 @@ export interface Edit {
 }
 
 export async function createWatchlist(deps: Deps, request: CreateWatchlistRequest, context: RequestContext) {
-  const { name, kinds, minSeverity } = request;
+  const { name, kinds } = request;
+  const minSeverity = request.minSeverity || Event_Severity.MINOR;
   const minConfidence = request.minConfidence || Event_Confidence.MEDIUM;
   const fields = {
     name,
@@ -82,7 +83,7 @@ export async function updateWatchlist(deps: Deps, request: UpdateWatchlistReques
   const fields = {
     ...(name && { name }),
     ...(isChanged("kinds", kinds.length) && { kinds: [...new Set(kinds)] }),
-    ...(isChanged("min_severity", minSeverity) && { minSeverity }),
+    ...(minSeverity > 0 && { minSeverity }),
     ...(minConfidence > 0 && { minConfidence }),
     ...(isChanged("conditions", conditions.length) && { conditions: checkConditions(conditions) }),
   };

@@ -69,7 +69,7 @@ describe.each(documented.map((operation) => [operation.name, operation]))("%s", 
     const api = await startApi({ sandbox: true });
     for (const fields of [base, operation.example]) {
       // The first call may have changed or deleted the watchlist that the second names.
-      if (fields === base || name.startsWith("alerts/")) await before?.(api);
+      if (fields === base || (name.startsWith("alerts/") && !name.includes("preview"))) await before?.(api);
       const reply = await api.call(name, fields);
       expect(
         [reply.status, reply.body.message ?? reply.body.error ?? ""],

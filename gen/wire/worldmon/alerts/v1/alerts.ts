@@ -98,7 +98,7 @@ export interface UpdateWatchlistRequest {
   conditions: Condition[];
   /** Every channel that it is to have. Name by `id` those that stay. */
   channels: Channel[];
-  /** The fields to empty. */
+  /** The lists to empty. */
   clear: string[];
 }
 
