@@ -24,8 +24,7 @@ export async function savedWarnings(
         `${condition.series} is ${describeThreshold(condition)} already, at ${point.value}. It alerts when it next crosses.`,
       );
   }
-  if (deps.settings.get(ingest) === "off")
-    warnings.push(`${ingest.name} is off, so this server raises no alerts.`);
+  if (deps.settings.get(ingest) === "off") warnings.push(`${ingest.name} is off, so this server raises no alerts.`);
   if (watchlist.channels.length === 0) warnings.push("It has no channel, so its alerts are only listed.");
   return warnings;
 }
