@@ -46,3 +46,18 @@ inBrowser("Send calls the operation with the key, and shows a provider's text as
   expect(await page.locator("img").count()).toBe(0);
   expect(await article.textContent()).not.toContain(key);
 });
+
+inBrowser("/docs/ leads to the page, which links to the map and marks a refusal that comes as a 200", async (open) => {
+  const api = await startApi({ sandbox: true });
+  const { page } = await open(`${api.url}/docs/`);
+  expect(page.url()).toBe(`${api.url}/docs`);
+  expect(await page.getByRole("link", { name: "Map", exact: true }).evaluate(({ href }) => href)).toBe(`${api.url}/`);
+
+  const article = page.locator("#infrastructure_record_baseline_snapshot");
+  await article.getByRole("button").click();
+  await article.getByText(/^Status 200 in \d+ ms$/).waitFor();
+  expect(await article.locator(".failed").count()).toBe(0);
+  await article.getByLabel("JSON body").fill('{"updates": []}');
+  await article.getByRole("button").click();
+  expect(await article.locator(".failed").textContent()).toMatch(/^Status 200 .* but with an error: .*updates/);
+});

@@ -1,40 +1,22 @@
 import { type Client, createClient, WorldmonError } from "../../client/src/index.js";
-import { byId } from "./dom.js";
+import { apiKey, askForKey, keyEntered } from "./key.js";
 
-const KEY_ITEM = "worldmon-key";
-let asking: Promise<void> | undefined;
-
-export const apiKey = (): string | null => sessionStorage.getItem(KEY_ITEM);
+export { apiKey };
 
 /** Adds the key, asks for one when the server refuses, and revalidates with the ETag in place of trusting the cache. */
 async function authorizedFetch(url: string, init: RequestInit = {}): Promise<Response> {
   for (;;) {
-    await asking;
+    await keyEntered();
     const key = apiKey();
     const headers = new Headers(init.headers);
     if (key) headers.set("x-api-key", key);
     const response = await fetch(url, { ...init, headers, cache: "no-cache" });
     if (response.status !== 401) return response;
     const { message } = (await response.clone().json()) as { message: string };
-    if (key === apiKey()) asking ??= askForKey(key ? message : "");
-    await asking;
+    if (key === apiKey()) askForKey(key ? message : "");
+    await keyEntered();
     if (key === apiKey()) return response;
   }
-}
-
-function askForKey(reason: string): Promise<void> {
-  const dialog = byId<HTMLDialogElement>("key-dialog");
-  const input = byId<HTMLInputElement>("key");
-  byId("key-reason").textContent = reason;
-  input.value = "";
-  dialog.showModal();
-  return new Promise((done) => {
-    dialog.onclose = () => {
-      if (input.checkValidity()) sessionStorage.setItem(KEY_ITEM, input.value.trim());
-      asking = undefined;
-      done();
-    };
-  });
 }
 
 // The page polls, so the client need not retry.

@@ -14,7 +14,7 @@ export const openApi: Resource = {
 };
 
 export const docs: Resource = {
-  paths: ["/docs"],
+  paths: ["/docs", "/docs/"],
   open: true,
   async create({ operations, settings }) {
     const { referencePage, CONTENT_SECURITY_POLICY } = await import("./reference/page.js");
@@ -24,6 +24,10 @@ export const docs: Resource = {
       "referrer-policy": "same-origin",
       "cache-control": "no-cache",
     });
-    return (exchange) => reply.send(exchange);
+    return (exchange) => {
+      if (exchange.path === "/docs") return reply.send(exchange);
+      // The page's links are relative, as this is, so that it works under a proxy's prefix.
+      exchange.response.writeHead(308, { location: "../docs" }).end();
+    };
   },
 };

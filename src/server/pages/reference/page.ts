@@ -44,7 +44,7 @@ ${group.map(operationSection)}</section>`,
 </head>
 <body>
 <aside>
-<h1>Worldmon <span class="faint">API ${VERSION}</span></h1>
+<h1>Worldmon <span class="faint">API ${VERSION}</span> <a href="./">Map</a></h1>
 <input id="search" type="search" aria-label="Search operations and fields" placeholder="Search (press /)">
 <p id="count" class="faint" role="status">${operations.length} operations</p>
 <nav aria-label="Operations"><ul>${links}</ul></nav>

@@ -32,13 +32,21 @@ const loadedAtMs = Math.floor(performance.timeOrigin);
 const EXAMPLE_TIMES = { now: loadedAtMs, "now-24h": loadedAtMs - 86400000 };
 for (const input of all("[data-time]")) input.value = EXAMPLE_TIMES[input.value] ?? input.value;
 
+// The map keeps its key in the same item, until the tab closes.
+const keyInput = document.getElementById("key");
+keyInput.value = sessionStorage.getItem("worldmon-key") ?? "";
+keyInput.addEventListener("input", () => {
+  if (/^[!-~]+$/.test(keyInput.value.trim())) sessionStorage.setItem("worldmon-key", keyInput.value.trim());
+  else sessionStorage.removeItem("worldmon-key");
+});
+
 const shellWord = (text) => "'" + text.replaceAll("'", "'\\''") + "'";
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 async function send(form) {
   const { verb, path } = form.dataset;
   const body = form.querySelector("textarea")?.value;
-  const key = document.getElementById("key").value.trim();
+  const key = keyInput.value.trim();
   const url = new URL("." + path, location.href);
   url.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
   const curl = [
@@ -55,10 +63,13 @@ async function send(form) {
   try {
     const headers = { ...(key && { "x-api-key": key }), ...(body !== undefined && { "content-type": "application/json" }) };
     const response = await fetch(url, { method: verb, headers, body, cache: "no-store" });
-    const reply = element("pre", "reply", JSON.stringify(await response.json(), null, 2));
+    const json = await response.json();
+    const reply = element("pre", "reply", JSON.stringify(json, null, 2));
     reply.tabIndex = 0;
     status.textContent = "Status " + response.status + " in " + Math.round(performance.now() - startedAt) + " ms";
-    status.classList.toggle("failed", !response.ok);
+    // Some operations refuse with a 200 that has an error.
+    if (response.ok && json.error) status.textContent += ", but with an error: " + json.error;
+    status.classList.toggle("failed", !response.ok || Boolean(json.error));
     status.after(reply);
   } catch (error) {
     status.textContent = "No reply: " + error.message;

@@ -20,6 +20,7 @@ em { color: var(--warn); font-size: 13px; font-style: normal; }
 aside { position: fixed; inset: 0 auto 0 0; display: flex; flex-direction: column; width: 290px; padding: 20px 16px 0;
   background: var(--panel); border-right: 1px solid var(--line); }
 h1 { margin: 0 0 12px; font-size: 20px; }
+h1 a { float: right; font-size: 14px; font-weight: 400; line-height: 30px; }
 #search { padding: 8px 10px; font: inherit; font-size: 14px; }
 #count { margin: 6px 2px; }
 nav { overflow-y: auto; padding-bottom: 20px; }
