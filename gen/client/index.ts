@@ -89,6 +89,8 @@ export interface Client {
   };
   /** What happened, where and when, from every provider in one form, as this server recorded it. */
   readonly events: {
+    /** Start here for "what is going on in or near a place?": the worst events, counts against the usual, risk, travel advice, people exposed and what is not covered. */
+    readonly getSituation: GetOperation<types.events.GetSituationRequest, types.events.GetSituationResponse>;
     /** Lists events of any kind near a place or anywhere, newest start first and then by id, without retracted ones. Read `coverage` before taking an empty list to mean that nothing happened. */
     readonly listEvents: PagedOperation<types.events.ListEventsRequest, types.events.ListEventsResponse>;
     /** Gets one event with its shape, and every revision of it. */
@@ -312,6 +314,7 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     getBankCredit: { verb: "GET", path: "/api/economic/v1/get-bank-credit", isRead: true },
   },
   events: {
+    getSituation: { verb: "GET", path: "/api/events/v1/get-situation", isRead: true },
     listEvents: { verb: "GET", path: "/api/events/v1/list-events", isRead: true },
     getEvent: { verb: "GET", path: "/api/events/v1/get-event", isRead: true },
     getEventCounts: { verb: "GET", path: "/api/events/v1/get-event-counts", isRead: true },

@@ -31,6 +31,8 @@ export interface Area {
   readonly country?: string | undefined;
   /** What `place` was taken to mean. */
   readonly place?: Place | undefined;
+  /** Set when the area is a circle. */
+  readonly centre?: Point | undefined;
   readonly radiusKm: number;
   /**
    * From the point, line or shape to the event's nearest part, or undefined when the event is not in the area.
@@ -53,7 +55,7 @@ export async function areaOf(request: AreaRequest): Promise<Area | undefined> {
   if (given.length > 1) throw invalid(`Give one area, not ${given.map(([field]) => field).join(" as well as ")}.`);
   if (radiusKm !== undefined && !(radiusKm >= 0 && radiusKm <= MAX_RADIUS_KM))
     throw invalid(`radius_km must be from 0 to ${MAX_RADIUS_KM}. It is in kilometres.`);
-  if (centre) return around(pointRegion(centre), radiusKm ?? DEFAULT_RADIUS_KM);
+  if (centre) return { ...around(pointRegion(centre), radiusKm ?? DEFAULT_RADIUS_KM), centre };
   if (geometry) {
     const geometries = parseGeoJson(geometry);
     if (radiusKm !== undefined) return around(geometryRegion(geometries), radiusKm);
@@ -64,7 +66,8 @@ export async function areaOf(request: AreaRequest): Promise<Area | undefined> {
   if (name) {
     const place = await resolvePlace(name);
     const country = place.type === "country" ? place.country : undefined;
-    return { ...around(regionOf(place), radiusKm ?? place.radiusKm ?? 0, country), place };
+    const centre = country || place.boxes || place.geometry ? undefined : place.location;
+    return { ...around(regionOf(place), radiusKm ?? place.radiusKm ?? 0, country), place, centre };
   }
   if (radiusKm !== undefined) throw invalid("radius_km needs lat and lon, place or geometry.");
   return box && around(boxRegion([box]), 0);

@@ -187,6 +187,11 @@ export class RequestContext {
     return chosen.answer.result;
   }
 
+  /** A context with the same wait and a source report of its own, for a part of the answer that is recorded by itself. */
+  fork(): RequestContext {
+    return new RequestContext(this.parts, this.waitEndsAt);
+  }
+
   /** Adds to a provider's note: coverage, unknown symbols, the nature of a stand-in. */
   note(provider: Provider, note: string): void {
     this.sourceReport.add(provider, { note });

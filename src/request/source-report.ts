@@ -29,6 +29,7 @@ export class SourceReport {
   readonly #byProvider = new Map<Provider, Contribution[]>();
   readonly #all: Contribution[] = [];
   #restored: readonly Source[] | undefined;
+  #abridged: Source[] | undefined;
 
   add(provider: Provider, contribution: Contribution): void {
     this.#all.push(contribution);
@@ -42,6 +43,11 @@ export class SourceReport {
     this.#restored = sources.map((source) =>
       outdated && source.fetchedAt !== undefined ? amended(source, [{ outdated, bundled: true }]) : source,
     );
+  }
+
+  /** For a reply of bounded size, which gives these in place of the whole sources. Its health is unchanged. */
+  abridge(sources: Source[]): void {
+    this.#abridged = sources;
   }
 
   /** Takes over an attempt's entries. Of an attempt whose answer was not used, only what went wrong is kept. */
@@ -91,6 +97,7 @@ export class SourceReport {
 
   /** In `order`, where that is given, as the order in which providers answered differs from one call to the next. */
   sources(sandbox: boolean, order: readonly Provider[] = []): Source[] {
+    if (this.#abridged) return this.#abridged;
     if (this.#restored) {
       const added = new Map([...this.#byProvider].map(([{ id }, contributions]) => [id, contributions]));
       return this.#restored.map((source) => amended(source, added.get(source.provider) ?? []));

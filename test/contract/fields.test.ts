@@ -12,12 +12,12 @@ const answerOf = ({ sources, pagination, cached, ...data }) =>
 
 describe.each(
   operations.filter(({ method }) => method.input.fields.length > 0).map((operation) => [operation.name, operation]),
-)("%s", (name, { method, base, changes = {}, given = {}, envFor, refused = [], before, stored }) => {
+)("%s", (name, { method, base, changes = {}, given = {}, envFor, refused = [], before, stored, kinds }) => {
   const isRecorded = method.output.fields.some((field) => field.name === "record");
 
   // A new server each time, so that no cached reply can make two answers equal.
   async function ask(fields) {
-    const api = await startApi({ sandbox: true, env: envFor?.(fields) ?? {} });
+    const api = await startApi({ sandbox: true, env: envFor?.(fields) ?? {}, ...(kinds && { kinds }) });
     await before?.(api);
     if (fields.as_of && isRecorded) {
       await api.ok(name, base);

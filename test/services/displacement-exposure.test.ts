@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
+import { estimateExposure, shareInside } from "../../src/datasets/exposure.js";
 import { populationMap } from "../../src/geo/geodata.js";
 import { landWithin } from "../../src/geo/land.js";
-import { estimateExposure, shareInside } from "../../src/services/displacement/exposure.js";
 import { sourceOf, startApi } from "../support/api.js";
 
 const EXPOSURE = "displacement/get-population-exposure";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { StrategicRisk_Level as Level, Trend } from "../../gen/worldmon/intelligence/v1/intelligence_pb.js";
+import { componentsOf } from "../../src/datasets/risk/components.js";
+import { strategicRisks } from "../../src/datasets/risk/regions.js";
 import { changeSince, combine, reportsMeasure, withAdjustedWeights } from "../../src/models/risk-formula.js";
-import { componentsOf } from "../../src/services/intelligence/risk-components.js";
-import { strategicRisks } from "../../src/services/intelligence/risk-regions.js";
 import { DAY, HOUR, MINUTE, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 import { eventRow, publishEvents } from "../support/event-files.js";
 

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
-import { RiskHistory } from "../../src/services/intelligence/risk-history.js";
+import { RiskHistory } from "../../src/datasets/risk/history.js";
 import { DOCUMENT_SCHEMA, sqliteDocuments } from "../../src/store/sqlite/documents.js";
 import { SqliteFile } from "../../src/store/sqlite/file.js";
 import { openSqliteStore } from "../../src/store/sqlite/index.js";

@@ -7,7 +7,43 @@ export type { Event_Confidence } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_Status } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_TimePrecision } from "../../wire/worldmon/events/v1/event.js";
 export type { Event_LocationPrecision } from "../../wire/worldmon/events/v1/event.js";
-import type * as wire1 from "../../wire/worldmon/events/v1/events.js";
+import type * as wire1 from "../../wire/worldmon/events/v1/situation.js";
+/** Names one area, or none for the world. */
+export type GetSituationRequest = {
+  /** A name, such as `Sudan` or `Hormuz`. Give one area, or none for the world. */
+  place?: string | undefined;
+  /** A circle's centre. */
+  lat?: number | undefined;
+  /** A circle's centre. */
+  lon?: number | undefined;
+  /** Kilometres round the point, place or geometry. */
+  radius_km?: number | undefined;
+  /** A box's north edge. At least -90. At most 90. */
+  ne_lat?: number | undefined;
+  /** Its east edge. */
+  ne_lon?: number | undefined;
+  /** Its south edge. At least -90. At most 90. */
+  sw_lat?: number | undefined;
+  /** Its west edge. */
+  sw_lon?: number | undefined;
+  /** GeoJSON text. */
+  geometry?: string | undefined;
+  /** Your watchlist's sites. */
+  watchlist_id?: string | undefined;
+  /** By default 24 hours before `end`, in Unix epoch milliseconds. */
+  start?: number | undefined;
+  /** By default `as_of` or now, in Unix epoch milliseconds. */
+  end?: number | undefined;
+  /** What was known at this time, in Unix epoch milliseconds. */
+  as_of?: number | undefined;
+};
+export type { GetSituationResponse } from "../../wire/worldmon/events/v1/situation.js";
+export type { SituationEvent } from "../../wire/worldmon/events/v1/situation.js";
+export type { SituationCount } from "../../wire/worldmon/events/v1/situation.js";
+export type { SituationRisk } from "../../wire/worldmon/events/v1/situation.js";
+export type { SituationAdvisory } from "../../wire/worldmon/events/v1/situation.js";
+export type { SituationPeople } from "../../wire/worldmon/events/v1/situation.js";
+import type * as wire2 from "../../wire/worldmon/events/v1/events.js";
 /** Selects events. Keep the filters unchanged while following a cursor. */
 export type ListEventsRequest = {
   /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. */
@@ -52,8 +88,8 @@ export type ListEventsRequest = {
   include_geometry?: boolean | undefined;
 };
 /** A page of events. */
-export interface ListEventsResponse extends wire1.ListEventsResponse {
-  pagination: NonNullable<wire1.ListEventsResponse["pagination"]>;
+export interface ListEventsResponse extends wire2.ListEventsResponse {
+  pagination: NonNullable<wire2.ListEventsResponse["pagination"]>;
 }
 export type { Coverage } from "../../wire/worldmon/events/v1/events.js";
 export type { Gap } from "../../wire/worldmon/events/v1/events.js";
@@ -158,8 +194,8 @@ export type ListChangesRequest = {
   from_now?: boolean | undefined;
 };
 /** A page of the change log. */
-export interface ListChangesResponse extends wire1.ListChangesResponse {
-  pagination: NonNullable<wire1.ListChangesResponse["pagination"]>;
+export interface ListChangesResponse extends wire2.ListChangesResponse {
+  pagination: NonNullable<wire2.ListChangesResponse["pagination"]>;
 }
 export type { Change } from "../../wire/worldmon/events/v1/events.js";
 export type { Change_Type } from "../../wire/worldmon/events/v1/events.js";

@@ -6,13 +6,13 @@ import type {
 import { invalid } from "../../base/errors.js";
 import { compareText } from "../../base/order.js";
 import type { Settings } from "../../base/settings.js";
+import { estimateExposure } from "../../datasets/exposure.js";
 import { populationMap } from "../../geo/geodata.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank/index.js";
 import { allCountries } from "../../reference/countries.js";
 import { useBundled } from "../../request/bundled.js";
 import type { RequestContext } from "../../request/context.js";
-import { estimateExposure } from "./exposure.js";
 
 type Answer = MessageInitShape<typeof GetPopulationExposureResponseSchema>;
 

@@ -13,7 +13,7 @@ import type { RequestContext } from "../../request/context.js";
 import { type RangeRequest, rangeOf } from "../../request/range.js";
 import type { History, Period } from "../../store/history.js";
 
-const ALL_KINDS: readonly Event_Kind[] = Event_KindSchema.values.map(({ number }) => number).filter(Boolean);
+export const ALL_KINDS: readonly Event_Kind[] = Event_KindSchema.values.map(({ number }) => number).filter(Boolean);
 
 export interface EventDeps {
   readonly history: History;

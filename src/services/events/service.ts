@@ -11,11 +11,13 @@ import { getEventCounts } from "./counts.js";
 import { getEvent } from "./get.js";
 import { listEvents } from "./list.js";
 import type { EventDeps } from "./question.js";
+import { getSituation, situationProviders } from "./situation/index.js";
 
 const providers = [...new Set(allKinds.flatMap(({ sources }) => sources.map(({ provider }) => provider)))];
 
 export const events = defineDomain(EventsServiceRoutes, {
   providers: {
+    getSituation: [...new Set([...providers, ...situationProviders])],
     listEvents: providers,
     getEvent: providers,
     getEventCounts: providers,
@@ -24,6 +26,7 @@ export const events = defineDomain(EventsServiceRoutes, {
   },
   onLogChange: ({ ingestion }, listener) => ingestion.onChange(listener),
   create: (deps) => ({
+    getSituation: async (request, context) => getSituation({ ...withHistory(deps), app: deps }, request, context),
     listEvents: async (request, context) => listEvents(withHistory(deps), request, context),
     getEvent: async (request, context) => getEvent(withHistory(deps), request, context),
     getEventCounts: async (request, context) => getEventCounts(withHistory(deps), request, context),

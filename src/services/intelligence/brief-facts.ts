@@ -1,6 +1,8 @@
 import type { Earthquake } from "../../../gen/worldmon/seismology/v1/seismology_pb.js";
 import { percentChange, round } from "../../base/numbers.js";
 import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
+import { displacedFrom, displacedText } from "../../datasets/risk/components.js";
+import type { Assessment } from "../../datasets/risk/scores.js";
 import { countryAt } from "../../geo/borders.js";
 import type { ComponentName } from "../../models/risk-formula.js";
 import { windowAt } from "../../models/time-windows.js";
@@ -12,8 +14,6 @@ import { type Country, countryByName } from "../../reference/countries.js";
 import { STOCK_INDICES } from "../../reference/stock-indices.js";
 import type { RequestContext } from "../../request/context.js";
 import { latestVersions } from "../../request/revisions.js";
-import { displacedFrom, displacedText } from "./risk-components.js";
-import type { Assessment } from "./risk-scores.js";
 
 export const TOPICS = [
   "risk",

@@ -4,13 +4,13 @@ import { ApiError } from "../../base/errors.js";
 import type { Settings } from "../../base/settings.js";
 import { HOUR_MS } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
+import type { RiskScores } from "../../datasets/risk/scores.js";
 import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
 import type { RequestContext } from "../../request/context.js";
 import { displacementFacts, earthquakeFacts, marketFacts, riskFacts, type Statement, TOPICS } from "./brief-facts.js";
 import { headlineFacts } from "./brief-headlines.js";
 import { advisoryFacts, hazardFacts } from "./brief-warnings.js";
-import type { RiskScores } from "./risk-scores.js";
 
 type Fact = Statement & { number: number };
 

@@ -1,6 +1,6 @@
+import { regionNames } from "../../datasets/risk/regions.js";
 import { allCountries } from "../../reference/countries.js";
 import type { Identifiers } from "../../request/domain.js";
-import { regionNames } from "./risk-regions.js";
 
 export const identifiers = [
   {

@@ -1,6 +1,7 @@
 import { IntelligenceServiceRoutes } from "../../../gen/worldmon/intelligence/v1/intelligence_routes.js";
 import { newsFeeds } from "../../datasets/headlines.js";
 import { Models } from "../../datasets/language-models.js";
+import { RiskScores, riskScoresOf } from "../../datasets/risk/scores.js";
 import { riskSubject } from "../../datasets/series/subjects.js";
 import { travelAdvisories } from "../../datasets/travel-advisories.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
@@ -15,7 +16,6 @@ import { hazardProviders } from "./brief-warnings.js";
 import { classifyEvent } from "./classify.js";
 import { identifiers } from "./identifiers.js";
 import { indexRecorder } from "./index-status.js";
-import { RiskScores } from "./risk-scores.js";
 import { searchNews } from "./search.js";
 
 export const intelligence = defineDomain(IntelligenceServiceRoutes, {
@@ -39,7 +39,7 @@ export const intelligence = defineDomain(IntelligenceServiceRoutes, {
   jobs: (deps) => [new RiskScores(deps).job(), indexRecorder(deps, false).job(), indexRecorder(deps, true).job()],
   create(deps) {
     const models = new Models(deps);
-    const risk = new RiskScores(deps);
+    const risk = riskScoresOf(deps);
     const [index, indexWithTension] = [indexRecorder(deps, false), indexRecorder(deps, true)];
     return {
       getRiskScores: (request, context) => risk.answer(request, context),

@@ -44,6 +44,19 @@ const filters = {
 };
 
 export default {
+  "events/get-situation": {
+    ...filtered,
+    base: {},
+    // Ingesting every kind for every field would take a minute.
+    kinds: [],
+    changes: filters,
+    offline(body, headers) {
+      expect(body.summary).toMatch(/^Not enough is known/);
+      expect(body.failed_parts).toEqual(["risks", "advisories"]);
+      expect(body.counts.filter(({ complete }) => complete)).toEqual([]);
+      expect(headers.get("cache-control")).not.toMatch(/max-age=\d{3}/);
+    },
+  },
   "events/list-events": { ...filtered, changes: { ...filters, include_geometry: true } },
   "events/get-event": { ...filtered, base: { id: "north" }, changes: { id: "south", as_of: NOW - 1 } },
   "events/get-event-counts": { ...filtered, changes: { ...filters, step: "HOUR", group_by: "SEVERITY" } },

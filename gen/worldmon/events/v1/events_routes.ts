@@ -13,6 +13,7 @@ export const EventsServiceRoutes = {
   service: EventsService,
   domain: "events",
   routes: {
+    getSituation: {"verb":"GET","path":"/api/events/v1/get-situation","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
     listEvents: {"verb":"GET","path":"/api/events/v1/list-events","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
     getEvent: {"verb":"GET","path":"/api/events/v1/get-event","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},
     getEventCounts: {"verb":"GET","path":"/api/events/v1/get-event-counts","aliases":[],"cacheTier":"fast","scope":"read","errorsInBody":false,"perCaller":false},

@@ -87,6 +87,12 @@ export interface CiiScore {
   score_low: number;
   /** The score if every unknown input were 100. The lower the coverage, the further it lies from `score_low`. */
   score_high: number;
+  /** What to show people: the score in words, or "Not enough is known" and what is missing. */
+  summary: string;
+  /** True when `coverage` is below 0.25. Do not then show or rank `combined_score`: a low one does not mean calm. */
+  thin_evidence: boolean;
+  /** The names of the components that are not known. */
+  missing_components: string[];
 }
 
 /** One input of a score. */

@@ -1,9 +1,9 @@
-import { addTo, keyOfLargest } from "../../base/maps.js";
-import { countryAt } from "../../geo/borders.js";
-import type { PopulationMap, Settlements } from "../../geo/geodata.js";
-import { distanceKm, KM_PER_DEGREE, MEAN_EARTH_RADIUS_KM, type Point } from "../../geo/geometry.js";
-import { landWithin } from "../../geo/land.js";
-import { countryByCode } from "../../reference/countries.js";
+import { addTo, keyOfLargest } from "../base/maps.js";
+import { countryAt } from "../geo/borders.js";
+import type { PopulationMap, Settlements } from "../geo/geodata.js";
+import { distanceKm, KM_PER_DEGREE, MEAN_EARTH_RADIUS_KM, type Point } from "../geo/geometry.js";
+import { landWithin } from "../geo/land.js";
+import { countryByCode } from "../reference/countries.js";
 
 /** Settlements are modelled as discs of this density, so a circle that crosses a city counts part of it. */
 const SETTLED_PER_KM2 = 10_000;

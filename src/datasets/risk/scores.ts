@@ -11,9 +11,6 @@ import { messageOf } from "../../base/errors.js";
 import { sortedBy } from "../../base/order.js";
 import { floorTo, isoDate, MINUTE_MS, SECOND_MS } from "../../base/time.js";
 import { waitAtMost } from "../../base/waiting.js";
-import { copiedScores, type DailyScore, type Day, dailyScoreCopier } from "../../datasets/series/daily-scores.js";
-import { Recorder } from "../../datasets/series/recorder.js";
-import { riskSubject } from "../../datasets/series/subjects.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import {
   boundsOf,
@@ -30,10 +27,14 @@ import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { needHistory } from "../../request/history.js";
 import type { Job } from "../../request/job.js";
-import { type Components, componentsOf } from "./risk-components.js";
-import { RiskHistory } from "./risk-history.js";
-import { type KeptAircraft, type RiskInputs, readRiskInputs } from "./risk-inputs.js";
-import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./risk-regions.js";
+import { copiedScores, type DailyScore, type Day, dailyScoreCopier } from "../series/daily-scores.js";
+import { Recorder } from "../series/recorder.js";
+import { riskSubject } from "../series/subjects.js";
+import { type Components, componentsOf } from "./components.js";
+import { RiskHistory } from "./history.js";
+import { type KeptAircraft, type RiskInputs, readRiskInputs } from "./inputs.js";
+import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./regions.js";
+import { withSummary } from "./summary.js";
 
 export interface Assessment {
   /** Of every country, scored or not. */
@@ -51,6 +52,15 @@ const TREND_DAYS = 7;
 const RECOMPUTE_MS = 5 * MINUTE_MS;
 const STORE_FAILED =
   "The store of daily scores failed, so trends and history can be missing. The server's log has the cause.";
+
+const shared = new WeakMap<Deps, RiskScores>();
+
+/** One for all services, so that they compute once and record the same answer. */
+export function riskScoresOf(deps: Deps): RiskScores {
+  const scores = shared.get(deps) ?? new RiskScores(deps);
+  shared.set(deps, scores);
+  return scores;
+}
 
 export class RiskScores {
   readonly #history: RiskHistory;
@@ -76,9 +86,9 @@ export class RiskScores {
   }
 
   async answer(
-    { region, historyDays, asOf }: GetRiskScoresRequest,
+    { region, historyDays, asOf }: Pick<GetRiskScoresRequest, "region" | "historyDays" | "asOf">,
     context: RequestContext,
-  ): Promise<MessageInitShape<typeof GetRiskScoresResponseSchema>> {
+  ): Promise<MessageInitShape<typeof GetRiskScoresResponseSchema> & { ciiScores: CiiScore[] }> {
     const selection = selectionOf(region);
     const {
       ciiScores,
@@ -87,11 +97,13 @@ export class RiskScores {
       historyError,
       record,
     } = await this.#recorder.answer(asOf, context);
-    const selected = ciiScores.filter(({ region: alpha2 }) =>
-      selection?.country
-        ? alpha2 === selection.country
-        : !selection || regionByCountry().get(alpha2) === selection.region,
-    );
+    const selected = ciiScores
+      .map(withSummary)
+      .filter(({ region: alpha2 }) =>
+        selection?.country
+          ? alpha2 === selection.country
+          : !selection || regionByCountry().get(alpha2) === selection.region,
+      );
     if (selected.length === 0)
       context.note(gdelt, `There is too little data on conflict to score ${selection?.country ?? selection?.region}`);
     // An old answer is not a score for the day of `as_of`.

@@ -24,7 +24,7 @@ import { monthStartMs, ucdp } from "../../providers/ucdp/releases.js";
 import { unhcr } from "../../providers/unhcr/index.js";
 import { allCountries } from "../../reference/countries.js";
 import { overlaps } from "../../request/range.js";
-import type { RiskInputs } from "./risk-inputs.js";
+import type { RiskInputs } from "./inputs.js";
 
 export interface Component extends Measure {
   name: ComponentName;

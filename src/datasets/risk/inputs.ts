@@ -2,9 +2,6 @@ import type { DisplacementSummary } from "../../../gen/worldmon/displacement/v1/
 import type { InternetOutage } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { ApiError } from "../../base/errors.js";
 import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from "../../base/time.js";
-import { type Archive, readArchive } from "../../datasets/gdelt-archive.js";
-import { militaryFlightFeeds } from "../../datasets/military-flights.js";
-import { type MonthlyRelease, readNewestRelease } from "../../datasets/ucdp-releases.js";
 import type { Feed } from "../../feeds/feed.js";
 import type { MilitarySnapshot } from "../../models/aircraft/military.js";
 import { iodaOutages } from "../../providers/ioda/index.js";
@@ -13,6 +10,9 @@ import { type IndicatorValue, worldBankLatest } from "../../providers/world-bank
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import type { SourceReport } from "../../request/source-report.js";
+import { type Archive, readArchive } from "../gdelt-archive.js";
+import { militaryFlightFeeds } from "../military-flights.js";
+import { type MonthlyRelease, readNewestRelease } from "../ucdp-releases.js";
 
 /** Each is undefined when its provider gave nothing usable. */
 export interface RiskInputs {

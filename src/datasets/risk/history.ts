@@ -1,11 +1,11 @@
 import { sum } from "../../base/numbers.js";
 import { Slice } from "../../base/slices.js";
 import { DAY_MS, floorTo, HOUR_MS, isoDate } from "../../base/time.js";
-import { Day, RISK_DAYS } from "../../datasets/series/daily-scores.js";
 import { FORMULA_VERSION } from "../../models/risk-formula.js";
 import { damagedDocument } from "../../store/error.js";
 import type { DocumentKey, Documents } from "../../store/store.js";
 import { parseDocument, transact } from "../../store/transact.js";
+import { Day, RISK_DAYS } from "../series/daily-scores.js";
 
 const KEPT_DAYS = 90;
 /** A later computation replaces the day's record unless it has lost more than a tenth of the coverage. */
