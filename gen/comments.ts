@@ -49,7 +49,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.core.v1.SCOPE_AI": "May call a language model.",
   "worldmon.core.v1.SCOPE_ALERTS": "Keeps watchlists, and has their alerts sent.",
   "worldmon.core.v1.Format": "A normal form of a text.",
-  "worldmon.core.v1.FORMAT_COUNTRY": "An ISO 3166-1 alpha-2, alpha-3 or numeric code in any case; becomes alpha-2.",
+  "worldmon.core.v1.FORMAT_COUNTRY": "An ISO 3166-1 alpha-2, alpha-3 or numeric code, or an English name, in any case; becomes alpha-2.",
   "worldmon.core.v1.FORMAT_UPPER_CASE": "Any case; becomes upper case.",
   "worldmon.core.v1.FORMAT_LOWER_CASE": "Any case; becomes lower case.",
   "worldmon.core.v1.GeoCoordinates": "A place on Earth, in WGS 84 degrees.",

@@ -16,8 +16,9 @@ import type { Secrets } from "../upstream/secrets.js";
 import type { Caller } from "./caller.js";
 import { type Fields, valueInRole } from "./fields.js";
 import { isPerCaller, isWithoutModel, type Operation } from "./operation.js";
-import { pagingOf } from "./paging.js";
+import { holdRelativeTimes, pagingOf } from "./paging.js";
 import { applyRules } from "./rules.js";
+import { settleTimes } from "./written-times.js";
 
 export interface Answer {
   /** The operation's reply message, perhaps partial. */
@@ -26,6 +27,8 @@ export interface Answer {
   readonly health: "whole" | "degraded" | "empty";
   /** False when it is per caller, the caller was refused a fetch or forced one, or there is no data. */
   readonly isCacheable: boolean;
+  /** The request has a time such as `now-24h`, so its URL asks something else each time. */
+  readonly hasRelativeTime?: boolean;
   /** The 429 for a fetch that the caller's allowance or share did not cover, when the reply was made without it. */
   readonly refusal?: unknown;
 }
@@ -52,6 +55,9 @@ export class Pipeline {
     try {
       const request = bind();
       const { input } = operation.method;
+      const nowMs = clock.now();
+      const relative = settleTimes(input, request, nowMs);
+      const walkStart = holdRelativeTimes(operation, request, relative, nowMs);
       const itemErrors = applyRules(input, request);
       const identity = isPerCaller(operation, request, caller.identity) ? caller.identity : undefined;
       const allowance = new FetchAllowance(() => caller.authorizeFetch?.());
@@ -59,8 +65,8 @@ export class Pipeline {
         feeds,
         streams,
         store,
-        nowMs: clock.now(),
-        paging: pagingOf(cursors, operation, request, identity),
+        nowMs,
+        paging: pagingOf(cursors, operation, request, identity, walkStart),
         caller: identity,
         isWithoutModel: isWithoutModel(operation, caller.identity),
         itemErrors,
@@ -85,6 +91,7 @@ export class Pipeline {
         reply: Object.assign({}, reply, { sources: sourceReport.sources(settings.sandbox, operation.providers) }),
         health: sourceReport.empty ? "empty" : sourceReport.degraded ? "degraded" : "whole",
         isCacheable: !(identity || refusal || sourceReport.empty || valueInRole(input, request, Role.FORCE_REFRESH)),
+        hasRelativeTime: relative.length > 0,
         refusal,
       };
     } catch (error) {

@@ -2,7 +2,7 @@ import { create, type DescField, type DescMessage } from "@bufbuild/protobuf";
 import { Format, Role } from "../../gen/worldmon/core/v1/options_pb.js";
 import { ApiError, invalid, quoted } from "../base/errors.js";
 import { boxOf } from "../geo/box.js";
-import { countryByCode } from "../reference/countries.js";
+import { readCountry, rejoinNames } from "../reference/written-countries.js";
 import {
   type Fields,
   fieldInRole,
@@ -56,11 +56,13 @@ function checkedSingle(field: DescField, given: unknown, path: string, errors: I
 }
 
 function checkedList(field: DescField, given: unknown, path: string, errors: ItemErrors): unknown[] {
-  const { required, maxItems, lenientItems } = ruleOf(field);
-  const items = (given as unknown[])
+  const { required, maxItems, lenientItems, format } = ruleOf(field);
+  const parts = (given as unknown[])
     .map((item) => (typeof item === "string" ? item.trim() : item))
     .filter((item) => item !== "");
   const most = maxItems || DEFAULT_MAX_ITEMS;
+  // A list far past its limit is refused without the work of joining.
+  const items = format === Format.COUNTRY && parts.length <= 3 * most ? rejoinNames(parts as string[]) : parts;
   if (items.length > most) throw invalid(`${path} takes at most ${most} items, not ${items.length}.`);
   if (required && items.length === 0) throw invalid(`${path} is required, with at least one item.`);
   return items.map((item, index) => {
@@ -110,7 +112,7 @@ function checkedText(field: DescField, given: string, path: string): string {
   if (/\p{Surrogate}/u.test(given)) refuse("be well-formed Unicode");
   if (oneOf.length > 0)
     return oneOf.find((text) => text.toLowerCase() === given.toLowerCase()) ?? refuse(`be one of ${oneOf.join(", ")}`);
-  if (format === Format.COUNTRY) return countryByCode(given)?.alpha2 ?? refuse("be an ISO 3166-1 country code");
+  if (format === Format.COUNTRY) return readCountry(given, path).alpha2;
   const text =
     format === Format.UPPER_CASE ? given.toUpperCase() : format === Format.LOWER_CASE ? given.toLowerCase() : given;
   return !pattern || patternOf(field).test(text) ? text : refuse(`match ${pattern}`);

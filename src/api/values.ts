@@ -1,7 +1,8 @@
 import type { DescEnum, DescField } from "@bufbuild/protobuf";
 import { invalid, quoted } from "../base/errors.js";
 import { parseNumber } from "../base/numbers.js";
-import { perDescriptor, scalarKindOf } from "./fields.js";
+import { isTime, perDescriptor, scalarKindOf } from "./fields.js";
+import { readTime } from "./written-times.js";
 
 const BOOLEANS = new Map(Object.entries({ true: true, false: false, 1: true, 0: false }));
 const INT32_LIMIT = 2 ** 31;
@@ -17,6 +18,7 @@ export function valueFromText(field: DescField, text: string, path: string): unk
   if (kind === "string") return text;
   if (kind === "bool") return BOOLEANS.get(text.toLowerCase()) ?? refuse("true or false");
   const number = parseNumber(text);
+  if (number === undefined && isTime(field)) return readTime(text, path);
   if (kind === "double") return number ?? refuse("a finite number");
   if (number === undefined || !Number.isSafeInteger(number)) return refuse("a whole number within ±2^53");
   if (kind === "int64") return BigInt(number);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { ListEarthquakesResponseSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
-import { resolveTimes } from "../../src/api/describe/written-times.js";
 import { bindJson } from "../../src/api/json/binding.js";
 import { applyRules } from "../../src/api/rules.js";
+import { resolveTimes } from "../../src/api/written-times.js";
 import { flagOf, OWN_FLAGS, readCallFlags } from "../../src/cli/call/flags.js";
 import { exampleArguments, operationHelp } from "../../src/cli/call/help.js";
 import { tableOf } from "../../src/cli/call/table.js";

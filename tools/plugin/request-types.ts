@@ -2,8 +2,10 @@
 import { type DescField, type DescMessage, type JsonObject, ScalarType } from "@bufbuild/protobuf";
 import type { Schema } from "@bufbuild/protoplugin";
 import { docComment } from "./comments.js";
-import { optionOf } from "./options.js";
+import { isTime, optionOf } from "./options.js";
 import { typeNameOf } from "./packages.js";
+
+const WRITTEN_TIMES = "Or an ISO 8601 date or time, `now`, or such as `now-24h`.";
 
 /** Inner messages are written in place, so they need no names, and cannot clash with their reply forms. */
 export function requestType(schema: Schema, message: DescMessage, above: DescMessage[] = []): string {
@@ -12,7 +14,9 @@ export function requestType(schema: Schema, message: DescMessage, above: DescMes
   const indent = "  ".repeat(above.length);
   const lines = message.fields.flatMap((field) => {
     const rule = optionOf(schema, field, "rule");
-    const value = field.message ? requestType(schema, field.message, [...above, message]) : plainType(field, rule);
+    const takesTime = isTime(schema, field);
+    const plain = takesTime ? "number | string" : plainType(field, rule);
+    const value = field.message ? requestType(schema, field.message, [...above, message]) : plain;
     const type =
       field.fieldKind === "list"
         ? `ReadonlyArray<${value}>`
@@ -20,7 +24,7 @@ export function requestType(schema: Schema, message: DescMessage, above: DescMes
           ? `Record<string, ${value}>`
           : value;
     const member = rule.required ? `${field.name}: ${type}` : `${field.name}?: ${type} | undefined`;
-    return [docComment(field, `${indent}  `, boundsOf(rule)), `${indent}  ${member};`];
+    return [docComment(field, `${indent}  `, takesTime ? WRITTEN_TIMES : boundsOf(rule)), `${indent}  ${member};`];
   });
   return ["{", ...lines, `${indent}}`].join("\n");
 }

@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/conflict/v1/conflict.js";
 /** Selects armed events. Keep the filters unchanged while following a cursor. */
 export type ListArmedEventsRequest = {
-  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. */
-  start?: number | undefined;
-  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
-  end?: number | undefined;
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
@@ -34,10 +34,10 @@ export type { ArmedConflictEvent_Confidence } from "../../wire/worldmon/conflict
 export type { ArmedConflictEvent_Precision } from "../../wire/worldmon/conflict/v1/conflict.js";
 /** Selects protests and riots. Keep the filters unchanged while following a cursor. */
 export type ListUnrestEventsRequest = {
-  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. */
-  start?: number | undefined;
-  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
-  end?: number | undefined;
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
@@ -64,10 +64,10 @@ export interface ListUnrestEventsResponse extends wire0.ListUnrestEventsResponse
 export type { UnrestEvent } from "../../wire/worldmon/conflict/v1/conflict.js";
 /** Selects UCDP's events. Keep the filters unchanged while following a cursor. */
 export type ListGeorefEventsRequest = {
-  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the end of the newest release if that is earlier. With both unset, the range is the newest month that UCDP has published. */
-  start?: number | undefined;
-  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
-  end?: number | undefined;
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the end of the newest release if that is earlier. With both unset, the range is the newest month that UCDP has published. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */

@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/cyber/v1/cyber.js";
 /** Selects threats. Keep the filters unchanged while following a cursor. */
 export type ListCyberThreatsRequest = {
-  /** Start of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. A threat matches when the time from its first to its last sighting overlaps the range. One with no times counts as seen in the last 24 hours. */
-  start?: number | undefined;
-  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
-  end?: number | undefined;
+  /** Start of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. A threat matches when the time from its first to its last sighting overlaps the range. One with no times counts as seen in the last 24 hours. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
@@ -43,10 +43,10 @@ export type ListVulnerabilitiesRequest = {
   vendor?: string | undefined;
   /** Text that the product's name contains, in any case. */
   product?: string | undefined;
-  /** Start of the range, inclusive, in Unix epoch milliseconds. A vulnerability matches when the UTC day on which CISA added it overlaps the range. Unset is no limit. */
-  start?: number | undefined;
-  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
-  end?: number | undefined;
+  /** Start of the range, inclusive, in Unix epoch milliseconds. A vulnerability matches when the UTC day on which CISA added it overlaps the range. Unset is no limit. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
 };
 /** A page of vulnerabilities. */
 export interface ListVulnerabilitiesResponse extends wire0.ListVulnerabilitiesResponse {

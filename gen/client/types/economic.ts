@@ -6,10 +6,10 @@ export type GetMacroSeriesRequest = {
   series_id: string;
   /** Maximum number of observations. The latest ones in the range are kept. At least 0. Capped at 30000. Default `120`. */
   limit?: number | undefined;
-  /** Earliest date, inclusive, in Unix epoch milliseconds. An observation counts as at 00:00 UTC of its FRED date, which for a month, quarter or year is the first day. */
-  start?: number | undefined;
-  /** Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. Unset is now, unless the range starts later. Some series, such as `GDPPOT`, run years ahead: a later `end` gives those projections. */
-  end?: number | undefined;
+  /** Earliest date, inclusive, in Unix epoch milliseconds. An observation counts as at 00:00 UTC of its FRED date, which for a month, quarter or year is the first day. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest date, inclusive, in Unix epoch milliseconds. Not before `start`. Unset is now, unless the range starts later. Some series, such as `GDPPOT`, run years ahead: a later `end` gives those projections. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
 };
 export type { GetMacroSeriesResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { MacroSeries } from "../../wire/worldmon/economic/v1/economic.js";
@@ -41,8 +41,8 @@ export type { GetEnergyPricesResponse } from "../../wire/worldmon/economic/v1/ec
 export type { EnergyPrice } from "../../wire/worldmon/economic/v1/economic.js";
 /** Selects a time. */
 export type GetMacroSignalsRequest = {
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetMacroSignalsResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { GetMacroSignalsResponse_Verdict } from "../../wire/worldmon/economic/v1/economic.js";

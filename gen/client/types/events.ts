@@ -46,10 +46,10 @@ export type { SituationPeople } from "../../wire/worldmon/events/v1/situation.js
 import type * as wire2 from "../../wire/worldmon/events/v1/events.js";
 /** Selects events. Keep the filters unchanged while following a cursor. */
 export type ListEventsRequest = {
-  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. */
-  start?: number | undefined;
-  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. */
-  end?: number | undefined;
+  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Only these kinds. Unset means all. */
   kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
   /** The least severity. An unknown severity counts as MINOR. */
@@ -58,8 +58,8 @@ export type ListEventsRequest = {
   min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
   /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
   countries?: ReadonlyArray<string> | undefined;
-  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
-  as_of?: number | undefined;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
   /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
@@ -97,16 +97,16 @@ export type { Gap } from "../../wire/worldmon/events/v1/events.js";
 export type GetEventRequest = {
   /** The event's `id`, or one of its `related_ids`. */
   id: string;
-  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
-  as_of?: number | undefined;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetEventResponse } from "../../wire/worldmon/events/v1/events.js";
 /** Selects the events to count. A reply holds at most 2,000 steps and 20,000 rows, over at most 3,660 days. */
 export type GetEventCountsRequest = {
-  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. */
-  start?: number | undefined;
-  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. */
-  end?: number | undefined;
+  /** Events that overlap the range match. Its start, inclusive, in Unix epoch milliseconds. Unset means 24 hours before its end. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means `as_of`, or now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Only these kinds. Unset means all. */
   kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
   /** The least severity. An unknown severity counts as MINOR. */
@@ -115,8 +115,8 @@ export type GetEventCountsRequest = {
   min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
   /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
   countries?: ReadonlyArray<string> | undefined;
-  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. */
-  as_of?: number | undefined;
+  /** Answers with what this server knew at this past time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
   /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
@@ -148,10 +148,10 @@ export type { GetEventCountsResponse } from "../../wire/worldmon/events/v1/event
 export type { EventCount } from "../../wire/worldmon/events/v1/events.js";
 /** Selects changes. A change is listed when the event matches the filters, or did just before it. */
 export type ListChangesRequest = {
-  /** Only events that went on until this time or later, in Unix epoch milliseconds. To choose where the log starts, use `since`. */
-  start?: number | undefined;
-  /** Only events that began by this time, in Unix epoch milliseconds. */
-  end?: number | undefined;
+  /** Only events that went on until this time or later, in Unix epoch milliseconds. To choose where the log starts, use `since`. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Only events that began by this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Only these kinds. Unset means all. */
   kinds?: ReadonlyArray<"EARTHQUAKE" | "WILDFIRE" | "CYCLONE" | "FLOOD" | "VOLCANO" | "DROUGHT" | "TSUNAMI" | "SEVERE_WEATHER" | "ARMED_CONFLICT" | "UNREST" | "INTERNET_OUTAGE" | "CABLE_FAULT" | "NAVIGATIONAL_WARNING" | "VESSEL_DISRUPTION" | "AIRPORT_DISRUPTION" | "MILITARY_ACTIVITY" | "DISEASE_OUTBREAK" | "TRAVEL_ADVISORY"> | undefined;
   /** The least severity. An unknown severity counts as MINOR. */
@@ -160,8 +160,8 @@ export type ListChangesRequest = {
   min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
   /** Only events in, or affecting, any of these countries. With an area too, an event must match both. At most 250 items. */
   countries?: ReadonlyArray<string> | undefined;
-  /** Ends the log at this past time, in Unix epoch milliseconds. */
-  as_of?: number | undefined;
+  /** Ends the log at this past time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
   /** North edge of a box, in degrees. Give at most one area: a box, `lat` and `lon`, `place`, `geometry` or `watchlist_id`. At least -90. At most 90. */
   ne_lat?: number | undefined;
   /** East edge of the box. Longitudes wrap. */
@@ -188,8 +188,8 @@ export type ListChangesRequest = {
   cursor?: string | undefined;
   /** Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter. */
   include_geometry?: boolean | undefined;
-  /** Starts with what was recorded after this past time, in Unix epoch milliseconds. Unset starts with the oldest change that is kept. */
-  since?: number | undefined;
+  /** Starts with what was recorded after this past time, in Unix epoch milliseconds. Unset starts with the oldest change that is kept. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  since?: number | string | undefined;
   /** Starts at the end of the log: the reply has no changes, and a cursor for those to come. */
   from_now?: boolean | undefined;
 };

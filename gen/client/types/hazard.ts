@@ -72,8 +72,8 @@ export type ListDiseaseOutbreaksRequest = {
   sw_lon?: number | undefined;
   /** Only outbreaks whose reports name this country. */
   country?: string | undefined;
-  /** Only outbreaks with a report at or after this time, in Unix epoch milliseconds. */
-  start?: number | undefined;
+  /** Only outbreaks with a report at or after this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
 };
 /** A page of outbreaks. */
 export interface ListDiseaseOutbreaksResponse extends wire2.ListDiseaseOutbreaksResponse {

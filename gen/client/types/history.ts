@@ -18,10 +18,10 @@ export type { Series } from "../../wire/worldmon/history/v1/history.js";
 export type GetSeriesRequest = {
   /** Ids from `ListSeries`, in any case. An unknown one is refused, and the nearest is named. At most 50 items. */
   ids: ReadonlyArray<string>;
-  /** The start of the range, inclusive, in Unix epoch milliseconds. Unset means 30 days before `end`. */
-  start?: number | undefined;
-  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means now. */
-  end?: number | undefined;
+  /** The start of the range, inclusive, in Unix epoch milliseconds. Unset means 30 days before `end`. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** The end of the range, inclusive, in Unix epoch milliseconds. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Gives one point for each step: the last value in it, or the number of events that began in it. Unset gives every recorded point, and counts events by the hour. */
   step?: "HOUR" | "DAY" | "WEEK" | "MONTH" | undefined;
 };

@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 /** Selects outages. Keep the filters unchanged while following a cursor. */
 export type ListInternetOutagesRequest = {
-  /** Start of the range, inclusive, in Unix epoch milliseconds. Outages are read back to 2022. */
-  start: number;
-  /** End of the range, inclusive, in Unix epoch milliseconds. Not before `start`. */
-  end: number;
+  /** Start of the range, inclusive, in Unix epoch milliseconds. Outages are read back to 2022. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start: number | string;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Not before `start`. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end: number | string;
   /** Maximum number of records in a page. At least 0. Capped at 1000. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
@@ -31,16 +31,16 @@ export type { InternetOutage_Severity } from "../../wire/worldmon/infrastructure
 export type ListServiceStatusesRequest = {
   /** Only services in this state. Unset returns all, also those whose state is unknown. */
   status?: "OPERATIONAL" | "DEGRADED" | "PARTIAL_OUTAGE" | "MAJOR_OUTAGE" | "MAINTENANCE" | undefined;
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { ListServiceStatusesResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { ServiceStatus_Status } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 /** Selects a time. */
 export type GetCableHealthRequest = {
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetCableHealthResponse } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";
 export type { CableHealthRecord } from "../../wire/worldmon/infrastructure/v1/infrastructure.js";

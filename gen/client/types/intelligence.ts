@@ -25,8 +25,8 @@ export type GetRiskScoresRequest = {
   region?: string | undefined;
   /** How many UTC days of `history` to give, today included. Days on which the server computed no scores are missing. At least 0. At most 90. */
   history_days?: number | undefined;
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetRiskScoresResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { CiiScore } from "../../wire/worldmon/intelligence/v1/intelligence.js";
@@ -38,8 +38,8 @@ export type { StrategicRisk_Level } from "../../wire/worldmon/intelligence/v1/in
 export type GetIndexStatusRequest = {
   /** Also gives the tension between six pairs of countries. */
   include_tension?: boolean | undefined;
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetIndexStatusResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { IndexStatus } from "../../wire/worldmon/intelligence/v1/intelligence.js";

@@ -45,8 +45,8 @@ export interface ListMilitaryFlightsResponse extends wire3.ListMilitaryFlightsRe
 export type GetTheaterPostureRequest = {
   /** Empty returns all. */
   theater?: "arctic" | "middle-east" | "european" | "africa" | "indo-pacific" | "north-america" | "latin-america" | undefined;
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetTheaterPostureResponse } from "../../wire/worldmon/military/v1/military.js";
 export type { TheaterPosture } from "../../wire/worldmon/military/v1/military.js";

@@ -34,8 +34,8 @@ export type ListHeadlinesRequest = {
   region?: "world" | "africa" | "asia" | "europe" | "latin-america" | "middle-east" | "north-america" | "oceania" | undefined;
   /** Only headlines in this language, such as `en` or `fr`. */
   language?: string | undefined;
-  /** Only headlines known to be published at or after this time, in Unix epoch milliseconds. */
-  since?: number | undefined;
+  /** Only headlines known to be published at or after this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  since?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */

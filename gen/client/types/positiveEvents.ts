@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/positive_events/v1/positive_events.js";
 /** Selects positive events. Keep the filters unchanged while following a cursor. */
 export type ListPositiveGeoEventsRequest = {
-  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. */
-  start?: number | undefined;
-  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. */
-  end?: number | undefined;
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset is 30 days before `end`, or before the newest data if that is earlier. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset reaches the newest event. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */

@@ -56,10 +56,10 @@ export type ListTechEventsRequest = {
   topic?: "accessibility" | "android" | "api" | "clojure" | "cpp" | "css" | "data" | "devops" | "dotnet" | "general" | "graphql" | "groovy" | "ios" | "iot" | "java" | "javascript" | "kotlin" | "leadership" | "networking" | "opensource" | "performance" | "php" | "product" | "python" | "rust" | "security" | "sre" | "testing" | "typescript" | "ux" | undefined;
   /** The host country, as an ISO 3166-1 code. */
   country?: string | undefined;
-  /** Start of the range, inclusive, in Unix epoch milliseconds. Unset is now, or no limit when `end` is past. */
-  start?: number | undefined;
-  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
-  end?: number | undefined;
+  /** Start of the range, inclusive, in Unix epoch milliseconds. Unset is now, or no limit when `end` is past. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
 };
 /** A page of conferences. */
 export interface ListTechEventsResponse extends wire0.ListTechEventsResponse {

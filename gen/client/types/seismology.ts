@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/seismology/v1/seismology.js";
 /** Selects earthquakes. Keep the filters unchanged while following a cursor. */
 export type ListEarthquakesRequest = {
-  /** Earliest origin time, inclusive, in Unix epoch milliseconds. The catalogue is read back to 1900. */
-  start: number;
-  /** Latest origin time, inclusive, in Unix epoch milliseconds. Not before `start`. */
-  end: number;
+  /** Earliest origin time, inclusive, in Unix epoch milliseconds. The catalogue is read back to 1900. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start: number | string;
+  /** Latest origin time, inclusive, in Unix epoch milliseconds. Not before `start`. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end: number | string;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */

@@ -19,8 +19,8 @@ export type GetChokepointStatusRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
-  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. */
-  as_of?: number | undefined;
+  /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetChokepointStatusResponse } from "../../wire/worldmon/supply_chain/v1/supply_chain.js";
 export type { ChokepointStatus } from "../../wire/worldmon/supply_chain/v1/supply_chain.js";

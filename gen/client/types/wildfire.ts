@@ -2,10 +2,10 @@
 import type * as wire0 from "../../wire/worldmon/wildfire/v1/wildfire.js";
 /** Selects detections. Keep the filters unchanged while following a cursor. */
 export type ListFireDetectionsRequest = {
-  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset means 24 hours before `end` or now, whichever is earlier. Days more than 7 before today (UTC) need FIRMS_MAP_KEY on the server. */
-  start?: number | undefined;
-  /** Latest time, inclusive, in Unix epoch milliseconds. Unset means now. */
-  end?: number | undefined;
+  /** Earliest time, inclusive, in Unix epoch milliseconds. Unset means 24 hours before `end` or now, whichever is earlier. Days more than 7 before today (UTC) need FIRMS_MAP_KEY on the server. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Latest time, inclusive, in Unix epoch milliseconds. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
   /** Maximum number of records in a page. At least 0. At most 100. Default `100`. */
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */

@@ -46,7 +46,7 @@ export function rulesInWords(field: DescField): string {
     .join(" ");
 }
 
-export const COUNTRY_RULE = "An ISO 3166-1 alpha-2, alpha-3 or numeric code.";
+export const COUNTRY_RULE = "An ISO 3166-1 code or an English name.";
 
 /** A small valid request. Its times are relative text, which `resolveTimes` turns into numbers. */
 export function exampleOf(message: DescMessage): Fields {

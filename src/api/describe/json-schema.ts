@@ -1,8 +1,9 @@
 import type { DescEnum, DescField, DescMessage } from "@bufbuild/protobuf";
 import { Format } from "../../../gen/worldmon/core/v1/options_pb.js";
-import { isOptional, ruleOf, scalarKindOf } from "../fields.js";
+import { isOptional, isTime, ruleOf, scalarKindOf } from "../fields.js";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_LENGTH } from "../rules.js";
 import { enumNames } from "../values.js";
+import { TIME_FORMS } from "../written-times.js";
 import { commentOf } from "./catalog.js";
 import { COUNTRY_RULE, choicesOf, jsonFromText, typeWordOf } from "./inputs.js";
 
@@ -53,12 +54,14 @@ function requestValue(field: DescField): JsonSchema {
   const choices = choicesOf(field);
   if (choices.length > 0) return { type: "string", enum: choices };
   const plain = plainValue(field);
-  if (plain.type !== "string")
-    return {
+  if (plain.type !== "string") {
+    const number = {
       ...plain,
       ...(min !== undefined && { minimum: min }),
       ...(max !== undefined && !clamp && { maximum: max }),
     };
+    return isTime(field) ? { anyOf: [number, { type: "string", description: `${TIME_FORMS}.` }] } : number;
+  }
   return {
     ...plain,
     ...(required && { minLength: 1 }),

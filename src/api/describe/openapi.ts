@@ -1,20 +1,20 @@
 import { DAY_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
 import { FORMATS, type Format, placeOf } from "../exports/formats.js";
-import { listsOf } from "../exports/lists.js";
+import { exportableListsOf, listsOf } from "../exports/lists.js";
 import { isModelOptional } from "../operation.js";
+import { resolveTimes } from "../written-times.js";
 import { actionOf, byDomain, commentOf, type Described, domainOf, idOf, readsQuery, summaryOf } from "./catalog.js";
 import { exampleOf } from "./inputs.js";
 import { ReplySchemas, requestSchema } from "./json-schema.js";
 import { errorResponses, errorSchema, refusalsOf } from "./openapi-errors.js";
-import { resolveTimes } from "./written-times.js";
 
 // Fixed, so that the document changes only when the contract does. The examples cover 1 January 2026.
 const EXAMPLE_NOW_MS = Date.UTC(2026, 0, 1) + DAY_MS;
 
 const ABOUT = `Public data on conflict, markets, hazards, infrastructure and more, as one typed API.
 
-Times are Unix epoch milliseconds, and 64-bit integers are JSON numbers. What is unknown is left out, never 0. \
+Times are Unix epoch milliseconds; a request can also give ISO 8601, \`now\` or \`now-24h\`. 64-bit integers are JSON numbers. What is unknown is left out, never 0. \
 \`sources\` says where a reply's data comes from, and whether it is stale or partial. Later releases may add fields, \
 enum values and error codes.
 
@@ -112,7 +112,7 @@ export function formatsOf({ method, route }: Described): Format[] {
 
 function exportParameters({ method }: Described, formats: readonly Format[]): object[] {
   if (formats.length === 0) return [];
-  const lists = listsOf(method.output).map(({ name }) => name);
+  const lists = exportableListsOf(method.output).map(({ name }) => name);
   const format = {
     name: "_format",
     in: "query",

@@ -1,5 +1,5 @@
 import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
-import { TimeKind, zero_is_none } from "../../../gen/worldmon/core/v1/options_pb.js";
+import { is_geometry, TimeKind, zero_is_none } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Fields, isTime, perDescriptor, timeKindOf } from "../fields.js";
 import { fieldEncoder } from "../json/wire.js";
 import { type RecordList, type Row, valueAt } from "./lists.js";
@@ -22,7 +22,27 @@ export function withoutUnknownHour(field: DescField, isoTime: string, dateOnly: 
 }
 
 /** A record's fields in proto order. Inner messages are spread as `location.latitude`; lists become JSON text. */
-export function columnsOf({ record, isMap }: RecordList): Column<Row>[] {
+export function columnsOf(list: RecordList): Column<Row>[] {
+  return [...outerColumns(list), ...ownColumns(list)];
+}
+
+/** For an inner list: the plain fields of the records that hold a row, such as `cii_scores.region`. */
+export function outerColumns({ outer }: RecordList): Column<Row>[] {
+  if (!outer) return [];
+  const own = ownColumns(outer)
+    .filter(({ field }) => !field || (isPlain(field) && !getOption(field, is_geometry)))
+    .map((column) => ({ ...column, name: `${outer.name}.${column.name}` }));
+  return [...outerColumns(outer), ...own].map((column) => ({
+    ...column,
+    cell: (row) => column.cell(row.outer as Row),
+  }));
+}
+
+function isPlain({ fieldKind }: DescField): boolean {
+  return fieldKind === "scalar" || fieldKind === "enum";
+}
+
+function ownColumns({ record, isMap }: RecordList): Column<Row>[] {
   const columns = flatColumns(record).map(
     ({ name, field, cell }): Column<Row> => ({ name, field, cell: (row) => cell(row.record) }),
   );
@@ -30,11 +50,10 @@ export function columnsOf({ record, isMap }: RecordList): Column<Row>[] {
 }
 
 /** The plain fields of the messages round a list, such as a series' units or a `truncated` flag. */
-export function enclosingColumns({ path }: RecordList): Column<Fields>[] {
+export function enclosingColumns({ path, outer }: RecordList): Column<Fields>[] {
+  if (outer) return enclosingColumns(outer);
   return path.flatMap(({ parent }, depth) =>
-    parent.fields
-      .filter(({ fieldKind }) => fieldKind === "scalar" || fieldKind === "enum")
-      .map((field) => columnAt([...path.slice(0, depth), field])),
+    parent.fields.filter(isPlain).map((field) => columnAt([...path.slice(0, depth), field])),
   );
 }
 

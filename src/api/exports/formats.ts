@@ -4,7 +4,7 @@ import { type Source, SourceSchema } from "../../../gen/worldmon/core/v1/types_p
 import { invalid } from "../../base/errors.js";
 import type { Fields } from "../fields.js";
 import { encodeMessage } from "../json/wire.js";
-import { type Cell, type Column, columnsOf, enclosingColumns } from "./columns.js";
+import { type Cell, type Column, columnsOf, enclosingColumns, outerColumns } from "./columns.js";
 import { csvCell, csvLine } from "./csv.js";
 import { isTruncated, type RecordList, type Row, valueAt } from "./lists.js";
 import { sourceCells } from "./provenance.js";
@@ -69,12 +69,15 @@ function csvWriter(list: RecordList): Writer {
 
 function ndjsonWriter(list: RecordList): Writer {
   const context = contextOf(list);
+  const outer = outerColumns(list);
   return {
     head: "",
     page(page) {
       const shared = JSON.stringify(context(page)).slice(1, -1);
-      const line = ({ key, record }: Row, index: number): string => {
+      const line = (row: Row, index: number): string => {
+        const { key, record } = row;
         const members = [
+          outer.length > 0 && JSON.stringify(cellsOf(outer, row)).slice(1, -1),
           key !== undefined && `"key":${JSON.stringify(key)}`,
           encodeMessage(list.record, record).slice(1, -1),
           shared,

@@ -1,8 +1,8 @@
 import type { DescField } from "@bufbuild/protobuf";
 import { actionOf, commentOf, type Described, domainOf, summaryOf } from "../../api/describe/catalog.js";
 import { exampleOf, rulesInWords, typeWordOf } from "../../api/describe/inputs.js";
-import { TIME_FORMS } from "../../api/describe/written-times.js";
 import { isTime, ruleOf } from "../../api/fields.js";
+import { TIME_FORMS } from "../../api/written-times.js";
 import { flagOf, KEY_VARIABLE, OUTPUT_FORMATS } from "./flags.js";
 
 const WIDTH = 100;

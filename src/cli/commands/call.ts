@@ -1,8 +1,8 @@
 import { WorldmonError } from "../../../client/src/errors.js";
 import { allServices } from "../../../gen/services.js";
 import { actionOf, byDomain, type Described, describedIn } from "../../api/describe/catalog.js";
-import { resolveTimes } from "../../api/describe/written-times.js";
 import type { Fields } from "../../api/fields.js";
+import { resolveTimes } from "../../api/written-times.js";
 import { systemClock } from "../../base/clock.js";
 import { ApiError, quoted, UsageError } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";

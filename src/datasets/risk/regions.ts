@@ -12,7 +12,8 @@ import { round, sum } from "../../base/numbers.js";
 import { sortedBy } from "../../base/order.js";
 import { regionOf } from "../../geo/borders.js";
 import { MIN_RELIABLE_COVERAGE } from "../../models/risk-formula.js";
-import { allCountries, countryByCode } from "../../reference/countries.js";
+import { allCountries } from "../../reference/countries.js";
+import { findCountry } from "../../reference/written-countries.js";
 
 const LEADERS = 3;
 const TREND_POINTS = 3;
@@ -31,13 +32,14 @@ export function trendOf(points: number | undefined): Trend | undefined {
 /** What the request's `region` names. */
 export function selectionOf(text: string): { country?: string; region?: string | undefined } | undefined {
   if (!text || text.toLowerCase() === "global") return undefined;
-  const country = countryByCode(text)?.alpha2;
-  if (country) return { country, region: regionByCountry().get(country) };
   const spelling = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
   const names = regionNames();
   const region = names.find((name) => spelling(name) === spelling(text));
-  if (!region) throw invalid(`region must be a country code or one of ${names.join(", ")}; not ${quoted(text)}.`);
-  return { region };
+  // Micronesia is both, and means the region.
+  if (region) return { region };
+  const country = findCountry(text, "region")?.alpha2;
+  if (!country) throw invalid(`region must be a country code or one of ${names.join(", ")}; not ${quoted(text)}.`);
+  return { country, region: regionByCountry().get(country) };
 }
 
 function factorOf(

@@ -77,7 +77,7 @@ export class JsonOperations {
     const answer = await this.#answer(operation, exchange, parameters, caller);
     const tier = answer.isCacheable ? route.cacheTier : "no-store";
     const reply = new Representation(joinReply(method.output, answer.reply), {
-      "cache-control": cacheControl(tier, answer.health, this.parts.authenticator.keysAreOn),
+      "cache-control": cacheControl(tier, answer, this.parts.authenticator.keysAreOn),
       ...(parameters.get("_debug") === "1" && { "x-cache-tier": tier }),
     });
     if (isMemoized(route) && tier !== "no-store") this.#memo.set(url, reply, generation);
@@ -111,7 +111,8 @@ function isMemoized({ verb, cacheTier }: Route): boolean {
   return verb === "GET" && cacheTier !== "no-store";
 }
 
-function cacheControl(tier: Route["cacheTier"], health: Answer["health"], isPrivate: boolean): string {
+function cacheControl(tier: Route["cacheTier"], { health, hasRelativeTime }: Answer, isPrivate: boolean): string {
   if (tier === "no-store") return "no-store";
-  return `${isPrivate ? "private" : "public"}, max-age=${health === "degraded" ? DEGRADED_SECONDS : TIER_SECONDS[tier]}`;
+  const seconds = hasRelativeTime ? 0 : health === "degraded" ? DEGRADED_SECONDS : TIER_SECONDS[tier];
+  return `${isPrivate ? "private" : "public"}, max-age=${seconds}`;
 }

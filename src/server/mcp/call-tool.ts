@@ -1,10 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Caller } from "../../api/caller.js";
-import { resolveTimes } from "../../api/describe/written-times.js";
 import type { Fields } from "../../api/fields.js";
 import { bindJson, refuseUnknownFields } from "../../api/json/binding.js";
 import { encodeReply } from "../../api/json/wire.js";
 import type { Operation } from "../../api/operation.js";
+import { resolveTimes } from "../../api/written-times.js";
 import type { ServerParts } from "../parts.js";
 import { cutToFit, MAX_REPLY_CHARACTERS, readable } from "./fit.js";
 import { parseArguments } from "./json-text.js";

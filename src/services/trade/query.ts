@@ -1,6 +1,7 @@
 import type { GetTariffTrendsRequest, GetTradeFlowsRequest } from "../../../gen/worldmon/trade/v1/trade_pb.js";
 import { invalid, quoted } from "../../base/errors.js";
 import { type Economy, economyByCode, WORLD } from "../../reference/economies.js";
+import { findCountry } from "../../reference/written-countries.js";
 
 /** Selects a tariff or trade series. */
 export interface SeriesQuery {
@@ -12,9 +13,9 @@ export interface SeriesQuery {
 }
 
 function economyOf(field: string, text: string): Economy {
-  const economy = economyByCode(text);
+  const economy = economyByCode(text) ?? economyByCode(findCountry(text, field)?.alpha2 ?? text);
   if (economy) return economy;
-  throw invalid(`${field} must be a WTO code such as 840, or an ISO 3166-1 country code, not ${quoted(text)}.`);
+  throw invalid(`${field} must be a WTO code such as 840, or an ISO 3166-1 country code or name, not ${quoted(text)}.`);
 }
 
 export function memberOf(field: string, text: string): Economy {

@@ -459,7 +459,7 @@ export enum Format {
   UNSPECIFIED = 0,
 
   /**
-   * An ISO 3166-1 alpha-2, alpha-3 or numeric code in any case; becomes alpha-2.
+   * An ISO 3166-1 alpha-2, alpha-3 or numeric code, or an English name, in any case; becomes alpha-2.
    *
    * @generated from enum value: FORMAT_COUNTRY = 1;
    */
@@ -503,7 +503,8 @@ export const rule: GenExtension<FieldOptions, Rule> = /*@__PURE__*/
   extDesc(file_worldmon_core_v1_options, 1);
 
 /**
- * Marks an int64 as Unix epoch milliseconds. Exports, MCP and the command line read and write it as ISO 8601.
+ * Marks an int64 as Unix epoch milliseconds. Requests other than Connect and gRPC can give it as ISO 8601 or
+ * `now-24h`. Exports, MCP and the command line write it as ISO 8601.
  *
  * @generated from extension: worldmon.core.v1.TimeKind time = 51003;
  */

@@ -52,7 +52,8 @@ ${group.map(operationSection)}</section>`,
 <main>
 ${isSandbox && html`<p class="banner">Sandbox: this server answers with invented sample data.</p>`}
 <header>
-<p>Times are Unix epoch milliseconds, and countries are ISO 3166-1 codes. What is unknown is left out, never 0. Each reply's
+<p>Times are Unix epoch milliseconds, and countries are ISO 3166-1 codes. A request can also give ISO 8601 times,
+<code>now</code>, <code>now-24h</code> and country names. What is unknown is left out, never 0. Each reply's
 <code>sources</code> say where its data comes from, and whether it is stale or partial. To get the next page, pass
 <code>pagination.cursor</code> as <code>cursor</code> with the same filters. A refusal is <code>{error, message}</code>.</p>
 <p>Add <code>_format</code> to get every page as one file, or send <code>Accept: text/event-stream</code> to watch a reply.

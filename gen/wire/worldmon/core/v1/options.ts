@@ -135,7 +135,7 @@ export namespace Scope {
 /** A normal form of a text. */
 export const Format = {
   FORMAT_UNSPECIFIED: "FORMAT_UNSPECIFIED",
-  /** FORMAT_COUNTRY - An ISO 3166-1 alpha-2, alpha-3 or numeric code in any case; becomes alpha-2. */
+  /** FORMAT_COUNTRY - An ISO 3166-1 alpha-2, alpha-3 or numeric code, or an English name, in any case; becomes alpha-2. */
   FORMAT_COUNTRY: "FORMAT_COUNTRY",
   /** FORMAT_UPPER_CASE - Any case; becomes upper case. */
   FORMAT_UPPER_CASE: "FORMAT_UPPER_CASE",
