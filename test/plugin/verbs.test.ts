@@ -97,7 +97,7 @@ test.each([
   ["limit=9999", { limit: 50 }],
   ["limit=0", { limit: 10 }],
   ["due_at=0&urgent=TRUE", { due_at: 0, urgent: true }],
-  ["country=xx", { message: 'country must be an ISO 3166-1 country code, not "xx".' }],
+  ["country=xx", { message: 'country must be an ISO 3166-1 country code or an English name, not "xx".' }],
   ["kind=large", { message: 'kind must be one of JOB_KIND_SMALL, not "large".' }],
   ["tags=a,b,c,d", { message: "tags takes at most 3 items, not 4." }],
 ])("the query %s is read as %j", async (query, expected) => {
