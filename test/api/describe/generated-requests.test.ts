@@ -45,7 +45,10 @@ const JUNK = [
   ...AWKWARD_TEXT,
 ];
 
+const WRITTEN_TIMES = ["now", "now-24h", "now-999999d", "now+999999d", "0000-01-01", "2026-10-14T12:00+02:00"];
+
 function valid(schema) {
+  if (schema.anyOf) return fc.oneof(valid(schema.anyOf[0]), fc.constantFrom(...WRITTEN_TIMES));
   if (schema.enum) return fc.constantFrom(...schema.enum);
   if (schema.type === "boolean") return fc.boolean();
   if (schema.type === "array")
@@ -72,6 +75,7 @@ function valid(schema) {
 
 /** Values just outside what a schema allows. */
 function forbidden(schema) {
+  if (schema.anyOf) return forbidden(schema.anyOf[0]);
   if (schema.type === "array") {
     const item = fc
       .sample(valid(schema.items), { seed: 1, numRuns: 20 })
