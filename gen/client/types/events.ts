@@ -30,12 +30,12 @@ export type GetSituationRequest = {
   geometry?: string | undefined;
   /** Your watchlist's sites. */
   watchlist_id?: string | undefined;
-  /** By default 24 hours before `end`, in Unix epoch milliseconds. */
-  start?: number | undefined;
-  /** By default `as_of` or now, in Unix epoch milliseconds. */
-  end?: number | undefined;
-  /** What was known at this time, in Unix epoch milliseconds. */
-  as_of?: number | undefined;
+  /** By default 24 hours before `end`, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** By default `as_of` or now, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
+  /** What was known at this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  as_of?: number | string | undefined;
 };
 export type { GetSituationResponse } from "../../wire/worldmon/events/v1/situation.js";
 export type { SituationEvent } from "../../wire/worldmon/events/v1/situation.js";
