@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    globalSetup: "tools/build-geodata.mjs",
+    globalSetup: ["tools/build-geodata.mjs", "test/support/postgres-setup.ts"],
     // Tests share no state, so files can share loaded modules.
     isolate: false,
     // Many tests wait on a child process, so the default of one core fewer leaves a small machine half idle.

@@ -31,7 +31,7 @@ import { RequestMetrics } from "./server/http/request-metrics.js";
 import { type Listening, listen } from "./server/listen.js";
 import { Router } from "./server/router.js";
 import * as services from "./services/index.js";
-import { cacheSize, directoryOf, openStore, redisUrl } from "./store/open.js";
+import { cacheSize, databaseUrl, directoryOf, openStore, redisUrl } from "./store/open.js";
 import type { Store } from "./store/store.js";
 import { networkTransport, upstreamUrl } from "./upstream/network.js";
 import { commercial, disabledProviders, enabledProviders } from "./upstream/provider.js";
@@ -48,6 +48,7 @@ export const allDomains: readonly Domain[] = Object.values(services);
 export const serverSettings: readonly Setting[] = [
   ...locationSettings,
   ...accessSettings,
+  databaseUrl,
   redisUrl,
   cacheSize,
   ingest,
@@ -81,6 +82,8 @@ export interface AppOptions extends Omit<AccessOptions, "directory"> {
   kinds?: readonly EventKind[];
   /** It works beside a server, over the same store: it keeps little in memory, and opens no stream of its own. */
   helper?: "ingestion" | "backfill";
+  /** It opens the store to restore a backup into it. */
+  isRestoring?: boolean | undefined;
   /** Sees every exchange with a provider, to record it. */
   wrapTransport?(transport: Transport): Transport;
   /** Replaces parts of the store. */
@@ -128,7 +131,7 @@ export async function createApp(options: AppOptions): Promise<App> {
     if (secret) secrets.add(secret, sentTo);
   }
   const isHelper = options.helper !== undefined;
-  const opened = await openStore({ settings, dataDir, clock, log, timing });
+  const opened = await openStore({ settings, dataDir, clock, log, timing, isRestoring: options.isRestoring });
   const store = options.wrapStore?.(opened) ?? opened;
   const wire = sandbox
     ? (await import("./sandbox/transport.js")).sandboxTransport(await loadSamples(), clock)

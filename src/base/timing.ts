@@ -15,7 +15,7 @@ export interface Timing {
   watchTickMs: number;
   /** How long the list of API keys is used before it is read again. */
   keysKeptMs: number;
-  /** How long Redis may be silent before it counts as unreachable. */
+  /** How long Redis or PostgreSQL may be silent before it counts as unreachable. */
   redisSilenceMs: number;
   /** Whether calls keep their endpoint's minimum interval. */
   paced: boolean;

@@ -5,14 +5,15 @@ import { defaultTiming } from "../base/timing.js";
 
 /** Opens the store that `serve` would, starts nothing in the background, and closes it after `work`. */
 export async function withStore<Result>(
-  flags: { "data-dir": string; sandbox: boolean },
+  flags: { "data-dir": string; sandbox: boolean; isRestoring?: boolean },
   environment: Environment,
   work: (app: Pick<App, "store" | "clock" | "settings">) => Promise<Result>,
 ): Promise<Result> {
   let app: App | undefined;
   try {
     const timing = { ...defaultTiming, background: false };
-    app = await createApp({ environment, sandbox: flags.sandbox, dataDir: flags["data-dir"], timing });
+    const { sandbox, isRestoring, "data-dir": dataDir } = flags;
+    app = await createApp({ environment, sandbox, dataDir, timing, isRestoring });
     return await work(app);
   } catch (error) {
     throw error instanceof ApiError ? new UsageError(error.message) : error;

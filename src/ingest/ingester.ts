@@ -12,7 +12,7 @@ import { StoreError } from "../store/error.js";
 import type { EventBatch, History, LeaseClaim, Period } from "../store/history.js";
 import { Comparison } from "./comparison.js";
 import type { EventKind, EventSource } from "./event-source.js";
-import { failedRun, type LastRun, LastRuns, runOf } from "./last-runs.js";
+import { failedRun, type LastRun, LastRuns, RETRY_MS, runOf } from "./last-runs.js";
 import { withLease } from "./lease.js";
 import { coveredBy, missingSteps } from "./periods.js";
 import { type ReadParts, type Reply, readSource } from "./reply.js";
@@ -103,14 +103,17 @@ export class Ingester {
     await this.#withLease(id, async (lease) => {
       if (!(await this.#isDue(id))) return;
       const atMs = clock.now();
+      let waitMs = job.everyMs;
       try {
         await job.run(backgroundContext(this.#parts), lease);
         this.onRun({ task: job.id, outcome: "ok", revisions: 0 });
       } catch (error) {
         if (this.#closing.signal.aborted) return;
         this.#failed(job.id, error);
+        // Otherwise a short outage of the store would cost a whole interval's sample.
+        if (error instanceof StoreError) waitMs = Math.min(waitMs, RETRY_MS);
       }
-      await this.lastRuns.save(id, { atMs, dueAtMs: atMs + job.everyMs, isWhole: true, contributions: [] });
+      await this.lastRuns.save(id, { atMs, dueAtMs: atMs + waitMs, isWhole: true, contributions: [] });
     });
   }
 

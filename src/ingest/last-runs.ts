@@ -2,7 +2,7 @@ import type { Clock } from "../base/clock.js";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { isFutureDated } from "../feeds/entry.js";
 import type { Contribution } from "../request/source-report.js";
-import type { Store } from "../store/store.js";
+import { type Store, sharedCacheOf } from "../store/store.js";
 import type { Failure } from "../upstream/failure.js";
 import type { Reply } from "./reply.js";
 
@@ -21,7 +21,7 @@ type PlainFailure = Pick<Failure, "kind" | "message">;
 
 const KEPT_MS = 90 * DAY_MS;
 /** A read that gives nothing is cheap to repeat, since the feed has its own back-off. */
-const RETRY_MS = 10 * SECOND_MS;
+export const RETRY_MS = 10 * SECOND_MS;
 
 /** The last runs, shared by all processes through the cache. Losing one only brings the next run forward. */
 export class LastRuns {
@@ -50,12 +50,12 @@ export class LastRuns {
     this.#known.set(id, run);
     const bytes = Buffer.from(JSON.stringify(run));
     // This process goes on from memory, and a store that fails here fails for feeds too, which is logged.
-    await this.parts.store.cache.write(keyOf(id), bytes, "shared", run.atMs + KEPT_MS).catch(() => undefined);
+    await sharedCacheOf(this.parts.store).write(keyOf(id), bytes, "shared", run.atMs + KEPT_MS).catch(() => undefined);
   }
 
   async #read(id: string): Promise<LastRun | undefined> {
     try {
-      const bytes = await this.parts.store.cache.read(keyOf(id));
+      const bytes = await sharedCacheOf(this.parts.store).read(keyOf(id));
       return bytes && (JSON.parse(Buffer.from(bytes).toString()) as LastRun);
     } catch {
       return undefined;

@@ -18,8 +18,15 @@ export async function withLease<Result>(
   const take = (): Promise<boolean> => leases.take(name, holder, LEASE_MS);
   closing.throwIfAborted();
   while (!(await take())) await sleep(POLL_MS, undefined, { signal: closing });
-  // A renewal that fails lets the lease lapse, and the store then refuses a write that comes too late.
-  const renewal = setInterval(() => take().catch(() => false), LEASE_MS / 5);
+  let renewedAt = performance.now();
+  // A lease that has lapsed is not taken again: another may have done the work since, and this one's is out of date.
+  const renewal = setInterval(async () => {
+    const now = performance.now();
+    // A store that fails is asked again, for as long as the lease lasts.
+    const isHeld = now - renewedAt < LEASE_MS && (await take().catch(() => undefined));
+    if (isHeld) renewedAt = now;
+    if (isHeld === false) clearInterval(renewal);
+  }, LEASE_MS / 5);
   try {
     return await work({ name, holder });
   } finally {

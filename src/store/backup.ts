@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { quoted, UsageError } from "../base/errors.js";
 import { isoSecond } from "../base/time.js";
-import type { DocumentChange, DocumentKey, Documents, StoredDocument } from "./store.js";
+import { type DocumentChange, type DocumentKey, type Documents, SERVER_KEYS, type StoredDocument } from "./store.js";
 
 const FORMAT = "worldmon-backup";
 const VERSION = 1;
@@ -39,7 +39,7 @@ export interface Restored {
 
 /** Every store makes its own on first opening, and no user put them there. */
 export function isServerKey({ collection }: DocumentKey): boolean {
-  return collection === "secrets";
+  return collection === SERVER_KEYS;
 }
 
 /** Every document of every collection, as of one moment. */

@@ -4,7 +4,7 @@ import type { DocumentKey } from "./store.js";
 
 export type StoreProblem = "locked" | "damaged" | "full" | "unreachable" | "failed";
 
-/** Our own storage failed, which is never a provider's fault. The message names the file, or Redis, and the cause. */
+/** Our own storage failed, which is never a provider's fault. The message names the file or the server, and the cause. */
 export class StoreError extends ApiError {
   constructor(
     readonly problem: StoreProblem,

@@ -11,7 +11,7 @@ export interface Period {
   endMs: number;
 }
 
-/** The lease that a writer took. Once another holder has written under it, a write is a WriteConflict until it is retaken. */
+/** The lease that a writer took. While another holds it, or was the last to write under it, a write is a WriteConflict. */
 export interface LeaseClaim {
   name: string;
   holder: string;
@@ -181,6 +181,8 @@ export interface History {
   trustedNow(): Promise<number>;
   /** Removes a bounded number of records that ended, and were recorded, before this time. Resolves to true while more remain. */
   removeBefore(timeMs: number): Promise<boolean>;
+  /** The bytes that its database takes on disk. */
+  size(): Promise<number>;
   /** The same history, written at the times of another clock and without checking leases. For the sandbox's past. */
   datedBy(clock: Clock): History;
 }

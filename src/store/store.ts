@@ -18,6 +18,11 @@ export interface Usage {
   resetSeconds: number;
 }
 
+/** The collection of API keys. */
+export const KEYS = "keys";
+/** The collection of what a server makes for itself on first opening a store. */
+export const SERVER_KEYS = "secrets";
+
 export interface DocumentKey {
   collection: string;
   id: string;
@@ -73,7 +78,7 @@ export interface Leases {
 
 export interface RateLimits {
   /**
-   * Counts one use, unless `name` has had `limit` in the last minute. It never fails: with SQLite, and while Redis is
+   * Counts one use, unless `name` has had `limit` in the last minute. It never fails: without Redis, and while it is
    * unreachable, each process counts for itself in memory.
    */
   count(name: string, limit: number): Usage | Promise<Usage>;
@@ -92,6 +97,8 @@ export interface Documents {
 /** All that outlives a process. Each method is atomic, also between processes, and fails only with a StoreError. */
 export interface Store {
   readonly cache: Cache;
+  /** Set when nodes share the rest but not `cache`. It is for the few entries that all of them must see. */
+  readonly sharedCache?: Cache | undefined;
   readonly archive: Archive;
   readonly counters: Counters;
   readonly leases: Leases;
@@ -102,11 +109,18 @@ export interface Store {
 
   /** True for a store that nodes on other machines use too. Processes can also share a data directory. */
   readonly isShared: boolean;
+  /** What keeps a shared store, for messages. */
+  readonly server?: "Redis" | "PostgreSQL";
   /** True while a store on another machine cannot be reached. */
   isUnreachable(): boolean;
   /** Rejects, with the cause, while the store cannot be written. */
   check(): Promise<void>;
   close(): Promise<void>;
 }
+
+export const sharedCacheOf = ({ sharedCache, cache }: Store): Cache => sharedCache ?? cache;
+
+/** What stays out of PostgreSQL. */
+export type CacheStore = Pick<Store, "cache" | "rateLimits" | "isShared" | "close">;
 
 export const CACHE_BYTES: Readonly<Record<CacheShare, number>> = { shared: 512 * 2 ** 20, lookup: 64 * 2 ** 20 };

@@ -65,10 +65,11 @@ suite("events", (it) => {
   it("a writer that lost its lease is refused until it takes the lease again", async ({ store, other, clock }) => {
     const as = ({ history }, holder, id) =>
       history.events.commit({ events: [write(id)], covered: [] }, { name: "l", holder });
-    await store.leases.take("l", "old", MINUTE);
+    await store.leases.take("l", "old", 5);
     await as(store, "old", "a");
-    clock.advance({ minutes: 2 });
-    await other.leases.take("l", "new", MINUTE);
+    clock.advance({ ms: 5 });
+    await expect.poll(() => other.leases.take("l", "new", MINUTE), { timeout: MINUTE }).toBe(true);
+    await expect(as(store, "old", "c")).rejects.toBeInstanceOf(WriteConflict);
     await as(other, "new", "b");
     await expect(as(store, "old", "c")).rejects.toBeInstanceOf(WriteConflict);
     await other.leases.release("l", "new");

@@ -26,7 +26,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     throw new UsageError(`${file} is a backup of a sandbox, and can be restored only with --sandbox.`);
 
   const { added, replaced, unchanged, expired, changedServerKeys, historyOutcome } = await withStore(
-    flags,
+    { ...flags, isRestoring: true },
     environment,
     ({ store, clock }) =>
       restoreAll(store, backup, history, { replace: overwrite, nowMs: clock.now(), isFinal: isRevokedKey }),

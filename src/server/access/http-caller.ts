@@ -96,8 +96,9 @@ export class HttpCaller implements Caller {
     if (!isPaidFor) await this.charge(REQUESTS);
     if (scope === "ai") await this.charge(AI_CALLS);
     // Writes could not be kept, and spending on models could not be bounded.
-    if (scope !== "read" && this.policy.deps.store.isUnreachable()) {
-      const message = "Redis cannot be reached, so writes and AI calls are refused until it is back. Reads go on.";
+    const { store } = this.policy.deps;
+    if (scope !== "read" && store.isUnreachable()) {
+      const message = `${store.server} cannot be reached, so writes and AI calls are refused until it is back. Reads go on.`;
       throw new ApiError("store_unavailable", message, 5 * SECOND_MS);
     }
   }

@@ -16,7 +16,7 @@ export interface AccessDeps {
   readonly log: Log;
   readonly secrets: Secrets;
   readonly settings: Settings;
-  readonly store: Pick<Store, "archive" | "documents" | "rateLimits" | "isShared" | "isUnreachable">;
+  readonly store: Pick<Store, "archive" | "documents" | "rateLimits" | "isShared" | "server" | "isUnreachable">;
   readonly timing: Pick<Timing, "keysKeptMs">;
 }
 

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { UsageError } from "../../base/errors.js";
 import type { Scope } from "../../request/identity.js";
-import type { Documents } from "../../store/store.js";
+import { KEYS, type Documents } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 
 export interface KeyTerms {
@@ -25,7 +25,7 @@ export interface StoredKey extends KeyTerms {
   ownerId?: string | undefined;
 }
 
-export const KEYS = "keys";
+export { KEYS };
 export const KEY_PREFIX = "wm_";
 // Every node reads the whole list each second.
 const MAX_KEYS = 2000;

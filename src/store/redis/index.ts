@@ -1,13 +1,14 @@
 import type { Clock } from "../../base/clock.js";
 import { messageOf, UsageError } from "../../base/errors.js";
 import { withPurging } from "../expiry.js";
+import { countersWithFallback } from "../fallback.js";
 import { openSqliteStore } from "../sqlite/index.js";
 import type { CacheShare, Store } from "../store.js";
 import { purgeArchive, redisArchive } from "./archive.js";
 import { redisCache } from "./cache.js";
 import { redisCounters } from "./counters.js";
 import { FORMAT, formatOf, purgeDocuments, redisDocuments } from "./documents.js";
-import { cacheWithFallback, countersWithFallback } from "./fallback.js";
+import { cacheWithFallback } from "./fallback.js";
 import { redisLeases } from "./leases.js";
 import { type LinkOptions, RedisLink, script } from "./link.js";
 import { redisRateLimits } from "./rate-limits.js";
@@ -45,6 +46,7 @@ export async function openRedisStore(options: RedisOptions): Promise<Store> {
       rateLimits: redisRateLimits(link, clock, fallbackStore.rateLimits),
       documents: redisDocuments(link, bulk, clock),
       isShared: true,
+      server: "Redis",
       isUnreachable: () => link.isUnreachable || bulk.isUnreachable,
       check: () => link.run(CHECK, []),
       async close() {

@@ -11,8 +11,13 @@ export interface Dialect {
   readonly text: string;
   /** Follows `CREATE TABLE (...)`, to keep the rows in the order of their key where that can be had. */
   readonly clustered: string;
+  /** Follows a primary key, to have it hold these columns too where the table is not `clustered`. */
+  covering(columns: string): string;
   /** The column type for a whole-number primary key that is given, not generated. */
   readonly integerKey: string;
+  readonly hasLateralJoins: boolean;
+  /** Selects the `bytes` that the database takes on disk. */
+  readonly size: string;
   /** A table with the column `value`, made from an array parameter such as `$1`. */
   list(parameter: string, type: "text" | "bigint"): string;
 }
@@ -34,7 +39,7 @@ export interface SqlDatabase extends Sql {
 export class Parameters {
   readonly values: SqlParameter[] = [];
 
-  constructor(private readonly dialect: Dialect) {}
+  constructor(readonly dialect: Dialect) {}
 
   /** The placeholder for a value. */
   add(value: SqlParameter): string {

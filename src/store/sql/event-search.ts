@@ -25,7 +25,7 @@ export async function findEvents(sql: Sql, cache: RevisionCache, query: EventQue
   for (let { after } = query, limit = query.limit; found.size < query.limit; limit *= 2) {
     const parameters = new Parameters(sql.dialect);
     const first = `ORDER BY minus_started_at, id LIMIT ${parameters.add(limit)}`;
-    const parts = selects(parameters, { ...query, after }, keys, "minus_started_at, id, sequence");
+    const parts = selects(parameters, { ...query, after }, keys, "minus_started_at, id, sequence", first);
     // One row for the whole page, as the driver takes longer to hand over a row than SQLite to find it.
     const [row] = await sql.query<{ names: string | null }>(
       `SELECT string_agg(${REVISION_KEY}, ',' ORDER BY page.minus_started_at, page.id) AS names FROM (
@@ -86,18 +86,22 @@ async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
   return many.length > 0 ? places : grades;
 }
 
-/** Statements that together select what the search finds. Each reads bounded ranges of an index. */
-function selects(parameters: Parameters, search: Search, keys: readonly string[], columns: string): string[] {
+/** Statements that together select what the search finds. Each reads bounded ranges of an index, up to any `first` rows. */
+function selects(parameters: Parameters, search: Search, keys: readonly string[], columns: string, first = ""): string[] {
   const { period, asOfMs } = search;
   const filter = conditions(parameters, search, keys === search.countries).join(" AND ");
   const classes = [...DURATIONS_MS, undefined].entries();
-  const list = parameters.list(keys, "text");
+  const list = parameters.list([...new Set(keys)], "text");
   const asOf = asOfMs === undefined ? undefined : parameters.add(asOfMs);
   const wasKnown = asOf ? `AND sequence <= (${lastSequenceAt(asOf)})` : "";
   return [...classes].flatMap(([index, longestMs]) => {
     const notBefore = longestMs ? `AND minus_started_at <= ${parameters.add(longestMs - period.startMs)}` : "";
-    const latest = `SELECT ${columns} FROM event_index
-      WHERE duration = ${index} AND index_key IN ${list} ${notBefore} AND ${filter} ${wasKnown}`;
+    const under = (key: string): string => `SELECT ${columns} FROM event_index
+      WHERE duration = ${index} AND index_key ${key} ${notBefore} AND ${filter} ${wasKnown}`;
+    // SQLite leaves a key once the page is full. PostgreSQL reads all of each key's range, unless each has a limit.
+    const latest = parameters.dialect.hasLateralJoins
+      ? `SELECT ${columns} FROM ${list} keys CROSS JOIN LATERAL (${under("= keys.value")} ${first || "OFFSET 0"}) listed`
+      : under(`IN ${list}`);
     if (asOfMs === undefined) return [latest];
     const notAfter = longestMs ? `AND superseded_at <= ${parameters.add(asOfMs + longestMs)}` : "";
     const inCountries = keys === search.countries ? `AND ${countryCondition(parameters, keys)}` : "";

@@ -19,6 +19,7 @@ export function sqlHistory(database: SqlDatabase, clock: Clock, holderOf?: Lease
     outbox: sqlOutbox(database, recorder, clock),
     copy: sqlCopy(database),
     seal: (asOfMs) => recorder.seal(asOfMs),
+    size: async () => (await database.query<{ bytes: number }>(database.dialect.size))[0]?.bytes ?? 0,
     datedBy: (other) => sqlHistory(database, other),
     trustedNow: () => recorder.trustedNow(),
     removeBefore: (timeMs) => recorder.write(({ sql }) => removeBefore(sql, timeMs)),

@@ -40,7 +40,8 @@ export class Recorder {
   /** One transaction. Writers queue on the head row, so the order of sequence numbers is the order of commits. */
   write<Result>(work: (turn: Turn) => Promise<Result>, lease?: LeaseClaim): Promise<Result> {
     return this.database.transaction(async (sql) => {
-      const [head] = (await sql.query<Head>("UPDATE history_head SET id = id RETURNING *")) as [Head];
+      const [head] = await sql.query<Head>("UPDATE history_head SET id = id RETURNING *");
+      if (!head) throw new WriteConflict("The history has just been restored.");
       if (lease) await this.#fence(sql, lease);
       const recordedAtMs = await advance(sql, head, Math.floor(this.clock.now()));
       return work({ sql, recordedAtMs, lastSequence: head.last_sequence });
@@ -72,9 +73,10 @@ export class Recorder {
   async #fence(sql: Sql, { name, holder }: LeaseClaim): Promise<void> {
     if (!this.holderOf) return;
     const [last] = await sql.query<LeaseClaim>("SELECT holder FROM lease_writers WHERE name = $1", [name]);
+    // A lease that nobody holds just now belongs to the last who wrote under it.
+    const rightful = (await this.holderOf(name, sql)) ?? last?.holder ?? holder;
+    if (rightful !== holder) throw new WriteConflict(`Another process has taken over ${name}.`);
     if (last?.holder === holder) return;
-    if (last && (await this.holderOf(name, sql)) !== holder)
-      throw new WriteConflict(`Another process has taken over ${name}.`);
     const text = "INSERT INTO lease_writers VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET holder = excluded.holder";
     await sql.query(text, [name, holder]);
   }

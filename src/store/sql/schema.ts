@@ -8,7 +8,7 @@ const filterColumns = ({ text }: Dialect): string => `
 /** Their number is the format version. Add to this list; never edit a released entry. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => string)[] = [
   (dialect) => {
-    const { text, bytes, clustered, integerKey } = dialect;
+    const { text, bytes, clustered, covering, integerKey } = dialect;
     return `
     CREATE TABLE history_head (
       id ${integerKey}, recorded_at BIGINT NOT NULL, running_ms BIGINT NOT NULL, last_sequence BIGINT NOT NULL);
@@ -26,7 +26,8 @@ export const MIGRATIONS: readonly ((dialect: Dialect) => string)[] = [
       WHERE lifetime IS NOT NULL;
     CREATE TABLE event_index (
       duration INTEGER NOT NULL, index_key ${text} NOT NULL, id ${text} NOT NULL, sequence BIGINT NOT NULL,
-      ${filterColumns(dialect)}, PRIMARY KEY (duration, index_key, minus_started_at, id)) ${clustered};
+      ${filterColumns(dialect)}, PRIMARY KEY (duration, index_key, minus_started_at, id)
+      ${covering("sequence, ended_at, kind, severity, confidence, countries, south, north, west, east")}) ${clustered};
     CREATE TABLE event_geometries (sequence ${integerKey}, bytes ${bytes} NOT NULL);
     CREATE TABLE related_ids (
       related_id ${text} NOT NULL, id ${text} NOT NULL, sequence BIGINT NOT NULL,

@@ -5,7 +5,7 @@ import { messageOf, UsageError } from "../../base/errors.js";
 import { type Purge, withPurging } from "../expiry.js";
 import { MinuteCounts } from "../minute-counts.js";
 import { sqlHistory } from "../sql/history.js";
-import { CACHE_BYTES, type CacheShare, type Store } from "../store.js";
+import { CACHE_BYTES, type CacheShare, type CacheStore, type Documents, type Store } from "../store.js";
 import { purgeArchive, sqliteArchive } from "./archive.js";
 import { CACHE_SCHEMA, sqliteCache } from "./cache.js";
 import type { Schema } from "./connection.js";
@@ -61,9 +61,35 @@ export function openSqliteStore({ directory, clock, onlyDocumentsOnDisk, cacheBy
     return withPurging(store, clock, [purgeRows(data, "documents"), purgeRows(state, "counters"), purgeArchive(state)]);
   } catch (error) {
     close();
-    if (error instanceof UsageError) throw error;
-    throw new UsageError(`Cannot open the data directory ${directory}: ${messageOf(error)}`);
+    throw cannotOpen(directory, error);
   }
+}
+
+/** The cache and rate limits of a node whose other data is in PostgreSQL. */
+export function openSqliteCache({ directory, clock, cacheBytes = CACHE_BYTES }: SqliteOptions): CacheStore {
+  try {
+    if (directory) mkdirSync(directory, { recursive: true, mode: 0o700 });
+    const file = new SqliteFile(directory && join(directory, "cache.db"), CACHE_SCHEMA, clock);
+    const cache = sqliteCache(file, clock, cacheBytes);
+    return { cache, rateLimits: new MinuteCounts(clock), isShared: false, close: async () => file.close() };
+  } catch (error) {
+    throw cannotOpen(directory, error);
+  }
+}
+
+/** Opens a directory's documents alone, for as long as `work` takes. */
+export async function withSqliteDocuments(
+  directory: string,
+  clock: Clock,
+  work: (documents: Documents) => Promise<void>,
+): Promise<void> {
+  const file = new SqliteFile(join(directory, DATA_FILE), DOCUMENT_SCHEMA, clock);
+  await work(sqliteDocuments(file, clock)).finally(() => file.close());
+}
+
+function cannotOpen(directory: string | undefined, error: unknown): UsageError {
+  if (error instanceof UsageError) return error;
+  return new UsageError(`Cannot open the data directory ${directory}: ${messageOf(error)}`);
 }
 
 function purgeRows(database: SqliteFile, table: string): Purge {

@@ -8,7 +8,10 @@ const SQLITE: Dialect = {
   bytes: "BLOB",
   text: "TEXT",
   clustered: "WITHOUT ROWID",
+  covering: () => "",
   integerKey: "INTEGER PRIMARY KEY",
+  hasLateralJoins: false,
+  size: "SELECT page_count * page_size AS bytes FROM pragma_page_count(), pragma_page_size()",
   list: (parameter) => `json_each(${parameter})`,
 };
 
