@@ -29,6 +29,7 @@ import { accessSettings, apiKeys } from "./server/access/settings.js";
 import { Bodies } from "./server/http/body.js";
 import { RequestMetrics } from "./server/http/request-metrics.js";
 import { type Listening, listen } from "./server/listen.js";
+import type { Role } from "./server/role.js";
 import { Router } from "./server/router.js";
 import * as services from "./services/index.js";
 import { cacheSize, databaseUrl, directoryOf, openStore, redisUrl } from "./store/open.js";
@@ -73,6 +74,8 @@ export const allSettings: readonly Setting[] = [
 export interface AppOptions extends Omit<AccessOptions, "directory"> {
   environment: Environment;
   sandbox: boolean;
+  /** Default `all`. */
+  role?: Role;
   /** Undefined keeps everything in memory. */
   dataDir: string | undefined;
   clock?: Clock;
@@ -157,7 +160,8 @@ export async function createApp(options: AppOptions): Promise<App> {
   const { domains = allDomains } = options;
   const onClose: Deps["onClose"] = (stop) => stops.push(stop);
   const common = { clock, settings, timing, log, store };
-  const ingestion = new IngestionRuntime({ ...common, feeds, streams, upstream }, options.kinds ?? allKinds);
+  const { role, kinds = allKinds } = options;
+  const ingestion = new IngestionRuntime({ ...common, feeds, streams, upstream }, kinds, role === "api");
   const deps: Deps = { ...common, secrets, feeds, streams, ingestion, domains, onClose };
   const operations = domains.flatMap((domain) => operationsOf(domain, deps));
   const pipeline = new Pipeline({ ...common, secrets, feeds, streams, cursors: await Cursors.open(store.documents) });
@@ -187,6 +191,7 @@ export async function createApp(options: AppOptions): Promise<App> {
       authenticator.checkListening(host);
       const router = new Router({
         ...parts,
+        role,
         bodies: new Bodies(timing),
         requestMetrics: new RequestMetrics(),
         onClose,

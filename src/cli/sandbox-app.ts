@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type App, type AppOptions, createApp } from "../app.js";
 import { messageOf } from "../base/errors.js";
+import { withLease } from "../ingest/lease.js";
 import { forReplay, replayTimes, sandboxDays } from "../ingest/replay.js";
 import { StoreError } from "../store/error.js";
 import { heldUntil } from "../store/held-history.js";
@@ -21,13 +22,16 @@ export async function createSandboxApp(options: AppOptions): Promise<App> {
       return history ? { ...store, history: heldUntil(history, ready) } : store;
     },
   });
-  const replaying = (history ? replay(app, options, history, stopping.signal) : Promise.resolve()).catch(
-    (error: unknown) => {
-      // A write at the present time would leave the next start no room to finish the past.
-      if (stopping.signal.aborted) throw new StoreError("failed", "The server is stopping.");
-      app.log.warn({ cause: messageOf(error) }, "the sandbox's history is incomplete");
-    },
-  );
+  // Of nodes that share a history, the first invents it and the others find it there.
+  const replayOnce = (own: History): Promise<void> => {
+    const work = (): Promise<void> => replay(app, options, own, stopping.signal);
+    return app.store.isShared ? withLease(app.store.leases, "sandbox-replay", stopping.signal, work) : work();
+  };
+  const replaying = (history ? replayOnce(history) : Promise.resolve()).catch((error: unknown) => {
+    // A write at the present time would leave the next start no room to finish the past.
+    if (stopping.signal.aborted) throw new StoreError("failed", "The server is stopping.");
+    app.log.warn({ cause: messageOf(error) }, "the sandbox's history is incomplete");
+  });
   release(replaying);
   const settled = ready.catch(() => undefined);
   return {
@@ -50,6 +54,7 @@ async function replay(app: App, options: AppOptions, history: History, stopping:
   const past = await createApp({
     ...options,
     environment: { ...options.environment, WORLDMON_INGEST: "all" },
+    role: "all",
     dataDir: undefined,
     clock,
     timing: { ...app.timing, background: false },

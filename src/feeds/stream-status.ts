@@ -1,4 +1,5 @@
 import { MINUTE_MS } from "../base/time.js";
+import { sharedCacheOf } from "../store/store.js";
 import type { FailureKind } from "../upstream/failure.js";
 import { packSnapshot, type Snapshot, unpackSnapshot } from "./snapshot.js";
 import type { AnyStream } from "./stream.js";
@@ -19,12 +20,12 @@ export const CLOCK_SKEW_MS = MINUTE_MS;
 const keyOf = ({ id, revision = 1 }: AnyStream): string => `stream:${id}:${revision}`;
 
 export async function readStatus(stream: AnyStream, { store, clock }: StreamParts): Promise<StreamStatus | undefined> {
-  const bytes = await store.cache.read(keyOf(stream));
+  const bytes = await sharedCacheOf(store).read(keyOf(stream));
   const status = bytes && (unpackSnapshot(bytes)?.value as StreamStatus | undefined);
   return status && status.writtenAtMs <= clock.now() + CLOCK_SKEW_MS ? status : undefined;
 }
 
 export function writeStatus(stream: AnyStream, { store }: StreamParts, status: StreamStatus): Promise<void> {
   const bytes = packSnapshot({ value: status, read: 1, fetchedAtMs: status.writtenAtMs });
-  return store.cache.write(keyOf(stream), bytes, "shared", status.writtenAtMs + stream.keepForMs);
+  return sharedCacheOf(store).write(keyOf(stream), bytes, "shared", status.writtenAtMs + stream.keepForMs);
 }

@@ -50,7 +50,9 @@ export class LastRuns {
     this.#known.set(id, run);
     const bytes = Buffer.from(JSON.stringify(run));
     // This process goes on from memory, and a store that fails here fails for feeds too, which is logged.
-    await sharedCacheOf(this.parts.store).write(keyOf(id), bytes, "shared", run.atMs + KEPT_MS).catch(() => undefined);
+    await sharedCacheOf(this.parts.store)
+      .write(keyOf(id), bytes, "shared", run.atMs + KEPT_MS)
+      .catch(() => undefined);
   }
 
   async #read(id: string): Promise<LastRun | undefined> {

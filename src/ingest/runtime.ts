@@ -9,6 +9,7 @@ import { ChangeListeners } from "./change-listeners.js";
 import type { EventKind } from "./event-source.js";
 import { Ingester, type IngesterParts, type RunResult } from "./ingester.js";
 import type { Ingestion } from "./ingestion.js";
+import { type KindLag, lagsOf } from "./lag.js";
 import { IngestMetrics } from "./metrics.js";
 import { reportRun } from "./report.js";
 import { historyDays, retentionJob } from "./retention.js";
@@ -32,18 +33,21 @@ export class IngestionRuntime implements Ingestion {
   constructor(
     private readonly parts: IngesterParts & { upstream: Upstream },
     readonly kinds: readonly EventKind[],
+    /** Other nodes do all the ingesting, so a question only waits for them. */
+    private readonly isRemote = false,
   ) {
     const { history } = parts.store;
     this.ingester = history && new Ingester(parts, history, (result) => this.#count(result));
+    if (isRemote) this.#backgroundKinds = this.#wantedKinds();
     this.#listeners = new ChangeListeners(history?.events, parts.timing.watchTickMs);
   }
 
   /** Starts what WORLDMON_INGEST names: in a worker thread, or without `thread` in this one. */
   start(jobs: readonly Job[], thread?: ThreadData): void {
     const { ingester, metrics, parts } = this;
-    if (!ingester || this.#background) return;
+    if (!ingester || this.#background || this.isRemote) return;
     const wanted = parts.settings.get(ingest);
-    const kinds = wanted === "off" ? [] : this.kinds.filter(({ kind }) => wanted === "all" || wanted.includes(kind));
+    const kinds = this.#wantedKinds();
     this.#backgroundKinds = kinds;
     if (thread && wanted !== "off") {
       this.#background = new IngestThread(thread, { ...parts, metrics, onRecorded: () => this.#recorded() });
@@ -72,6 +76,12 @@ export class IngestionRuntime implements Ingestion {
       for (const source of kind.sources) reportRun(context, kind, source, await ingester.lastRuns.of(source.id));
   }
 
+  /** How far behind each kind is that WORLDMON_INGEST names. */
+  async lags(): Promise<KindLag[]> {
+    const { store, clock } = this.parts;
+    return store.history ? lagsOf(store.history.events, this.#wantedKinds(), clock.now()) : [];
+  }
+
   onChange(listener: () => void): () => void {
     return this.#listeners.add(listener);
   }
@@ -83,12 +93,24 @@ export class IngestionRuntime implements Ingestion {
     await Promise.all([this.#background?.stop(), ...this.#updates.values()]);
   }
 
+  #wantedKinds(): EventKind[] {
+    const wanted = this.parts.settings.get(ingest);
+    return wanted === "off" ? [] : this.kinds.filter(({ kind }) => wanted === "all" || wanted.includes(kind));
+  }
+
   async #firstRuns({ lastRuns }: Ingester, { sources }: EventKind, endsAt: number): Promise<void> {
     for (const { id } of sources)
-      while (!(await lastRuns.of(id)) && performance.now() < endsAt && !this.#isClosed) await sleep(FIRST_RUN_POLL_MS);
+      while (
+        !(await lastRuns.of(id)) &&
+        performance.now() < endsAt &&
+        !this.#isClosed &&
+        !this.parts.store.isUnreachable()
+      )
+        await sleep(FIRST_RUN_POLL_MS);
   }
 
   #update(ingester: Ingester, kind: EventKind): Promise<void> {
+    if (this.isRemote) return Promise.resolve();
     const update =
       this.#updates.get(kind) ??
       ingester

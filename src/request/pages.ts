@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { invalid } from "../base/errors.js";
 import { indexAfter, type Position } from "../base/order.js";
 import { HOUR_MS, MINUTE_MS } from "../base/time.js";
+import { sharedCacheOf } from "../store/store.js";
 import type { RequestContext } from "./context.js";
 import type { Cursor } from "./cursor.js";
 
@@ -84,13 +85,18 @@ async function storeRanking({ parts, nowMs }: RequestContext, ranking: Ranking):
   if (ranking.stored && nowMs - ranking.stored.atMs < RANKING_REWRITE_MS) return ranking.stored.name;
   const bytes = Buffer.from(JSON.stringify(ranking.ids));
   const name = createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
-  await parts.store.cache.write(`ranking:${name}`, bytes, "lookup", nowMs + RANKING_LIFE_MS + RANKING_REWRITE_MS);
+  await sharedCacheOf(parts.store).write(
+    `ranking:${name}`,
+    bytes,
+    "lookup",
+    nowMs + RANKING_LIFE_MS + RANKING_REWRITE_MS,
+  );
   ranking.stored = { name, atMs: nowMs };
   return name;
 }
 
 async function rankingAt(context: RequestContext, name: string): Promise<string[]> {
-  const bytes = await context.parts.store.cache.read(`ranking:${name}`);
+  const bytes = await sharedCacheOf(context.parts.store).read(`ranking:${name}`);
   if (!bytes) throw invalid("cursor has expired, as the ranking that it follows is gone. Start again without it.");
   return JSON.parse(Buffer.from(bytes).toString()) as string[];
 }

@@ -8,15 +8,17 @@ import type { Settings } from "../base/settings.js";
 import type { Timing } from "../base/timing.js";
 import type { DeliveryRuntime } from "../delivery/runtime.js";
 import type { Feeds } from "../feeds/feeds.js";
-import type { IngestMetrics } from "../ingest/metrics.js";
+import type { IngestionRuntime } from "../ingest/runtime.js";
 import type { Store } from "../store/store.js";
 import type { Upstream } from "../upstream/upstream.js";
 import type { Authenticator } from "./access/authenticator.js";
 import type { Bodies } from "./http/body.js";
 import type { RequestMetrics } from "./http/request-metrics.js";
+import type { Role } from "./role.js";
 
 /** What the router is given. Each protocol and resource picks the parts that it uses. */
 export interface ServerParts {
+  readonly role?: Role | undefined;
   readonly clock: Clock;
   readonly settings: Settings;
   readonly timing: Timing;
@@ -28,7 +30,7 @@ export interface ServerParts {
   readonly authenticator: Authenticator;
   readonly bodies: Bodies;
   readonly upstream: Pick<Upstream, "calls">;
-  readonly ingestion: { readonly metrics: IngestMetrics };
+  readonly ingestion: Pick<IngestionRuntime, "metrics" | "lags">;
   readonly delivery: Pick<DeliveryRuntime, "attempts" | "failures">;
   readonly requestMetrics: RequestMetrics;
   onClose(stop: () => void): void;

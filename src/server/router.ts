@@ -16,7 +16,8 @@ import { docs, openApi } from "./pages/reference.js";
 import type { Exchange, Resource, Serve, ServerParts } from "./parts.js";
 import type { ServeRpc } from "./rpc/connect.js";
 
-const resources: readonly Resource[] = [health, readiness, metrics, mcp, map, docs, openApi];
+const probes: readonly Resource[] = [health, readiness, metrics];
+const resources: readonly Resource[] = [...probes, mcp, map, docs, openApi];
 const READS = ["GET", "HEAD"];
 // What nginx logs for a client that left before any answer.
 const CLIENT_LEFT = 499;
@@ -77,6 +78,8 @@ export class Router {
   }
 
   #route(record: RequestRecord): Promise<void> {
+    if (this.parts.role === "ingest" && !isProbe(record.path))
+      throw new ApiError("not_found", "This node has the role ingest. Ask one whose role is api or all.");
     if (isPreflight(record)) {
       record.route = "preflight";
       return this.parts.authenticator.checkOrigin(record).then(() => answerPreflight(record));
@@ -98,8 +101,8 @@ export class Router {
   async #serveRpc(record: RequestRecord): Promise<void> {
     if (this.#rpcPaths.has(record.path)) record.route = record.path;
     // Like /healthz and /openapi.json, gRPC's health check and reflection hold no data.
-    const isProbe = record.path.startsWith("/grpc.");
-    const admitted = isProbe ? Promise.resolve(localCaller) : this.parts.authenticator.admit(record);
+    const isOpen = record.path.startsWith("/grpc.");
+    const admitted = isOpen ? Promise.resolve(localCaller) : this.parts.authenticator.admit(record);
     record.caller = await admitted.catch(() => undefined);
     this.#rpc ??= import("./rpc/connect.js").then(({ createRpc }) => createRpc(this.parts));
     const serve = await this.#rpc;
@@ -134,6 +137,10 @@ export class Router {
     const facts = { request_id: requestId, method: request.method, path, status, key: caller?.keyId };
     this.parts.log.debug({ ...facts, ms: Math.round(ms) }, "request");
   }
+}
+
+function isProbe(path: string): boolean {
+  return path.startsWith("/grpc.health.") || probes.some(({ paths }) => paths.includes(path));
 }
 
 function allowMethods({ request, response }: Exchange, methods: readonly string[]): void {

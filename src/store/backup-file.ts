@@ -1,56 +1,79 @@
-// A backup with history is one JSON document, laid out in lines so that it is written and read in flat memory:
-// all but the history on the first line, then a batch of rows on each, then the checksum of those batches.
+// A backup is one JSON document, laid out in lines so that it is written and read in flat memory: the documents on
+// the first line, then a batch of rows on each, then the checksum. The archive and counters come before the history.
 
 import { createHash } from "node:crypto";
 import { open, readFile } from "node:fs/promises";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { UsageError } from "../base/errors.js";
-import { type Backup, backupFromText, backupToText, headingOf, VERSION_WITH_HISTORY } from "./backup.js";
+import { type Backup, backupFromText, headingOf } from "./backup.js";
+import { isStateBatch } from "./backup-state.js";
 import type { HistoryRows, RowBatch } from "./history.js";
 import type { SqlValue } from "./sql/database.js";
 
-const OPENING = ',"history":[';
+const OPENING = ',"tables":[';
 const CLOSING = "]}";
 const DAMAGED = "is cut short or damaged";
 
 const Outline = z.object({
-  history_outline: z.object({ version: z.int(), rows: z.int(), marks: z.record(z.string(), z.array(z.number())) }),
+  history_outline: z
+    .object({ version: z.int(), rows: z.int(), marks: z.record(z.string(), z.array(z.number())) })
+    .optional(),
 });
 
 /** Told how many rows each batch had, once it has been dealt with. */
 export type Progress = (rows: number) => void;
 
+export interface BackupContents {
+  backup: Backup;
+  /** The archive and the counters. */
+  state?: AsyncIterable<RowBatch> | undefined;
+  history?: HistoryRows | undefined;
+}
+
 /** Without history it is format 1, which every release reads. */
 export async function* backupLines(
-  backup: Backup,
-  history: HistoryRows | undefined,
+  { backup, state, history }: BackupContents,
   nowMs: number,
   progress?: Progress,
 ): AsyncGenerator<string> {
-  if (!history) return yield backupToText(backup, nowMs);
-  const heading = { ...headingOf(VERSION_WITH_HISTORY, nowMs), ...backup, history_outline: history.outline };
+  const heading = { ...headingOf(history !== undefined, nowMs), ...backup, history_outline: history?.outline };
   const first = JSON.stringify(heading).slice(0, -1) + OPENING;
   const hash = createHash("sha256").update(first);
-  yield `${first}\n`;
-  for await (const batch of history.batches) {
+  const lineOf = (batch: RowBatch): string => {
     const line = `${JSON.stringify({ ...batch, rows: batch.rows.map((row) => row.map(toJson)) })},`;
     hash.update(line);
-    yield `${line}\n`;
+    return `${line}\n`;
+  };
+  yield `${first}\n`;
+  for await (const batch of state ?? []) yield lineOf(batch);
+  for await (const batch of history?.batches ?? []) {
+    yield lineOf(batch);
     progress?.(batch.rows.length);
   }
   yield `${lastLine(hash.digest("hex"))}\n`;
 }
 
-/** Checks the whole file. Its history is read again as it is used. Throws a clause that can follow the file's name. */
-export async function readBackupFile(file: string): Promise<{ backup: Backup; history?: HistoryRows }> {
+/** Checks the whole file. Its rows are read again as they are used. Throws a clause that can follow the file's name. */
+export async function readBackupFile(file: string): Promise<BackupContents> {
   let first = "";
   for await (first of linesOf(file)) break;
   if (!first.endsWith(OPENING)) return { backup: backupFromText(legacyHookDecode(await readFile(file))) };
-  const backup = backupFromText(first + CLOSING, VERSION_WITH_HISTORY);
+  const backup = backupFromText(first + CLOSING, { hasLines: true });
   for await (const _ of batchLines(file));
   const outline = Outline.parse(JSON.parse(first + CLOSING)).history_outline;
-  return { backup, history: { outline, batches: batchesOf(file) } };
+  return { backup, state: stateOf(file), history: outline && { outline, batches: historyOf(file) } };
+}
+
+async function* stateOf(file: string): AsyncGenerator<RowBatch> {
+  for await (const batch of batchesOf(file)) {
+    if (!isStateBatch(batch)) return;
+    yield batch;
+  }
+}
+
+async function* historyOf(file: string): AsyncGenerator<RowBatch> {
+  for await (const batch of batchesOf(file)) if (!isStateBatch(batch)) yield batch;
 }
 
 async function* batchesOf(file: string): AsyncGenerator<RowBatch> {

@@ -6,7 +6,7 @@ import { type DocumentChange, type DocumentKey, type Documents, SERVER_KEYS, typ
 
 const FORMAT = "worldmon-backup";
 const VERSION = 1;
-export const VERSION_WITH_HISTORY = 2;
+const VERSION_WITH_HISTORY = 2;
 const MAX_ATTEMPTS = 20;
 
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().positive() });
@@ -53,16 +53,12 @@ export async function takeBackup(documents: Documents, sandbox: boolean): Promis
   return { sandbox, sha256: checksumOf(all), documents: all };
 }
 
-export function headingOf(version: number, nowMs: number): object {
-  return { format: FORMAT, version, created_at: isoSecond(nowMs) };
-}
-
-export function backupToText(backup: Backup, nowMs: number): string {
-  return `${JSON.stringify({ ...headingOf(VERSION, nowMs), ...backup }, null, 1)}\n`;
+export function headingOf(hasHistory: boolean, nowMs: number): object {
+  return { format: FORMAT, version: hasHistory ? VERSION_WITH_HISTORY : VERSION, created_at: isoSecond(nowMs) };
 }
 
 /** Throws a clause that can follow the file's name. */
-export function backupFromText(text: string, expectedVersion = VERSION): Backup {
+export function backupFromText(text: string, { hasLines = false } = {}): Backup {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -73,7 +69,7 @@ export function backupFromText(text: string, expectedVersion = VERSION): Backup 
   if (version === undefined) throw new UsageError("is not a Worldmon backup");
   if (version > VERSION_WITH_HISTORY)
     throw new UsageError(`has format ${version}, and this release reads up to ${VERSION_WITH_HISTORY}: upgrade`);
-  if (version !== expectedVersion)
+  if (version === VERSION_WITH_HISTORY && !hasLines)
     throw new UsageError("was reformatted, and its history is read only as it was written");
   const backup = Contents.safeParse(json).data;
   if (!backup || backup.sha256 !== checksumOf(backup.documents))

@@ -25,6 +25,9 @@ export function holdLimits(clock: Clock): { latestMs: number; voidAfterMs: numbe
 /** Where the archive sets aside an expired value that is written over. */
 export const asideKey = (key: string): string => `expired:${key}`;
 
+/** True for the keys that the archive holds for this module. */
+export const isBookkeeping = (key: string): boolean => key === CLOCK_KEY || key.startsWith(asideKey(""));
+
 /** Makes writes purge expired records, once an hour or until none is left. */
 export function withPurging(store: Store, clock: Clock, purges: readonly Purge[]): Store {
   const { archive, documents } = store;

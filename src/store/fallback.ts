@@ -5,6 +5,8 @@ export function countersWithFallback(shared: Counters, fallback: Counters): Coun
   return {
     spent: (key) => shared.spent(key).catch(() => fallback.spent(key)),
 
+    list: () => shared.list(),
+
     async spend(counters, cost) {
       try {
         const full = await shared.spend(counters, cost);

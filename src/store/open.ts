@@ -27,7 +27,8 @@ export const databaseUrl: Setting<string | undefined> = {
 
 export const redisUrl: Setting<string | undefined> = {
   name: "WORLDMON_REDIS_URL",
-  about: "Shares the cache and rate limits between nodes, in Redis or Valkey. Without PostgreSQL it holds the keys too.",
+  about:
+    "Shares the cache and rate limits between nodes, in Redis or Valkey. Without PostgreSQL it holds the keys too.",
   schema: z
     .url({ protocol: /^rediss?$/, error: REDIS_FORM })
     .regex(/^[^/]+\/\/([^/?#%]|%[\da-f]{2})+(\/\d*)?$/i, `${REDIS_FORM}; percent-encode the password`)
@@ -68,7 +69,8 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   const common = { clock, log, cacheBytes, silenceMs: timing.redisSilenceMs };
   const [redisAt, postgresAt] = [settings.get(redisUrl), settings.get(databaseUrl)];
   const prefix = sandbox ? "worldmon-sandbox:" : "worldmon:";
-  const redis = redisAt && (await (await import("./redis/index.js")).openRedisStore({ ...common, url: redisAt, prefix }));
+  const redis =
+    redisAt && (await (await import("./redis/index.js")).openRedisStore({ ...common, url: redisAt, prefix }));
   if (!postgresAt) return redis || openSqliteStore({ ...common, directory, onlyDocumentsOnDisk: sandbox });
 
   const { openPostgresStore } = await import("./postgres/index.js");

@@ -57,6 +57,8 @@ export interface Cache {
 export interface Archive {
   read(key: string): Promise<Uint8Array | undefined>;
   write(key: string, bytes: Uint8Array, expiresAtMs: number): Promise<void>;
+  /** What has not expired, in any order. */
+  list(): Promise<{ key: string; expiresAtMs: number }[]>;
 }
 
 /** Quotas, token budgets and the waits that providers ask for. */
@@ -64,6 +66,8 @@ export interface Counters {
   /** Adds `cost` to every counter, unless one would pass its limit: then it adds to none and returns that one. */
   spend(counters: readonly Counter[], cost: number): Promise<Counter | undefined>;
   spent(key: string): Promise<number>;
+  /** Those that have not expired, in any order. */
+  list(): Promise<{ key: string; spent: number; expiresAtMs: number }[]>;
   /** Remembers that `name` must wait until a time. An earlier time never shortens the wait. It lasts a week at most. */
   holdUntil(name: string, untilMs: number): Promise<void>;
   heldUntil(name: string): Promise<number | undefined>;

@@ -1,13 +1,16 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { createKey, listKeys, revokeKey } from "../../src/server/access/keys.js";
-import { backupFromText, backupToText, restoreBackup, takeBackup } from "../../src/store/backup.js";
+import { backupFromText, restoreBackup, takeBackup } from "../../src/store/backup.js";
+import { backupLines } from "../../src/store/backup-file.js";
 import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { NOW, startApi, temporaryDirectory, testClock } from "../support/api.js";
 import { runCommand } from "../support/process.js";
 
 const document = (id, value, more) => ({ collection: "things", id, value, version: 0, ...more });
+const backupText = (backup) => text(backupLines({ backup }, NOW));
 const contentsOf = async (store) => (await store.documents.list()).map(({ version, ...rest }) => rest);
 
 async function storeWith(documents, directory) {
@@ -65,11 +68,11 @@ test("backup refuses a directory with no store and a file that exists, and a fai
 test("a restore that runs out of disk applies nothing, and a sandbox's backup stays out of real data", async () => {
   const cwd = temporaryDirectory();
   const source = await storeWith([document("a", "1"), document("big", `"${"x".repeat(300_000)}"`)]);
-  writeFileSync(join(cwd, "sandbox.json"), backupToText(await takeBackup(source.documents, true), NOW));
+  writeFileSync(join(cwd, "sandbox.json"), await backupText(await takeBackup(source.documents, true)));
   expect((await runCommand(["restore", "sandbox.json"], { cwd })).stderr).toContain("only with --sandbox");
   expect(existsSync(join(cwd, ".worldmon"))).toBe(false);
 
-  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(source.documents, false), NOW));
+  writeFileSync(join(cwd, "b.json"), await backupText(await takeBackup(source.documents, false)));
   expect(await runCommand(["restore", "b.json"], { cwd, maxFileKb: 200 })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Nothing was changed"),
@@ -121,7 +124,7 @@ test("a key that was revoked since the backup stays revoked", async () => {
   const cwd = temporaryDirectory();
   const store = await storeWith([], join(cwd, ".worldmon"));
   const { id } = await createKey(store.documents, { name: "leaked", scopes: ["read"] }, NOW);
-  writeFileSync(join(cwd, "b.json"), backupToText(await takeBackup(store.documents, false), NOW));
+  writeFileSync(join(cwd, "b.json"), await backupText(await takeBackup(store.documents, false)));
   await revokeKey(store.documents, id, NOW);
   expect((await runCommand(["restore", "b.json", "--replace"], { cwd })).code).toBe(0);
   expect(await listKeys(store.documents)).toMatchObject([{ revokedAtMs: NOW }]);

@@ -74,6 +74,19 @@ conformance("archive", (it) => {
   });
 });
 
+conformance("listing", (it) => {
+  it("the archive and the counters list what has not expired", async ({ store, other, clock }) => {
+    for (const [key, expiresAtMs] of Object.entries({ gone: NOW + MINUTE, "kept:é": NOW + HOUR })) {
+      await store.archive.write(key, Buffer.from("x"), expiresAtMs);
+      await store.counters.spend([{ key, limit: 9, expiresAtMs }], 1.5);
+    }
+    clock.advance({ minutes: 1 });
+    const kept = { key: "kept:é", expiresAtMs: NOW + HOUR };
+    expect((await other.archive.list()).filter(({ key }) => key !== "store:clock")).toEqual([kept]);
+    expect(await other.counters.list()).toEqual([{ ...kept, spent: 1.5 }]);
+  });
+});
+
 conformance("counters", (it) => {
   it("spending is all or nothing, takes fractions and refunds, and ends with its window", async ({
     store,
@@ -166,6 +179,13 @@ conformance("documents", (it) => {
     expect(await store.documents.list()).toEqual(places.map((place) => ({ ...place, version: 1, value })));
     expect([(await store.documents.list("c")).length, await store.documents.count("c")]).toEqual([4, 4]);
     expect(await store.documents.read([at("\ud800")])).toEqual([undefined]);
+  });
+
+  it("an id may hold control characters", async ({ store }) => {
+    const ids = ["a", "a\0", "a\0\x01", "a\x01", "a\x01\x01", "a\x01\x02", "a\x02"];
+    await store.documents.commit(ids.toReversed().map((id) => ({ ...at(id), version: 0, value: "1" })));
+    expect(await store.documents.count("c")).toBe(7);
+    expect(await store.documents.read([at("a\x01\x01"), at("b\0")])).toMatchObject([at("a\x01\x01"), undefined]);
   });
 
   it("an expired document is gone, and a new write decides its expiry", async ({ store, clock }) => {

@@ -19,7 +19,9 @@ const BACKENDS = {
   Redis: (options) => startRedis().then(({ url }) => twice(() => openRedisStore({ ...options, url, prefix: "t:" }))),
   PostgreSQL: async (options, schema = randomUUID()) => {
     const [url, directory] = [await sharedPostgres(), temporaryDirectory()];
-    return twice(() => openPostgresStore({ ...options, url, schema, cacheStore: openSqliteCache({ ...options, directory }) }));
+    return twice(() =>
+      openPostgresStore({ ...options, url, schema, cacheStore: openSqliteCache({ ...options, directory }) }),
+    );
   },
 };
 

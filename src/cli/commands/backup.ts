@@ -5,6 +5,7 @@ import { messageOf, UsageError } from "../../base/errors.js";
 import { type Environment, Settings } from "../../base/settings.js";
 import { isServerKey, takeBackup } from "../../store/backup.js";
 import { backupLines } from "../../store/backup-file.js";
+import { stateBatches } from "../../store/backup-state.js";
 import type { HistoryRows } from "../../store/history.js";
 import { requireStore } from "../../store/open.js";
 import { readFileArguments } from "../file-arguments.js";
@@ -13,7 +14,7 @@ import { withStore } from "../with-store.js";
 
 const USAGE = `Usage: worldmon backup FILE [--data-dir .worldmon] [--sandbox] [--force]
 
-Writes all that users stored, and the history, to FILE. It is safe while a server runs.
+Writes all that users stored, the history, the archive and quota counts to FILE. It is safe while a server runs.
 
   --force  Overwrite FILE if it exists`;
 
@@ -30,7 +31,7 @@ export async function run(args: string[], environment: Environment): Promise<num
     const count = backup.documents.filter((document) => !isServerKey(document)).length;
     const write = async (history?: HistoryRows): Promise<string> => {
       await withRowProgress(history?.outline.rows, (progress) =>
-        writeAtomically(file, backupLines(backup, history, clock.now(), progress)),
+        writeAtomically(file, backupLines({ backup, state: stateBatches(store), history }, clock.now(), progress)),
       );
       return `${count} ${count === 1 ? "record" : "records"}${history ? " and the history" : ""}`;
     };

@@ -3,6 +3,7 @@ import type { Environment } from "../../base/settings.js";
 import { KEYS, type StoredKey } from "../../server/access/keys.js";
 import { type Backup, type Restored, type RestoreOptions, restoreBackup } from "../../store/backup.js";
 import { type Progress, readBackupFile } from "../../store/backup-file.js";
+import { restoreState } from "../../store/backup-state.js";
 import type { HistoryRestored, HistoryRows, RowBatch } from "../../store/history.js";
 import type { Store, StoredDocument } from "../../store/store.js";
 import { readFileArguments } from "../file-arguments.js";
@@ -21,15 +22,19 @@ export async function run(args: string[], environment: Environment): Promise<num
   const parsed = readFileArguments(USAGE, args, "replace", environment);
   if (!parsed) return 0;
   const { file, flags, overwrite } = parsed;
-  const { backup, history } = await readBackup(file);
+  const { backup, state, history } = await readBackup(file);
   if (backup.sandbox && !flags.sandbox)
     throw new UsageError(`${file} is a backup of a sandbox, and can be restored only with --sandbox.`);
 
   const { added, replaced, unchanged, expired, changedServerKeys, historyOutcome } = await withStore(
     { ...flags, isRestoring: true },
     environment,
-    ({ store, clock }) =>
-      restoreAll(store, backup, history, { replace: overwrite, nowMs: clock.now(), isFinal: isRevokedKey }),
+    async ({ store, clock }) => {
+      const nowMs = clock.now();
+      const restored = await restoreAll(store, backup, history, { replace: overwrite, nowMs, isFinal: isRevokedKey });
+      if (state) await restoreState(store, state, nowMs).catch(partlyRestored);
+      return restored;
+    },
   );
   console.log(
     `Restored ${file}: ${added} added, ${replaced} replaced, ${unchanged} already there, ${expired} expired.`,
@@ -58,6 +63,12 @@ async function restoreAll(
     history.copy.restore({ ...rows, batches: counted(rows, progress) }, { replace: options.replace, beforeCommit }),
   );
   return { ...restored, historyOutcome };
+}
+
+function partlyRestored(error: unknown): never {
+  throw new UsageError(
+    `All but the archive and quota counts was restored. Run this again for those: ${messageOf(error)}`,
+  );
 }
 
 async function* counted({ batches }: HistoryRows, progress: Progress): AsyncGenerator<RowBatch> {

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { UsageError } from "../../base/errors.js";
 import type { Scope } from "../../request/identity.js";
-import { KEYS, type Documents } from "../../store/store.js";
+import { type Documents, KEYS } from "../../store/store.js";
 import { transact } from "../../store/transact.js";
 
 export interface KeyTerms {

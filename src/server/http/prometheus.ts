@@ -1,20 +1,15 @@
 import { AggregatorRegistry, type Counter, collectDefaultMetrics, Registry } from "prom-client";
 import { SECOND_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
-import { waitAtMost } from "../../base/waiting.js";
-import type { Outbox } from "../../store/outbox.js";
 import { quotasLeft } from "../../upstream/quota.js";
 import type { ServerParts } from "../parts.js";
+import { gauge, type Sample } from "./gauge.js";
+import { historyGauges } from "./history-gauges.js";
 
 type MetricsParts = Pick<
   ServerParts,
   "requestMetrics" | "feeds" | "upstream" | "ingestion" | "delivery" | "store" | "clock" | "settings"
 >;
-
-interface Sample {
-  labels: Record<string, string | number>;
-  value: number;
-}
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
@@ -34,37 +29,13 @@ export async function renderMetrics(parts: MetricsParts): Promise<string> {
   for (const sample of histogram.values) sample.labels = { route: sample.labels.route, ...sample.labels };
   const own = [
     gauge("info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
-    gauge("store_up", "0 while Redis cannot be reached.", [{ labels: {}, value: store.isUnreachable() ? 0 : 1 }]),
+    gauge("store_up", "0 while the store cannot be reached.", [{ labels: {}, value: store.isUnreachable() ? 0 : 1 }]),
     histogram,
     ...(await Promise.all(counters.map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
-    ...(await outboxGauges(parts)),
+    ...(await historyGauges(parts)),
   ];
   return Registry.merge([AggregatorRegistry.aggregate([own]), processMetrics]).metrics();
-}
-
-function gauge(name: string, help: string, values: Sample[]): object {
-  return { type: "gauge", name: `worldmon_${name}`, help, values, aggregator: "sum" };
-}
-
-async function outboxGauges({ store, clock }: MetricsParts): Promise<object[]> {
-  // The other metrics are still wanted while the history is damaged, or a sandbox is inventing it.
-  let depths: Awaited<ReturnType<Outbox["depths"]>> | undefined;
-  const reading = async (): Promise<void> => {
-    depths = await store.history?.outbox.depths();
-  };
-  await waitAtMost(reading(), SECOND_MS);
-  const known = depths;
-  if (!known) return [];
-  const rows = ["webhook", "slack", "email"].map((channel) => {
-    const { count = 0, oldestAtMs = clock.now() } = known.find(({ type }) => type === channel) ?? {};
-    return { labels: { channel }, count, age: Math.max(0, clock.now() - oldestAtMs) / SECOND_MS };
-  });
-  const samples = (field: "count" | "age"): Sample[] => rows.map((row) => ({ labels: row.labels, value: row[field] }));
-  return [
-    gauge("outbox_depth", "Messages that wait to be delivered.", samples("count")),
-    gauge("outbox_age_seconds", "Age of the oldest message that waits.", samples("age")),
-  ];
 }
 
 async function feedGauges({ feeds: { health }, clock, store, settings }: MetricsParts): Promise<object[]> {

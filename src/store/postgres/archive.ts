@@ -1,7 +1,6 @@
 import type { Clock } from "../../base/clock.js";
 import { asideKey } from "../expiry.js";
-import type { Sql } from "../sql/database.js";
-import type { Archive, Cache } from "../store.js";
+import type { Archive } from "../store.js";
 import type { PostgresDatabase } from "./sql-database.js";
 
 interface Row {
@@ -17,6 +16,9 @@ export function postgresArchive(database: PostgresDatabase, clock: Clock): Archi
   return {
     read: async (key) => (await database.query<Row>(READ, [key, asideKey(key), clock.now()]))[0]?.bytes,
 
+    list: () =>
+      database.query('SELECT key, expires_at AS "expiresAtMs" FROM archive WHERE expires_at > $1', [clock.now()]),
+
     write: (key, bytes, expiresAtMs) =>
       database.exclusively("archive", async (sql) => {
         const [aside, nowMs] = [asideKey(key), clock.now()];
@@ -24,19 +26,5 @@ export function postgresArchive(database: PostgresDatabase, clock: Clock): Archi
         await sql.query("DELETE FROM archive WHERE key = $1 AND expires_at > $2", [aside, nowMs]);
         await sql.query(`INSERT INTO archive VALUES ($1, $2, $3) ${REPLACE}`, [key, expiresAtMs, bytes]);
       }),
-  };
-}
-
-/** It has a few fixed keys, so nothing is evicted. */
-export function postgresSharedCache(sql: Sql, clock: Clock): Cache {
-  return {
-    async read(key) {
-      const text = "SELECT bytes FROM shared_cache WHERE key = $1 AND expires_at > $2";
-      return (await sql.query<Row>(text, [key, clock.now()]))[0]?.bytes;
-    },
-
-    async write(key, bytes, _share, expiresAtMs) {
-      await sql.query(`INSERT INTO shared_cache VALUES ($1, $2, $3) ${REPLACE}`, [key, expiresAtMs, bytes]);
-    },
   };
 }

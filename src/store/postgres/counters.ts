@@ -32,6 +32,11 @@ export function postgresCounters(database: PostgresDatabase, clock: Clock): Coun
 
     spent: (key) => spent(database, key),
 
+    list: () =>
+      database.query('SELECT key, spent, expires_at AS "expiresAtMs" FROM counters WHERE expires_at > $1', [
+        clock.now(),
+      ]),
+
     async holdUntil(name, untilMs) {
       const { latestMs, voidAfterMs } = holdLimits(clock);
       await database.query(HOLD, [name, Math.min(untilMs, latestMs), voidAfterMs]);

@@ -6,24 +6,26 @@ import { countersWithFallback } from "../fallback.js";
 import type { Sql } from "../sql/database.js";
 import { sqlHistory } from "../sql/history.js";
 import { openSqliteStore } from "../sqlite/index.js";
-import type { CacheStore, Store } from "../store.js";
-import { postgresArchive, postgresSharedCache } from "./archive.js";
+import type { CacheShare, CacheStore, Store } from "../store.js";
+import { postgresArchive } from "./archive.js";
 import { postgresCounters } from "./counters.js";
 import { postgresDocuments } from "./documents.js";
 import { leaseHolder, postgresLeases } from "./leases.js";
 import { type LinkOptions, PostgresLink } from "./link.js";
 import { migrate } from "./schema.js";
+import { postgresSharedCache } from "./shared-cache.js";
 import { PostgresDatabase } from "./sql-database.js";
 
 export interface PostgresOptions extends LinkOptions {
   clock: Clock;
+  cacheBytes: Record<CacheShare, number>;
   /** Redis, or this node's own. It is closed with the store. */
   cacheStore: CacheStore;
 }
 
 /** All durable data and the leases, for several nodes. While PostgreSQL is away, quotas are counted in memory. */
 export async function openPostgresStore(options: PostgresOptions): Promise<Store> {
-  const { clock, cacheStore } = options;
+  const { clock, cacheStore, cacheBytes } = options;
   const link = new PostgresLink(options);
   const database = new PostgresDatabase(link);
   try {
@@ -39,7 +41,7 @@ export async function openPostgresStore(options: PostgresOptions): Promise<Store
   const fallbackStore = openSqliteStore({ directory: undefined, clock });
   const store: Store = {
     cache: cacheStore.cache,
-    sharedCache: cacheStore.isShared ? undefined : postgresSharedCache(database, clock),
+    sharedCache: cacheStore.isShared ? undefined : postgresSharedCache(database, cacheStore.cache, clock, cacheBytes),
     rateLimits: cacheStore.rateLimits,
     archive: postgresArchive(database, clock),
     counters: countersWithFallback(postgresCounters(database, clock), fallbackStore.counters),

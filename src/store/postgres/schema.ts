@@ -13,7 +13,8 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
        expires_at BIGINT, PRIMARY KEY (collection, id));
      CREATE INDEX documents_by_expiry ON documents (expires_at) WHERE expires_at IS NOT NULL;
      CREATE TABLE archive (key ${text} PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL, bytes BYTEA NOT NULL);
-     CREATE TABLE shared_cache (key ${text} PRIMARY KEY, expires_at DOUBLE PRECISION NOT NULL, bytes BYTEA NOT NULL);
+     CREATE TABLE shared_cache (
+       key ${text} PRIMARY KEY, share TEXT NOT NULL, expires_at DOUBLE PRECISION NOT NULL, bytes BYTEA NOT NULL);
      CREATE TABLE counters (key ${text} PRIMARY KEY, spent DOUBLE PRECISION NOT NULL, expires_at BIGINT NOT NULL);
      CREATE INDEX counters_by_expiry ON counters (expires_at);
      CREATE TABLE holds (name ${text} PRIMARY KEY, until BIGINT NOT NULL);

@@ -26,6 +26,13 @@ const WRITE = script(`${PRELUDE}
     redis.call('ZREM', expiries, aside)
   end`);
 
+const LIST = script(`
+  local found = {}
+  for at, key in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'archive-expiries', '(' .. args[1], '+inf')) do
+    found[at] = { key, redis.call('ZSCORE', prefix .. 'archive-expiries', key) }
+  end
+  return found`);
+
 const PURGE = script(`
   local keys = redis.call('ZRANGEBYSCORE', prefix .. 'archive-expiries', '-inf', args[1], 'LIMIT', 0, args[2])
   for _, key in ipairs(keys) do
@@ -38,6 +45,9 @@ export function redisArchive(bulk: RedisLink, clock: Clock): Archive {
   return {
     read: async (key) =>
       (await bulk.run<Buffer | null>(READ, [key, asideKey(key), clock.now()], "Buffer")) ?? undefined,
+
+    list: async () =>
+      (await bulk.run<[string, string][]>(LIST, [clock.now()])).map(([key, at]) => ({ key, expiresAtMs: Number(at) })),
 
     async write(key, bytes, expiresAtMs) {
       const blob = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -27,6 +27,14 @@ const SPEND = script(`${SPENT_IN_LUA}
   end
   return 0`);
 
+const LIST_SOME = script(`
+  local start, found = prefix .. 'counter:', {}
+  local scan = redis.call('SCAN', args[1], 'MATCH', start .. '*', 'COUNT', 1000)
+  for at, key in ipairs(scan[2]) do
+    found[at] = { string.sub(key, #start + 1), unpack(redis.call('HMGET', key, 'spent', 'expiry')) }
+  end
+  return { scan[1], found }`);
+
 const HOLD = script(`
   local key = prefix .. 'hold:' .. args[1]
   local held = tonumber(redis.call('GET', key) or 0)
@@ -40,6 +48,17 @@ export function redisCounters(link: RedisLink, clock: Clock): Counters {
       counters[(await link.run<number>(SPEND, [JSON.stringify(counters), cost, clock.now()])) - 1],
 
     spent: async (key) => Number(await link.run<string>(SPENT, [key, clock.now()])),
+
+    async list() {
+      const all = [];
+      let cursor = "0";
+      do {
+        const [next, found] = await link.run<[string, [string, string, string][]]>(LIST_SOME, [cursor]);
+        for (const [key, spent, expiry] of found) all.push({ key, spent: Number(spent), expiresAtMs: Number(expiry) });
+        cursor = next;
+      } while (cursor !== "0");
+      return all.filter(({ expiresAtMs }) => expiresAtMs > clock.now());
+    },
 
     async holdUntil(name, untilMs) {
       const { latestMs, voidAfterMs } = holdLimits(clock);

@@ -87,7 +87,13 @@ async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
 }
 
 /** Statements that together select what the search finds. Each reads bounded ranges of an index, up to any `first` rows. */
-function selects(parameters: Parameters, search: Search, keys: readonly string[], columns: string, first = ""): string[] {
+function selects(
+  parameters: Parameters,
+  search: Search,
+  keys: readonly string[],
+  columns: string,
+  first = "",
+): string[] {
   const { period, asOfMs } = search;
   const filter = conditions(parameters, search, keys === search.countries).join(" AND ");
   const classes = [...DURATIONS_MS, undefined].entries();

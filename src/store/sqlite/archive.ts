@@ -10,6 +10,11 @@ export function sqliteArchive(database: SqliteFile, clock: Clock): Archive {
     read: (key) =>
       blobs.read("WHERE key IN (?, ?) AND expires_at > ? ORDER BY key = ?", key, asideKey(key), clock.now(), key),
 
+    list: () =>
+      database.read((query) =>
+        query("SELECT key, expires_at AS expiresAtMs FROM archive WHERE expires_at > ?", clock.now()),
+      ),
+
     write: (key, bytes, expiresAtMs) =>
       blobs.write(bytes, (query, blob, file) => {
         const [aside, nowMs] = [asideKey(key), clock.now()];

@@ -31,6 +31,11 @@ export function sqliteCounters(database: SqliteFile, clock: Clock): Counters {
 
     spent: (key) => database.read((query) => spent(query, key)),
 
+    list() {
+      const sql = "SELECT key, spent, expires_at AS expiresAtMs FROM counters WHERE expires_at > ?";
+      return database.read((query) => query(sql, clock.now()));
+    },
+
     async holdUntil(name, untilMs) {
       const { latestMs, voidAfterMs } = holdLimits(clock);
       const sql = `INSERT INTO holds VALUES (?, ?) ON CONFLICT DO UPDATE SET until = excluded.until
