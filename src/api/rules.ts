@@ -1,7 +1,7 @@
 import { create, type DescField, type DescMessage } from "@bufbuild/protobuf";
 import { Format, Role } from "../../gen/worldmon/core/v1/options_pb.js";
 import { ApiError, invalid, quoted } from "../base/errors.js";
-import { boxOf } from "../geo/box.js";
+import { boxOf, edgesOf } from "../geo/box.js";
 import { readCountry, rejoinNames } from "../reference/written-countries.js";
 import {
   type Fields,
@@ -42,7 +42,8 @@ export function applyRules(
     const [from, to] = [Role.RANGE_START, Role.RANGE_END].map((role) => fieldInRole(message, role)?.name);
     throw invalid(`${from} must not be after ${to}.`);
   }
-  if (fieldInRole(message, Role.BOX)) boxOf(request);
+  // Where a place can be named, a radius needs no centre, and the method checks the rest.
+  if (fieldInRole(message, Role.BOX)) (message.field.place ? edgesOf : boxOf)(request);
   return errors;
 }
 

@@ -5,23 +5,30 @@ import type { Point } from "../geo/geometry.js";
 import { aviationweather, aviationweatherAlerts } from "../providers/aviationweather/index.js";
 import { faa, faaAlerts } from "../providers/faa/index.js";
 import { faaAirports, hubsOutsideUs, US_AIRSPACE } from "../reference/airports.js";
+import { type CountryFilter, countriesOf, inCountries } from "../reference/country-filter.js";
 import type { RequestContext } from "../request/context.js";
 
-export interface AlertQuery {
+export interface AlertQuery extends CountryFilter {
   box?: Box | undefined;
-  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
-  country?: string;
 }
 
 export async function readAirportAlerts(context: RequestContext, query: AlertQuery): Promise<AirportAlert[]> {
   const { box } = query;
   const matches = ({ location, country }: { location?: Point | undefined; country: string }): boolean =>
-    inBox(box, location) && (!query.country || country === query.country);
+    inBox(box, location) && inCountries(query, country);
   const countries = faaAirports().flatMap((airport) => (matches(airport) ? airport.country : []));
-  const hasUs = US_AIRSPACE.includes(query.country ?? "") || countries.some((country) => US_AIRSPACE.includes(country));
+  const hasUs = [...countriesOf(query), ...countries].some((country) => US_AIRSPACE.includes(country));
   const hasOthers = hubsOutsideUs().some(matches);
   if (!hasUs && !hasOthers)
-    context.note(aviationweather, `No airport in ${box ? "this box" : query.country} is watched`);
+    context.note(
+      aviationweather,
+      `No airport in ${box ? (box.circle ? "this circle" : "this box") : countriesOf(query).join(", ")} is watched`,
+    );
+  else if (!box) {
+    const watched = new Set([...US_AIRSPACE, ...hubsOutsideUs().map(({ country }) => country)]);
+    const others = countriesOf(query).filter((country) => !watched.has(country));
+    if (others.length > 0) context.note(aviationweather, `No airport in ${others.join(", ")} is watched`);
+  }
 
   // Read only providers that cover the area. Otherwise one's empty answer would hide the other's outage.
   const [delays, weather] = await Promise.all([

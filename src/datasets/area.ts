@@ -1,22 +1,17 @@
 import { LRUCache } from "lru-cache";
 import { type Event, Event_LocationPrecision } from "../../gen/worldmon/events/v1/event_pb.js";
 import { invalid } from "../base/errors.js";
-import { type Box, type BoxRequest, boxOf } from "../geo/box.js";
+import { type Box, type BoxRequest, edgesOf } from "../geo/box.js";
+import { circleOf, DEFAULT_RADIUS_KM } from "../geo/circle.js";
 import { countryBoxes, countryRegion, countryShape } from "../geo/country-region.js";
 import { boxAt, boxesOfParts, cover, overlaps } from "../geo/cover.js";
 import { parseGeoJson, readGeoJson } from "../geo/geojson.js";
-import { type Point, pointAt } from "../geo/geometry.js";
+import type { Point } from "../geo/geometry.js";
 import { boxRegion, geometryRegion, pointRegion, type Region } from "../geo/region.js";
 import { prepareShape, type Shape } from "../geo/shape.js";
-import { DEFAULT_RADIUS_KM, type Place, resolvePlace } from "./places/index.js";
-
-/** Half way round the world, which takes in all of it. */
-export const MAX_RADIUS_KM = 20_016;
+import { type Place, resolvePlace } from "./places/index.js";
 
 export interface AreaRequest extends BoxRequest {
-  lat?: number | undefined;
-  lon?: number | undefined;
-  radiusKm?: number | undefined;
   place?: string | undefined;
   geometry?: string | undefined;
 }
@@ -50,12 +45,10 @@ const shapesByText = new LRUCache<string, Shape[]>({
 /** The one area that a request gives, or undefined for none. Anything unclear is a 400 that names the cause. */
 export async function areaOf(request: AreaRequest): Promise<Area | undefined> {
   const { radiusKm, place: name, geometry } = request;
-  const [box, centre] = [boxOf(request), centreOf(request)];
-  const given = Object.entries({ "a box": box, "lat and lon": centre, place: name, geometry }).filter(([, is]) => is);
+  const [box, circle] = [edgesOf(request), circleOf(request)];
+  const given = Object.entries({ "a box": box, "lat and lon": circle, place: name, geometry }).filter(([, is]) => is);
   if (given.length > 1) throw invalid(`Give one area, not ${given.map(([field]) => field).join(" as well as ")}.`);
-  if (radiusKm !== undefined && !(radiusKm >= 0 && radiusKm <= MAX_RADIUS_KM))
-    throw invalid(`radius_km must be from 0 to ${MAX_RADIUS_KM}. It is in kilometres.`);
-  if (centre) return { ...around(pointRegion(centre), radiusKm ?? DEFAULT_RADIUS_KM), centre };
+  if (circle) return { ...around(pointRegion(circle.centre), circle.radiusKm), centre: circle.centre };
   if (geometry) {
     const geometries = parseGeoJson(geometry);
     if (radiusKm !== undefined) return around(geometryRegion(geometries), radiusKm);
@@ -83,16 +76,6 @@ export function eventBounds(event: EventPlace): Box[] {
 
 function positionOf({ location, locationPrecision }: EventPlace): Point | undefined {
   return locationPrecision === Event_LocationPrecision.COUNTRY ? undefined : location;
-}
-
-function centreOf({ lat, lon }: AreaRequest): Point | undefined {
-  if (lat === undefined && lon === undefined) return undefined;
-  if (lat === undefined || lon === undefined)
-    throw invalid(`A point needs lat and lon; missing: ${lat === undefined ? "lat" : "lon"}.`);
-  const centre = pointAt(lat, lon);
-  if (centre) return centre;
-  const hint = pointAt(lon, lat) ? " They look swapped." : "";
-  throw invalid(`lat must be from -90 to 90 and lon from -180 to 180, not ${lat} and ${lon}.${hint}`);
 }
 
 function regionOf({ type, country, location, geometry, boxes }: Place): Region {

@@ -20,6 +20,7 @@ import { type AcledFeed, acled, acledEvents, acledUnrest, conflictPosition } fro
 import { KEPT_MS } from "../providers/gdelt/events.js";
 import { gdelt } from "../providers/gdelt/provider.js";
 import { countryByCode } from "../reference/countries.js";
+import { type CountryFilter, countriesOf, inCountries } from "../reference/country-filter.js";
 import type { Attempt, RequestContext } from "../request/context.js";
 import type { Deps } from "../request/domain.js";
 import type { Page } from "../request/pages.js";
@@ -52,10 +53,8 @@ export const UNREST: ConflictTopic<UnrestEvent> = {
   recordOf: oncePerHappening((happening) => create(UnrestEventSchema, reportedFields(happening))),
 };
 
-export interface ConflictQuery extends RangeRequest {
+export interface ConflictQuery extends RangeRequest, CountryFilter {
   box?: Box | undefined;
-  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
-  country?: string;
   /** Default: MEDIUM. */
   minConfidence?: Confidence;
   /** Unset or empty matches all. */
@@ -67,7 +66,8 @@ async function fromAcled<Item extends ConflictEvent>(
   context: RequestContext,
   query: ConflictQuery,
 ): Promise<Page<Item>> {
-  const { country = "", box, eventType } = query;
+  const { box, eventType } = query;
+  const [country = "", ...others] = countriesOf(query);
   const asked = rangeOf(query, context.nowMs, KEPT_MS);
   // ACLED dates events by day only, so the range includes the whole first day.
   const range = {
@@ -75,7 +75,7 @@ async function fromAcled<Item extends ConflictEvent>(
     endMs: Math.min(asked.endMs, context.nowMs),
   };
   const isLong = range.endMs - range.startMs > LONG_RANGE_MS;
-  const iso = (isLong && Number(countryByCode(country)?.numeric)) || undefined;
+  const iso = (isLong && others.length === 0 && Number(countryByCode(country)?.numeric)) || undefined;
   const windowMs = (iso ? 64 : 8) * DAY_MS;
 
   // Every reply states the account's embargo, so read the window that the first page needs anyway.
@@ -101,9 +101,7 @@ async function fromAcled<Item extends ConflictEvent>(
     read: (window, options) => context.read(feed, { ...window, iso }, options),
     positionOf: conflictPosition,
     keep: (event) =>
-      (!eventType || event.eventType === eventType) &&
-      (!country || event.country === country) &&
-      inBox(box, event.location),
+      (!eventType || event.eventType === eventType) && inCountries(query, event.country) && inBox(box, event.location),
   });
 }
 
@@ -113,7 +111,7 @@ export function pageConflictEvents<Item extends ConflictEvent>(
   query: ConflictQuery,
   deps: Deps,
 ): Promise<Page<Item>> {
-  const { start, end, country, box, minConfidence, eventType } = query;
+  const { start, end, country, countries, box, minConfidence, eventType } = query;
   const attempts: Attempt<Page<Item>>[] = [{ provider: acled, answer: (attempt) => fromAcled(feed, attempt, query) }];
   // GDELT is no fallback for a range older than its archive, nor for HIGH: its empty answer would hide ACLED's absence.
   const isOld = end !== undefined && end < context.nowMs - KEPT_MS;
@@ -127,7 +125,7 @@ export function pageConflictEvents<Item extends ConflictEvent>(
         const page = await pageHappenings(
           attempt,
           archive,
-          { list, likelyOnly, start, end, country, box, keep },
+          { list, likelyOnly, start, end, country, countries, box, keep },
           recordOf,
         );
         attempt.note(gdelt, "A stand-in for ACLED: it misses many events, and deaths are unknown");

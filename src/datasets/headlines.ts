@@ -7,13 +7,13 @@ import { derivedFrom } from "../feeds/derived.js";
 import { newsFeeds, outletHeadlines } from "../providers/news-feeds/index.js";
 import { languageOf } from "../providers/news-feeds/outlets.js";
 import { allOutlets, ownOutlets } from "../providers/news-feeds/own-outlets.js";
+import { type CountryFilter, inCountries } from "../reference/country-filter.js";
 import type { RequestContext } from "../request/context.js";
 
 export { newsFeeds };
 
 /** An empty or absent filter lets everything through. */
-export interface HeadlineFilter {
-  country?: string;
+export interface HeadlineFilter extends CountryFilter {
   region?: string;
   language?: string;
 }
@@ -60,7 +60,7 @@ const storiesIn = derivedFrom((lists: readonly (Headline[] | undefined)[]) =>
 export async function readHeadlines(
   context: RequestContext,
   settings: Settings,
-  { country, region, language: tag }: HeadlineFilter,
+  { region, language: tag, ...where }: HeadlineFilter,
 ): Promise<Headline[] | undefined> {
   const language = tag && languageOf(tag);
   if (tag && !language) throw invalid(`language must be a code such as en or fr, not ${quoted(tag)}.`);
@@ -74,7 +74,7 @@ export async function readHeadlines(
   const lists = await Promise.all(outlets.map(async ({ id }) => (await context.read(outletHeadlines, id)).value));
   if (lists.every((list) => !list)) return undefined;
   return storiesIn(lists).filter(
-    (story) => (!country || story.countries.includes(country)) && (!language || story.language === language),
+    (story) => inCountries(where, story.countries) && (!language || story.language === language),
   );
 }
 

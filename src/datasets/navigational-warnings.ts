@@ -5,7 +5,7 @@ import {
 } from "../../gen/worldmon/maritime/v1/maritime_pb.js";
 import { type Position, sortedBy } from "../base/order.js";
 import type { Box } from "../geo/box.js";
-import { boxTouches, shapeOfFigure } from "../geo/chart-figure.js";
+import { boxTouches, distanceToFigureKm, shapeOfFigure } from "../geo/chart-figure.js";
 import type { Extent } from "../geo/extent.js";
 import { geometryOfExtents } from "../geo/extent.js";
 import { boxRegion } from "../geo/region.js";
@@ -15,6 +15,7 @@ import { ngaMsi, ngaWarnings } from "../providers/nga-msi/index.js";
 import { readExtents } from "../providers/nga-msi/positions.js";
 import type { RequestContext } from "../request/context.js";
 import { type Page, pageSorted } from "../request/pages.js";
+import { overlaps, type RangeRequest } from "../request/range.js";
 
 // Maps callers' names to NGA's. NGA has used both names for the Gulf of Mexico.
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
@@ -81,6 +82,13 @@ function worstFirstPosition(notice: Notice): Position {
 }
 
 function touching(box: Box): (notice: Notice) => boolean {
+  const { circle } = box;
+  if (circle) {
+    return (notice) =>
+      describe(notice).extents.some(
+        ({ figure, radiusKm }) => distanceToFigureKm(circle.centre, figure) <= circle.radiusKm + radiusKm,
+      );
+  }
   const region = boxRegion([box]);
   return (notice) =>
     describe(notice).extents.some(
@@ -89,7 +97,7 @@ function touching(box: Box): (notice: Notice) => boolean {
     );
 }
 
-export interface WarningFilter {
+export interface WarningFilter extends RangeRequest {
   area?: string;
   box?: Box | undefined;
   minSeverity?: NavigationalWarning_Severity;
@@ -99,7 +107,7 @@ export interface WarningFilter {
 
 export async function pageWarnings(
   context: RequestContext,
-  { area, box, minSeverity, category, worstFirst }: WarningFilter,
+  { area, box, minSeverity, category, worstFirst, start, end }: WarningFilter,
 ): Promise<Page<NavigationalWarning>> {
   const notices = await context.need(ngaWarnings, null);
   const words = area && wordsOf(area);
@@ -109,13 +117,24 @@ export async function pageWarnings(
       "No warning names that area. The series are NAVAREA IV, NAVAREA XII, HYDROLANT, HYDROPAC and HYDROARC",
     );
   }
+  const hasRange = start !== undefined || end !== undefined;
+  const range = { startMs: Number(start ?? -Infinity), endMs: Number(end ?? Infinity) };
+  if (hasRange && range.startMs < context.nowMs)
+    context.note(
+      ngaMsi,
+      "Warnings that it has since withdrawn are missing; events/list-events has those that this server saw",
+    );
+  const isInTime = (notice: Notice): boolean =>
+    hasRange
+      ? overlaps(range, notice.warning.issuedAt ?? 0, notice.warning.expiresAt)
+      : isInForce(notice, context.nowMs);
   const isInBox = box && touching(box);
   const { items, pagination } = pageSorted(
     context,
     worstFirst ? sortedBy(notices, worstFirstPosition) : notices,
     worstFirst ? worstFirstPosition : noticePosition,
     (notice) =>
-      isInForce(notice, context.nowMs) &&
+      isInTime(notice) &&
       (!words || isInArea(notice, words)) &&
       (!minSeverity || severityOf(notice) >= minSeverity) &&
       (!category || warningOf(notice).category === category) &&

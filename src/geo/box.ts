@@ -1,7 +1,8 @@
 import { invalid } from "../base/errors.js";
-import { KM_PER_DEGREE, type Point, RADIANS_PER_DEGREE, wrapLongitude } from "./geometry.js";
+import { type Circle, type CircleRequest, circleOf } from "./circle.js";
+import { distanceKm, KM_PER_DEGREE, type Point, RADIANS_PER_DEGREE, wrapLongitude } from "./geometry.js";
 
-export interface BoxRequest {
+export interface BoxRequest extends CircleRequest {
   neLat?: number | undefined;
   neLon?: number | undefined;
   swLat?: number | undefined;
@@ -14,10 +15,26 @@ export interface Box {
   north: number;
   west: number;
   east: number;
+  /** Set when the edges only bound a circle. Indexes search by the edges, and the box holds only what the circle does. */
+  circle?: Circle;
 }
 
-/** Undefined stands for the whole world. */
-export function boxOf({ neLat, neLon, swLat, swLon }: BoxRequest): Box | undefined {
+/** The filter of every located list: its box, or the box round its circle. Undefined stands for the whole world. */
+export function boxOf(request: BoxRequest): Box | undefined {
+  const [box, circle] = [edgesOf(request), circleOf(request)];
+  if (!circle) {
+    if (request.radiusKm !== undefined) throw invalid("radius_km needs lat and lon.");
+    return box;
+  }
+  if (box) throw invalid("Give one area, not a box as well as lat and lon.");
+  const { latitude, longitude } = circle.centre;
+  const point = { south: latitude, north: latitude, west: longitude, east: longitude };
+  // A metre more, so that rounding cannot cut the rim.
+  return { ...widenBox(point, circle.radiusKm + 0.001), circle };
+}
+
+/** The box that a request's four edges give. */
+export function edgesOf({ neLat, neLon, swLat, swLon }: BoxRequest): Box | undefined {
   if ((neLat ?? neLon ?? swLat ?? swLon) === undefined) return undefined;
   if (neLat === undefined || neLon === undefined || swLat === undefined || swLon === undefined) {
     const edges = Object.entries({ ne_lat: neLat, ne_lon: neLon, sw_lat: swLat, sw_lon: swLon });
@@ -35,7 +52,12 @@ export function inBox(box: Box | undefined, point: Point | undefined): boolean {
   return point !== undefined && boxHolds(box, point.latitude, point.longitude);
 }
 
-export function boxHolds({ south, north, west, east }: Box, latitude: number, longitude: number): boolean {
+export function boxHolds(box: Box, latitude: number, longitude: number): boolean {
+  if (!edgesHold(box, latitude, longitude)) return false;
+  return !box.circle || distanceKm(box.circle.centre, { latitude, longitude }) <= box.circle.radiusKm;
+}
+
+function edgesHold({ south, north, west, east }: Box, latitude: number, longitude: number): boolean {
   if (latitude < south || latitude > north) return false;
   if (west > east) return longitude >= west || longitude <= east;
   // 180 and -180 are one meridian.

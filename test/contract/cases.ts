@@ -1,6 +1,6 @@
 // Each file in cases/ gives, by operation name:
 //   base     a valid request that finds records in the samples at NOW
-//   changes  for each field, a value that changes the answer. Paging and box fields have defaults.
+//   changes  for each field, a value that changes the answer. Paging, box, circle and country fields have defaults.
 //   given    for a field that acts only beside others, those others
 //   before   async (api) => what must have happened first
 //   envFor   (fields) => the settings under which those fields act

@@ -4,6 +4,15 @@ import { operations } from "./cases.js";
 
 const WORLD = { ne_lat: 90, ne_lon: 180, sw_lat: -90, sw_lon: -180 };
 
+// For each filter that lists share: the fields beside it, and a value. The circles' pairs are opposite hemispheres.
+const SHARED = {
+  country: [{}, "TV"],
+  countries: [{}, ["TV"]],
+  lat: [{ lat: 90, lon: 0, radius_km: 10_007 }, -90],
+  lon: [{ lat: 0, lon: 0, radius_km: 10_007 }, 180],
+  radius_km: [{ lat: 0, lon: 0, radius_km: 20_016 }, 0],
+};
+
 const RANDOM = /\b(wl|ch|al|msg)_(?!0123)[\da-f]{24}|whsec_[^"]+/g;
 
 // Leaves out what differs between two calls whatever was asked.
@@ -39,7 +48,21 @@ describe.each(
     return controls.get(key);
   }
 
-  test.each(method.input.fields.map((field) => field.name))("%s changes the answer", async (field) => {
+  // They only read, so one server does for all.
+  if (shared.length > 0) {
+    test(`each of ${shared.join(", ")} changes the answer`, async () => {
+      const api = await start(base);
+      for (const field of shared) {
+        const [beside, value] = SHARED[field];
+        const from = { ...base, ...beside, ...given[field] };
+        const control = answerOf(await api.ok(name, from));
+        expect(answerOf(await api.ok(name, { ...from, [field]: value })), field).not.toBe(control);
+        expect(answerOf(await api.ok(name, { ...from, _again: 1 })), "equal requests give equal answers").toBe(control);
+      }
+    });
+  }
+
+  test.each(names.filter((field) => !shared.includes(field)))("%s changes the answer", async (field) => {
     const isEdge = field in WORLD;
     const from = { ...(isEdge && WORLD), ...base, ...(field === "cursor" && { page_size: 1 }), ...given[field] };
     const value =

@@ -12,6 +12,14 @@ export type ListAirportDelaysRequest = {
   sw_lon?: number | undefined;
   /** Only airports in this country or territory, as an ISO 3166-1 code. */
   country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { ListAirportDelaysResponse } from "../../wire/worldmon/aviation/v1/aviation.js";
 export type { AirportAlert } from "../../wire/worldmon/aviation/v1/aviation.js";
@@ -33,6 +41,16 @@ export type ListFlightsRequest = {
   sw_lon?: number | undefined;
   /** Only callsigns that start with this, in any case. `DLH` finds an airline. */
   callsign?: string | undefined;
+  /** Only aircraft registered in this country, wherever they are. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of flights. */
 export interface ListFlightsResponse extends wire0.ListFlightsResponse {

@@ -24,6 +24,14 @@ export type ListArmedEventsRequest = {
   min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
   /** The only type of event to return. Unset returns all. */
   event_type?: "Battles" | "Explosions/Remote violence" | "Violence against civilians" | "Assault" | "Mass violence" | "Other violence" | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of events. */
 export interface ListArmedEventsResponse extends wire0.ListArmedEventsResponse {
@@ -56,6 +64,14 @@ export type ListUnrestEventsRequest = {
   min_confidence?: "LOW" | "MEDIUM" | "HIGH" | undefined;
   /** The only type of event to return. Unset returns all. */
   event_type?: "Protests" | "Riots" | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of events. */
 export interface ListUnrestEventsResponse extends wire0.ListUnrestEventsResponse {
@@ -82,6 +98,14 @@ export type ListGeorefEventsRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of events. */
 export interface ListGeorefEventsResponse extends wire0.ListGeorefEventsResponse {
@@ -105,6 +129,12 @@ export type ListIranEventsRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { ListIranEventsResponse } from "../../wire/worldmon/conflict/v1/conflict.js";
 export type { IranEvent } from "../../wire/worldmon/conflict/v1/conflict.js";

@@ -16,6 +16,16 @@ export type GetDisplacementSummaryRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** Only this country, and the flows from or to it. The totals stay the world's. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { GetDisplacementSummaryResponse } from "../../wire/worldmon/displacement/v1/displacement.js";
 export type { DisplacementSummary } from "../../wire/worldmon/displacement/v1/displacement.js";
@@ -32,6 +42,10 @@ export type GetPopulationExposureRequest = {
   lon?: number | undefined;
   /** In kilometres. Unset or 0 is 50. At least 0. At most 5000. */
   radius?: number | undefined;
+  /** Only this country, when countries are listed. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 export type { GetPopulationExposureResponse } from "../../wire/worldmon/displacement/v1/displacement.js";
 export type { CountryPopulationEntry } from "../../wire/worldmon/displacement/v1/displacement.js";

@@ -26,6 +26,10 @@ export type ListDevelopmentIndicatorsRequest = {
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
+  /** Only this country. The same as `country_code`. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 /** A page of an indicator's values. */
 export interface ListDevelopmentIndicatorsResponse extends wire0.ListDevelopmentIndicatorsResponse {
@@ -67,15 +71,30 @@ export type { GetEnergyCapacityResponse } from "../../wire/worldmon/economic/v1/
 export type { EnergyCapacitySeries } from "../../wire/worldmon/economic/v1/economic.js";
 export type { EnergyCapacityYear } from "../../wire/worldmon/economic/v1/economic.js";
 /** Takes no parameters. */
-export type GetBankPolicyRatesRequest = Record<string, never>;
+export type GetBankPolicyRatesRequest = {
+  /** Only this country. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+};
 export type { GetBankPolicyRatesResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { BankPolicyRate } from "../../wire/worldmon/economic/v1/economic.js";
 /** Takes no parameters. */
-export type GetBankExchangeRatesRequest = Record<string, never>;
+export type GetBankExchangeRatesRequest = {
+  /** Only this country. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+};
 export type { GetBankExchangeRatesResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { BankExchangeRate } from "../../wire/worldmon/economic/v1/economic.js";
 /** Takes no parameters. */
-export type GetBankCreditRequest = Record<string, never>;
+export type GetBankCreditRequest = {
+  /** Only this country. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+};
 export type { GetBankCreditResponse } from "../../wire/worldmon/economic/v1/economic.js";
 export type { BankCreditToGdp } from "../../wire/worldmon/economic/v1/economic.js";
 export type { SignalStatus } from "../../wire/worldmon/economic/v1/economic.js";

@@ -86,6 +86,8 @@ export type ListEventsRequest = {
   cursor?: string | undefined;
   /** Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter. */
   include_geometry?: boolean | undefined;
+  /** One more for `countries`. */
+  country?: string | undefined;
 };
 /** A page of events. */
 export interface ListEventsResponse extends wire2.ListEventsResponse {
@@ -141,6 +143,8 @@ export type GetEventCountsRequest = {
   step?: "HOUR" | "DAY" | "WEEK" | "MONTH" | undefined;
   /** What each step's count is split by. Default `KIND`. */
   group_by?: "KIND" | "SEVERITY" | "COUNTRY" | undefined;
+  /** One more for `countries`. */
+  country?: string | undefined;
 };
 export type { GetEventCountsRequest_Step } from "../../wire/worldmon/events/v1/events.js";
 export type { GetEventCountsRequest_Grouping } from "../../wire/worldmon/events/v1/events.js";
@@ -192,6 +196,8 @@ export type ListChangesRequest = {
   since?: number | string | undefined;
   /** Starts at the end of the log: the reply has no changes, and a cursor for those to come. */
   from_now?: boolean | undefined;
+  /** One more for `countries`. */
+  country?: string | undefined;
 };
 /** A page of the change log. */
 export interface ListChangesResponse extends wire2.ListChangesResponse {

@@ -6,6 +6,10 @@ export type GetGivingSummaryRequest = {
   year?: number | undefined;
   /** Maximum number of entries in each ranking. At least 0. Capped at 100. Default `10`. */
   limit?: number | undefined;
+  /** Only this country among `top_recipients`. The other figures stay the world's. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 export type { GetGivingSummaryResponse } from "../../wire/worldmon/giving/v1/giving.js";
 export type { GivingSummary } from "../../wire/worldmon/giving/v1/giving.js";

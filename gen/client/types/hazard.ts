@@ -20,6 +20,14 @@ export type ListDisastersRequest = {
   active_only?: boolean | undefined;
   /** Unset returns all three. */
   type?: "FLOOD" | "VOLCANO" | "DROUGHT" | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of disasters. */
 export interface ListDisastersResponse extends wire0.ListDisastersResponse {
@@ -47,6 +55,14 @@ export type ListCyclonesRequest = {
   sw_lon?: number | undefined;
   /** Leaves out those that have ended. */
   active_only?: boolean | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of cyclones. */
 export interface ListCyclonesResponse extends wire1.ListCyclonesResponse {
@@ -74,6 +90,14 @@ export type ListDiseaseOutbreaksRequest = {
   country?: string | undefined;
   /** Only outbreaks with a report at or after this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
   start?: number | string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of outbreaks. */
 export interface ListDiseaseOutbreaksResponse extends wire2.ListDiseaseOutbreaksResponse {
@@ -112,6 +136,8 @@ export type ListWeatherAlertsRequest = {
   kind?: "WEATHER" | "TSUNAMI" | "TSUNAMI_INFORMATION" | "OTHER" | undefined;
   /** Fills in each alert's `geometry`, as a GeoJSON export does. */
   include_geometry?: boolean | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 /** A page of weather alerts. */
 export interface ListWeatherAlertsResponse extends wire3.ListWeatherAlertsResponse {

@@ -13,6 +13,8 @@ export type ListTravelAdvisoriesRequest = {
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 /** A page of advisories. */
 export interface ListTravelAdvisoriesResponse extends wire0.ListTravelAdvisoriesResponse {
@@ -27,6 +29,10 @@ export type GetRiskScoresRequest = {
   history_days?: number | undefined;
   /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
   as_of?: number | string | undefined;
+  /** Only this country's score, and its region's risk. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 export type { GetRiskScoresResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { CiiScore } from "../../wire/worldmon/intelligence/v1/intelligence.js";
@@ -72,6 +78,8 @@ export type SearchNewsDocumentsRequest = {
   end_date?: string | undefined;
   /** Maximum number of documents to return. At least 0. Capped at 250. Default `250`. */
   max_records?: number | undefined;
+  /** As `country`, for any of several. At most 10 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 export type { SearchNewsDocumentsResponse } from "../../wire/worldmon/intelligence/v1/intelligence.js";
 export type { NewsDocument } from "../../wire/worldmon/intelligence/v1/intelligence.js";

@@ -10,6 +10,12 @@ export type GetVesselSnapshotRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { GetVesselSnapshotResponse } from "../../wire/worldmon/maritime/v1/maritime.js";
 export type { VesselSnapshot } from "../../wire/worldmon/maritime/v1/maritime.js";
@@ -37,6 +43,16 @@ export type ListNavigationalWarningsRequest = {
   category?: "MINES" | "SECURITY" | "DISTRESS" | "MILITARY" | "SPACE" | "INTERFERENCE" | "RESTRICTION" | "NATURAL_HAZARD" | "ADRIFT" | "OBSTRUCTION" | "WORKS" | "AID_TO_NAVIGATION" | "COMMUNICATIONS" | "OTHER" | undefined;
   /** List the most severe first, and the newest first among those. */
   worst_first?: boolean | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
+  /** Only warnings in force at some time from this one, in Unix epoch milliseconds. Cancelled ones are never listed. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  start?: number | string | undefined;
+  /** Only warnings issued by this time, in Unix epoch milliseconds. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
+  end?: number | string | undefined;
 };
 /** A page of warnings. */
 export interface ListNavigationalWarningsResponse extends wire0.ListNavigationalWarningsResponse {
@@ -61,6 +77,12 @@ export type ListVesselsRequest = {
   sw_lat?: number | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
   sw_lon?: number | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of vessels. */
 export interface ListVesselsResponse extends wire0.ListVesselsResponse {

@@ -36,6 +36,16 @@ export type ListMilitaryFlightsRequest = {
   operator?: "MILITARY_OPERATOR_OTHER" | "MILITARY_OPERATOR_USAF" | "MILITARY_OPERATOR_USN" | "MILITARY_OPERATOR_US_ARMY" | "MILITARY_OPERATOR_RAF" | "MILITARY_OPERATOR_RN" | "MILITARY_OPERATOR_FAF" | "MILITARY_OPERATOR_GAF" | "MILITARY_OPERATOR_RCAF" | "MILITARY_OPERATOR_RAAF" | "MILITARY_OPERATOR_NATO" | undefined;
   /** Only aircraft of this type. Those whose type is unknown never match. */
   aircraft_type?: "MILITARY_AIRCRAFT_TYPE_FIGHTER" | "MILITARY_AIRCRAFT_TYPE_BOMBER" | "MILITARY_AIRCRAFT_TYPE_TRANSPORT" | "MILITARY_AIRCRAFT_TYPE_TANKER" | "MILITARY_AIRCRAFT_TYPE_AWACS" | "MILITARY_AIRCRAFT_TYPE_RECONNAISSANCE" | "MILITARY_AIRCRAFT_TYPE_PATROL" | "MILITARY_AIRCRAFT_TYPE_HELICOPTER" | "MILITARY_AIRCRAFT_TYPE_DRONE" | "MILITARY_AIRCRAFT_TYPE_TRAINER" | undefined;
+  /** Only aircraft with this `operator_country`, wherever they are. */
+  country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of military flights. */
 export interface ListMilitaryFlightsResponse extends wire3.ListMilitaryFlightsResponse {
@@ -89,5 +99,13 @@ export type ListMilitaryBasesRequest = {
   kind?: "air_base" | "naval_base" | "barracks" | "training_area" | "base" | undefined;
   /** Only bases that lie in this country, as an ISO 3166-1 code. */
   country?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { ListMilitaryBasesResponse } from "../../wire/worldmon/military/v1/military.js";

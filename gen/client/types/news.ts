@@ -40,6 +40,8 @@ export type ListHeadlinesRequest = {
   page_size?: number | undefined;
   /** The previous page's `pagination.cursor`. */
   cursor?: string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 /** A page of headlines. */
 export interface ListHeadlinesResponse extends wire0.ListHeadlinesResponse {

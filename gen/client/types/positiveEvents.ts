@@ -24,6 +24,14 @@ export type ListPositiveGeoEventsRequest = {
   category?: "agreement" | "aid" | "cooperation" | "diplomacy" | "peace" | "reform" | undefined;
   /** The least confidence. LOW adds the doubtful reports. Default `MEDIUM`. */
   min_confidence?: "LOW" | "MEDIUM" | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 /** A page of events. */
 export interface ListPositiveGeoEventsResponse extends wire0.ListPositiveGeoEventsResponse {

@@ -60,6 +60,8 @@ export type ListTechEventsRequest = {
   start?: number | string | undefined;
   /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
   end?: number | string | undefined;
+  /** As `country`, for any of several. At most 250 items. */
+  countries?: ReadonlyArray<string> | undefined;
 };
 /** A page of conferences. */
 export interface ListTechEventsResponse extends wire0.ListTechEventsResponse {

@@ -21,6 +21,12 @@ export type GetChokepointStatusRequest = {
   sw_lon?: number | undefined;
   /** Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record begins, is refused. Unset means now. Or an ISO 8601 date or time, `now`, or such as `now-24h`. */
   as_of?: number | string | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?: number | undefined;
+  /** Longitude of the centre. */
+  lon?: number | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 };
 export type { GetChokepointStatusResponse } from "../../wire/worldmon/supply_chain/v1/supply_chain.js";
 export type { ChokepointStatus } from "../../wire/worldmon/supply_chain/v1/supply_chain.js";

@@ -6,6 +6,8 @@ export type GetTradeRestrictionsRequest = {
   countries?: ReadonlyArray<string> | undefined;
   /** Maximum number of records. At least 0. Capped at 100. Default `50`. */
   limit?: number | undefined;
+  /** One more for `countries`. */
+  country?: string | undefined;
 };
 export type { GetTradeRestrictionsResponse } from "../../wire/worldmon/trade/v1/trade.js";
 /** Selects a tariff series. */
@@ -40,6 +42,8 @@ export type GetTradeBarriersRequest = {
   limit?: number | undefined;
   /** Empty is both. */
   measure_type?: "SPS" | "TBT" | undefined;
+  /** One more for `countries`. */
+  country?: string | undefined;
 };
 export type { GetTradeBarriersResponse } from "../../wire/worldmon/trade/v1/trade.js";
 export type { TradeRestriction } from "../../wire/worldmon/trade/v1/trade.js";

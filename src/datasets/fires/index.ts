@@ -3,6 +3,7 @@ import { ApiError } from "../../base/errors.js";
 import { DAY_MS, isoDate, MINUTE_MS } from "../../base/time.js";
 import type { Box } from "../../geo/box.js";
 import { firmsKey, nasaFirms } from "../../providers/nasa-firms/index.js";
+import { type CountryFilter, countriesOf } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf } from "../../request/pages.js";
 import { type Range, type RangeRequest, rangeOf } from "../../request/range.js";
@@ -29,7 +30,7 @@ async function checkCoverage(context: RequestContext, { startMs, endMs }: Range,
   if (!isInFiles) throw new ApiError("not_configured", `${nasaFirms.id}: ${needsKey}.`);
 }
 
-export interface FireQuery extends RangeRequest {
+export interface FireQuery extends RangeRequest, CountryFilter {
   box?: Box | undefined;
   minConfidence?: number;
 }
@@ -44,7 +45,7 @@ export async function pageFires(
   const range = { ...rangeOf(query, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
   await checkCoverage(context, range, hasKey);
   const startMs = Math.max(range.startMs, ARCHIVE_STARTS_AT_MS);
-  const filters = { box: query.box, minConfidence: query.minConfidence ?? 0 };
+  const filters = { box: query.box, countries: countriesOf(query), minConfidence: query.minConfidence ?? 0 };
   const resumed = cursor && { minute: -Number(cursor.after[0]), spot: Number(cursor.after[1]) };
   let after = positionBefore(range.endMs);
   if (resumed && comparePositions(resumed, after) > 0) after = resumed;

@@ -1,5 +1,7 @@
 import { firstIndex } from "../../base/order.js";
-import { type Box, boxHolds } from "../../geo/box.js";
+import { countryAt } from "../../geo/borders.js";
+import { type Box, boxHolds, widenBox } from "../../geo/box.js";
+import { countryBoxes } from "../../geo/country-region.js";
 import { forEachCell } from "../../models/fires/grid.js";
 import { latitudeOf, longitudeOf } from "../../models/fires/spot.js";
 import { confidenceOf, type FireTable } from "../../models/fires/table.js";
@@ -20,6 +22,8 @@ export interface TableQuery {
   /** Inclusive. */
   oldestMinute: number;
   box: Box | undefined;
+  /** Alpha-2. Unset or empty matches all. */
+  countries?: readonly string[];
   /** 0 matches all, including those of unknown confidence. */
   minConfidence: number;
 }
@@ -64,9 +68,28 @@ export function searchFires(
   return { matches, stoppedAt };
 }
 
+/** A detection in coastal waters has a country too, so cells this near its land are searched. */
+const COAST_KM = 200;
+
+function cellsOf(box: Box): number[] {
+  const cells: number[] = [];
+  forEachCell(box, (cell) => cells.push(cell));
+  return cells;
+}
+
+function cellsToSearch(box: Box | undefined, countries: readonly string[]): Iterable<number> {
+  const near = new Set(countries.flatMap(countryBoxes).flatMap((land) => cellsOf(widenBox(land, COAST_KM))));
+  if (!box) return near;
+  return countries.length === 0 ? cellsOf(box) : cellsOf(box).filter((cell) => near.has(cell));
+}
+
+function countryOf(spot: number): string {
+  return countryAt({ latitude: latitudeOf(spot), longitude: longitudeOf(spot) })?.alpha2 ?? "";
+}
+
 function matchingRows(
   table: FireTable,
-  { after, oldestMinute, box, minConfidence }: TableQuery,
+  { after, oldestMinute, box, countries = [], minConfidence }: TableQuery,
   limit: number,
   maxRows: number,
 ): { rows: number[]; lastScanned: number | undefined } {
@@ -82,21 +105,21 @@ function matchingRows(
     rows: Array.from(Uint32Array.from(rows).sort().subarray(0, limit)),
     lastScanned: until < end && rows.length < limit ? until - 1 : undefined,
   });
-  if (!box) {
+  if (!box && countries.length === 0) {
     const until = Math.min(end, from + maxRows);
     for (let row = from; row < until && rows.length < limit; row++) if (isConfident(row)) rows.push(row);
     return resultAt(until);
   }
   // For each cell with rows left: where its next row is in `rowsByCell`, and where its rows stop.
   const cells: { at: number; stop: number }[] = [];
-  forEachCell(box, (cell) => {
+  for (const cell of cellsToSearch(box, countries)) {
     const [start, stop] = [cellStarts[cell] as number, cellStarts[cell + 1] as number];
-    if (start === stop) return;
+    if (start === stop) continue;
     cells.push({
       at: start + firstIndex(stop - start, (index) => (rowsByCell[start + index] as number) >= from),
       stop,
     });
-  });
+  }
   // Advance all cells together in growing steps, so the work depends on the page size and not the table size.
   let until = from;
   for (
@@ -110,7 +133,8 @@ function matchingRows(
         const row = rowsByCell[cell.at] as number;
         const spot = spots[row] as number;
         scanned++;
-        if (!isConfident(row) || !boxHolds(box, latitudeOf(spot), longitudeOf(spot))) continue;
+        if (!isConfident(row) || (box && !boxHolds(box, latitudeOf(spot), longitudeOf(spot)))) continue;
+        if (countries.length > 0 && !countries.includes(countryOf(spot))) continue;
         rows.push(row);
         taken++;
       }

@@ -5,6 +5,7 @@ import { inBoxOrCountry } from "../../geo/country-box.js";
 import { outagePosition } from "../../models/outages.js";
 import { cloudflareRadar, RADAR_DAYS, radarOutages } from "../../providers/cloudflare-radar/index.js";
 import { IODA_WINDOW_MS, ioda, iodaOutages, iodaPastOutages, iodaRecentFromMs } from "../../providers/ioda/index.js";
+import { type CountryFilter, inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf, pageSorted } from "../../request/pages.js";
 import { overlaps, type Range } from "../../request/range.js";
@@ -15,21 +16,17 @@ export const OUTAGES_START_AT_MS = Date.UTC(2022, 0, 1);
 const MAX_WINDOWS_PER_PAGE = 3;
 const NONE: readonly InternetOutage[] = [];
 
-export interface OutageQuery {
+export interface OutageQuery extends CountryFilter {
   range: Range;
   box?: Box | undefined;
-  /** ISO 3166-1 alpha-2. Unset or empty matches all. */
-  country?: string;
 }
 
 /** Pages back through IODA's windows. An outage belongs to the window it began in, or else to the range's first. */
-export async function pageOutages(
-  context: RequestContext,
-  { range, box, country }: OutageQuery,
-): Promise<Page<InternetOutage>> {
+export async function pageOutages(context: RequestContext, query: OutageQuery): Promise<Page<InternetOutage>> {
+  const { range, box } = query;
   const matches = (outage: InternetOutage): boolean =>
     overlaps(range, outage.detectedAt, outage.endedAt) &&
-    (!country || outage.country === country) &&
+    inCountries(query, outage.country) &&
     inBoxOrCountry(box, outage.location, outage.country);
   noteCoverage(range, context);
   if (range.endMs < OUTAGES_START_AT_MS || range.startMs > context.nowMs) return pageOf(context, []);

@@ -1,6 +1,8 @@
 // Every place in the gazetteer, from the reference tables.
+
 import { representativePoint } from "../../geo/borders.js";
 import type { Box } from "../../geo/box.js";
+import { DEFAULT_RADIUS_KM } from "../../geo/circle.js";
 import { overlaps } from "../../geo/cover.js";
 import { allCities } from "../../geo/geodata.js";
 import { faaAirports, hubsOutsideUs } from "../../reference/airports.js";
@@ -15,7 +17,7 @@ import {
 } from "../../reference/place-names.js";
 import { allSeas } from "../../reference/seas.js";
 import { THEATERS, type Theater } from "../../reference/theaters.js";
-import { DEFAULT_RADIUS_KM, type Entry } from "./place.js";
+import type { Entry } from "./place.js";
 
 /** Countries, seas, chokepoints and theaters. */
 export function regionEntries(): Entry[] {

@@ -4,7 +4,7 @@ import { US_STATES } from "../../reference/place-names.js";
 import { allPlaces, type Gazetteer, keyOf, regions } from "./gazetteer.js";
 import type { Place } from "./place.js";
 
-export { DEFAULT_RADIUS_KM, type Place, type PlaceType } from "./place.js";
+export type { Place, PlaceType } from "./place.js";
 
 export const MAX_PLACE_LENGTH = 200;
 /** Of cities with one name, the largest is meant when it has this many times the people of the next. */

@@ -2,9 +2,6 @@ import type { Box } from "../../geo/box.js";
 import type { Point } from "../../geo/geometry.js";
 import type { Geometry } from "../../geo/shape.js";
 
-/** Round a point, a line, a city or an airport, when the caller gives no radius. */
-export const DEFAULT_RADIUS_KM = 50;
-
 export type PlaceType = "country" | "sea" | "chokepoint" | "theater" | "city" | "airport";
 
 export interface Place {

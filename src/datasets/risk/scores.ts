@@ -23,6 +23,7 @@ import {
 } from "../../models/risk-formula.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { countryByCode } from "../../reference/countries.js";
+import { countriesOf, inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { needHistory } from "../../request/history.js";
@@ -104,7 +105,10 @@ export class RiskScores {
           ? alpha2 === selection.country
           : !selection || regionByCountry().get(alpha2) === selection.region,
       );
-    if (selected.length === 0)
+    const unscored = asked.filter((code) => !ciiScores.some((score) => score.region === code));
+    if (unscored.length > 0)
+      context.note(gdelt, `There is too little data on conflict to score ${unscored.join(", ")}`);
+    else if (selected.length === 0 && asked.length === 0)
       context.note(gdelt, `There is too little data on conflict to score ${selection?.country ?? selection?.region}`);
     // An old answer is not a score for the day of `as_of`.
     const answeredMs = Number(asOf ?? context.nowMs) - (record?.ageSeconds ?? 0) * SECOND_MS;
@@ -129,7 +133,9 @@ export class RiskScores {
     };
     return {
       ciiScores: historyDays > 0 ? selected.map(withHistory) : selected,
-      strategicRisks: risks.filter((risk) => !selection || risk.region === selection.region),
+      strategicRisks: risks.filter(
+        (risk) => (!selection || risk.region === selection.region) && isAskedRegion(risk.region),
+      ),
       formulaVersion,
       historyError: past ? historyError : STORE_FAILED,
       record,

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { deepFreeze } from "../../feeds/snapshot.js";
 import { type Box, boxHolds } from "../../geo/box.js";
 import { boxTouchesCountry } from "../../geo/country-box.js";
+import { type CountryFilter, countriesOf } from "../../reference/country-filter.js";
 import { graded } from "./grading.js";
 import { isLikely, LIST, type Report, type Tallies, type Tally } from "./reports.js";
 
@@ -24,11 +25,9 @@ export interface EventFile {
   dropped: number;
 }
 
-export interface Selection {
+export interface Selection extends CountryFilter {
   list: number;
   likelyOnly?: boolean;
-  /** Alpha-2; empty for all. */
-  country?: string;
   box?: Box | undefined;
 }
 
@@ -76,12 +75,13 @@ const unpacked = new LRUCache<EventFile, readonly Report[]>({
 });
 
 /** The positions of the reports that the index does not rule out. */
-function candidatesOf({ index, isGraded }: EventFile, { list, likelyOnly, country, box }: Selection): number[] {
-  const code = codeOf(country ?? "");
+function candidatesOf({ index, isGraded }: EventFile, selection: Selection): number[] {
+  const { list, likelyOnly, box } = selection;
+  const codes = new Set(countriesOf(selection).map(codeOf));
   const bits = list | (likelyOnly && isGraded ? LIST.likely : 0);
   const positions: number[] = [];
   for (let at = 0; at < index.length; at += STRIDE) {
-    if (((index[at] as number) & bits) !== bits || (code && index[at + 1] !== code)) continue;
+    if (((index[at] as number) & bits) !== bits || (codes.size > 0 && !codes.has(index[at + 1] as number))) continue;
     const isInBox =
       !box ||
       boxHolds(box, (index[at + 2] as number) / MICRODEGREES, (index[at + 3] as number) / MICRODEGREES) ||

@@ -12,7 +12,7 @@ export const aviation = defineDomain(AviationServiceRoutes, {
   providers: { listAirportDelays: [faa, aviationweather], listFlights: [opensky, adsbLol] },
   create: () => ({
     listAirportDelays: async (request, context) => ({
-      alerts: await readAirportAlerts(context, { box: boxOf(request), country: request.country }),
+      alerts: await readAirportAlerts(context, { ...request, box: boxOf(request) }),
     }),
     listFlights,
   }),

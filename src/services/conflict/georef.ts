@@ -22,6 +22,7 @@ import {
   ucdpToken,
 } from "../../providers/ucdp/releases.js";
 import { georefPosition } from "../../providers/ucdp/rows.js";
+import { countriesOf, inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { type Page, pageOf } from "../../request/pages.js";
@@ -70,9 +71,11 @@ async function pageMonthly(
   return pageOf(context, items, next);
 }
 
-function pageFinal(context: RequestContext, range: Range, country: string, keep: Filter): Promise<Page<Event>> {
+function pageFinal(context: RequestContext, range: Range, countries: string[], keep: Filter): Promise<Page<Event>> {
   const { version, endMs } = finalRelease(context.nowMs);
-  const states = numbersOf(country);
+  // A country that UCDP has no number for can only be found by reading the whole world.
+  const numbers = countries.map((country) => numbersOf(country));
+  const states = numbers.every(({ length }) => length > 0) ? [...new Set(numbers.flat())] : [];
   context.note(ucdp, `Final release ${version}, which covers ${isoDate(UCDP_STARTS_AT_MS)} to ${isoDate(endMs - 1)}`);
   return pageTimeline(context, {
     provider: ucdp,
@@ -93,7 +96,7 @@ export async function pageGeorefEvents(
   context: RequestContext,
   { settings }: Deps,
 ): Promise<Page<Event>> {
-  const { start, end, country } = request;
+  const { start, end } = request;
   const box = boxOf(request);
   const hasToken = settings.get(ucdpToken) !== undefined;
   const monthlyFromMs = hasToken
@@ -104,14 +107,14 @@ export async function pageGeorefEvents(
     (range: Range): Filter =>
     (event) =>
       overlaps(range, event.dateStart, endOfDay(event.dateEnd)) &&
-      (!country || event.country === country) &&
+      inCountries(request, event.country) &&
       inBoxOrCountry(box, event.location, event.precision === Precision.COUNTRY ? event.country : undefined);
 
   const isDefault = start === undefined && end === undefined;
   const cursorMs = context.paging.cursor ? -context.paging.cursor.after[0] : Number.POSITIVE_INFINITY;
   if ((end !== undefined && end < monthlyFromMs) || (hasToken && !isDefault && cursorMs < monthlyFromMs)) {
     const range = rangeOf(request, context.nowMs, DEFAULT_SPAN_MS);
-    if (hasToken) return pageFinal(context, range, country, within(range));
+    if (hasToken) return pageFinal(context, range, countriesOf(request), within(range));
     context.report(ucdp, { failure: new Failure("not_configured", needsToken) });
     throw context.toUnavailableError();
   }

@@ -11,6 +11,7 @@ import { populationMap } from "../../geo/geodata.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { type IndicatorValue, worldBank, worldBankLatest } from "../../providers/world-bank/index.js";
 import { allCountries } from "../../reference/countries.js";
+import { countriesOf, inCountries } from "../../reference/country-filter.js";
 import { useBundled } from "../../request/bundled.js";
 import type { RequestContext } from "../../request/context.js";
 
@@ -32,6 +33,7 @@ export async function exposureAt(
   context: RequestContext,
   settings: Settings,
 ): Promise<Answer> {
+  if (countriesOf(request).length > 0) throw invalid("country and countries are not used when mode is exposure.");
   const { lat: latitude, lon: longitude } = request;
   if (latitude === undefined || longitude === undefined)
     throw invalid("lat and lon are required when mode is exposure.");
@@ -61,7 +63,7 @@ export async function countryPopulations(
   const countries = allCountries().flatMap(({ alpha2, alpha3, name }) => {
     const row = rows.get(alpha2);
     const population = row?.value ?? map?.settledByCountry.get(alpha2);
-    if (population === undefined) return [];
+    if (population === undefined || !inCountries(request, alpha2)) return [];
     const areaKm2 = areasKm2.get(alpha2) || map?.areaKm2ByCountry.get(alpha2) || UNMAPPED_KM2[alpha2];
     return {
       code: alpha3,

@@ -5,6 +5,7 @@ import { inBoxOrCountry } from "../../geo/country-box.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { UNHCR_FIRST_YEAR, unhcr, unhcrDisplacement } from "../../providers/unhcr/index.js";
 import { worldBank } from "../../providers/world-bank/index.js";
+import { inCountries } from "../../reference/country-filter.js";
 import { defineDomain } from "../../request/domain.js";
 import { countryPopulations, exposureAt } from "./population.js";
 
@@ -20,11 +21,14 @@ export const displacement = defineDomain(DisplacementServiceRoutes, {
       const summary = await context.need(unhcrDisplacement, year || null);
       if (!summary) return {};
       const box = boxOf(request);
-      const countries = summary.countries.filter(({ location, code }) => inBoxOrCountry(box, location, code));
+      const countries = summary.countries.filter(
+        ({ location, code }) => inCountries(request, code) && inBoxOrCountry(box, location, code),
+      );
       const flows = summary.topFlows.filter(
         (flow) =>
-          inBoxOrCountry(box, flow.originLocation, flow.originCode) ||
-          inBoxOrCountry(box, flow.asylumLocation, flow.asylumCode),
+          inCountries(request, [flow.originCode, flow.asylumCode]) &&
+          (inBoxOrCountry(box, flow.originLocation, flow.originCode) ||
+            inBoxOrCountry(box, flow.asylumLocation, flow.asylumCode)),
       );
       const countriesTruncated = countryLimit > 0 && countries.length > countryLimit;
       const topFlowsTruncated = flows.length > flowLimit;

@@ -1,4 +1,5 @@
 // What the operations share: reading the filters, and saying how far the answer can be relied on.
+
 import { type Event, type Event_Kind, Event_KindSchema } from "../../../gen/worldmon/events/v1/event_pb.js";
 import type { ListEventsRequest } from "../../../gen/worldmon/events/v1/events_pb.js";
 import { invalid } from "../../base/errors.js";
@@ -9,6 +10,7 @@ import type { Match, Selection } from "../../datasets/events/selection.js";
 import { watchlistAreas } from "../../datasets/watchlists/saved.js";
 import type { Ingestion } from "../../ingest/ingestion.js";
 import { coverageOf, type KindCoverage } from "../../ingest/kind-coverage.js";
+import { type CountryFilter, countriesOf } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { type RangeRequest, rangeOf } from "../../request/range.js";
 import type { History, Period } from "../../store/history.js";
@@ -21,18 +23,20 @@ export interface EventDeps {
 }
 
 type Filters = AreaRequest &
-  Pick<ListEventsRequest, "kinds" | "minSeverity" | "minConfidence" | "countries" | "watchlistId">;
+  CountryFilter &
+  Pick<ListEventsRequest, "kinds" | "minSeverity" | "minConfidence" | "watchlistId">;
 
 /** All of the filters but the range. */
 export async function selectionOf(request: Filters, context: RequestContext): Promise<Selection> {
-  const { kinds, minSeverity, minConfidence, countries } = request;
+  const { kinds, minSeverity, minConfidence } = request;
+  const countries = countriesOf(request);
   const area = await areaOf(request);
   if (area && request.watchlistId) throw invalid("Give one area, not watchlist_id as well as another.");
   return {
     kinds: kinds.length > 0 ? ALL_KINDS.filter((kind) => kinds.includes(kind)) : undefined,
     minSeverity,
     minConfidence,
-    countries: countries.length > 0 ? [...new Set(countries)] : undefined,
+    countries: countries.length > 0 ? countries : undefined,
     areas: request.watchlistId ? await watchlistAreas(context, request.watchlistId) : area && [area],
   };
 }

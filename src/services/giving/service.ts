@@ -3,6 +3,7 @@ import { GivingServiceRoutes } from "../../../gen/worldmon/giving/v1/giving_rout
 import { roundedChange } from "../../base/numbers.js";
 import { yearOf } from "../../base/time.js";
 import { FTS_FIRST_YEAR, ftsRanking, ftsTotals, ochaFts } from "../../providers/ocha-fts/index.js";
+import { countriesOf, inCountries } from "../../reference/country-filter.js";
 import { defineDomain } from "../../request/domain.js";
 
 const LABEL = "Reported humanitarian funding, mostly from governments; not personal charity";
@@ -19,13 +20,16 @@ export const giving = defineDomain(GivingServiceRoutes, {
       }
       const top = async (of: "donors" | "recipients" | "sectors"): Promise<FundingShare[]> =>
         (await context.read(ftsRanking, { year, of })).value ?? [];
-      const [totals, before, donors, recipients, sectors] = await Promise.all([
+      const [totals, before, donors, allRecipients, sectors] = await Promise.all([
         context.need(ftsTotals, year),
         year > FTS_FIRST_YEAR ? context.read(ftsTotals, year - 1) : undefined,
         top("donors"),
         top("recipients"),
         top("sectors"),
       ]);
+      const recipients = allRecipients.filter(({ country }) => inCountries(request, country));
+      const unlisted = countriesOf(request).filter((code) => !recipients.some(({ country }) => country === code));
+      if (unlisted.length > 0) context.note(ochaFts, `Not among the recipients read: ${unlisted.join(", ")}`);
       const yearToDate = year === thisYear;
       const previousFundingUsd = before?.value?.fundingUsd;
       const changePercent =

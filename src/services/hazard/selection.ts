@@ -3,6 +3,7 @@ import type { Disaster, ListDisastersRequest } from "../../../gen/worldmon/hazar
 import { type Position, sortedBy } from "../../base/order.js";
 import { areaOf } from "../../datasets/area.js";
 import { boxOf, inBox } from "../../geo/box.js";
+import { inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageSorted } from "../../request/pages.js";
 
@@ -14,10 +15,10 @@ export async function pageSelected<Item extends Disaster | Cyclone>(
   request: ListDisastersRequest | ListCyclonesRequest,
   records: readonly Item[],
 ): Promise<Page<Item>> {
-  const { country, activeOnly } = request;
+  const { activeOnly } = request;
   const [box, area] = [boxOf(request), await areaOf(request)];
   return pageSorted(context, sortedBy(records, byId), byId, ({ countries, endedAt, location, geometry }) => {
-    if ((activeOnly && endedAt) || (country && !countries.includes(country))) return false;
+    if ((activeOnly && endedAt) || !inCountries(request, countries)) return false;
     return inBox(box, location) || area?.distanceKm({ countries, geometry, nationwide: false }) !== undefined;
   });
 }

@@ -10,6 +10,7 @@ import type { Box } from "../../geo/box.js";
 import { overlaps } from "../../geo/cover.js";
 import { CENTRES, tsunamiBulletins } from "../../providers/noaa-tsunami/index.js";
 import { nwsHazards } from "../../providers/nws-alerts/index.js";
+import { inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageSorted } from "../../request/pages.js";
 
@@ -32,7 +33,7 @@ export async function listWeatherAlerts(
   request: ListWeatherAlertsRequest,
   context: RequestContext,
 ): Promise<{ alerts: WeatherAlert[]; pagination: Page<WeatherAlert>["pagination"] }> {
-  const { country, kind, minSeverity, includeGeometry } = request;
+  const { kind, minSeverity, includeGeometry } = request;
   const area = await areaOf(request);
   const [hazards, ...centres] = await Promise.all([
     context.read(nwsHazards, null),
@@ -45,7 +46,7 @@ export async function listWeatherAlerts(
     isInForce(alert, context.nowMs) &&
     (!kind || alert.kind === kind) &&
     (alert.severity ?? Severity.MINOR) >= minSeverity &&
-    (!country || alert.countries.includes(country)) &&
+    inCountries(request, alert.countries) &&
     (!area || isIn(area, alert));
   const { items, pagination } = pageSorted(context, sortedBy(all, positionOf), positionOf, matches);
   return { alerts: includeGeometry ? items : items.map((alert) => ({ ...alert, geometry: "" })), pagination };

@@ -46,7 +46,7 @@ export const infrastructure = defineDomain(InfrastructureServiceRoutes, {
     const [services, cables] = [statusRecorder(deps), cableRecorder(deps)];
     return {
       async listInternetOutages(request, context) {
-        const query = { range: rangeOf(request, context.nowMs, 0), box: boxOf(request), country: request.country };
+        const query = { ...request, range: rangeOf(request, context.nowMs, 0), box: boxOf(request) };
         const { items, pagination } = await pageOutages(context, query);
         return { outages: items, pagination };
       },

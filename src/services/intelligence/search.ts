@@ -6,6 +6,7 @@ import { invalid, quoted } from "../../base/errors.js";
 import { DAY_MS, parseCompactTime } from "../../base/time.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { gdeltSearch, MAX_DOCUMENTS } from "../../providers/gdelt/search.js";
+import { countriesOf, inCountries } from "../../reference/country-filter.js";
 import { fipsCodesOf } from "../../reference/fips-codes.js";
 import type { RequestContext } from "../../request/context.js";
 
@@ -18,9 +19,12 @@ function timeOf(field: string, text: string): number | undefined {
   return ms;
 }
 
-function publishedIn(country: string): string {
-  const terms = fipsCodesOf(country).map((fips) => `sourcecountry:${fips}`);
-  if (terms.length === 0) throw invalid(`country ${country} has no code of its own in GDELT.`);
+function publishedIn(countries: readonly string[]): string {
+  const terms = countries.toSorted().flatMap((country) => {
+    const codes = fipsCodesOf(country);
+    if (codes.length === 0) throw invalid(`country ${country} has no code of its own in GDELT.`);
+    return codes.map((fips) => `sourcecountry:${fips}`);
+  });
   return terms.length > 1 ? `(${terms.join(" OR ")})` : terms.join();
 }
 
@@ -28,12 +32,12 @@ export async function searchNews(
   request: SearchNewsDocumentsRequest,
   context: RequestContext,
 ): Promise<{ documents: NewsDocument[]; totalResults: number; truncated: boolean }> {
-  const { country, maxRecords } = request;
+  const { maxRecords } = request;
   const startMs = timeOf("start_date", request.startDate);
   const endMs = timeOf("end_date", request.endDate);
   if (startMs !== undefined && endMs !== undefined && startMs > endMs)
     throw invalid("start_date must not be after end_date.");
-  const query = `${request.query.replace(/\s+/g, " ")} ${country && publishedIn(country)}`.trim();
+  const query = `${request.query.replace(/\s+/g, " ")} ${publishedIn(countriesOf(request))}`.trim();
   // Every end in the future is the same search.
   const found = await context.need(gdeltSearch, {
     query,
@@ -45,7 +49,7 @@ export async function searchNews(
   if ((startMs ?? endMs ?? context.nowMs) < context.nowMs - RELIABLE_MS)
     context.note(gdelt, "Only the last three months are searched reliably");
   // A stray quote or bracket in the query can swallow the filter that follows it.
-  const documents = found.filter(({ sourcecountry }) => !country || !sourcecountry || sourcecountry === country);
+  const documents = found.filter(({ sourcecountry }) => !sourcecountry || inCountries(request, sourcecountry));
   const truncated = documents.length > maxRecords || found.length >= MAX_DOCUMENTS;
   return { documents: documents.slice(0, maxRecords), totalResults: documents.length, truncated };
 }

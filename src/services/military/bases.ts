@@ -10,6 +10,7 @@ import { boxOf, inBox } from "../../geo/box.js";
 import { centroid, type Point } from "../../geo/geometry.js";
 import { overpass, overpassBases } from "../../providers/overpass/index.js";
 import { wikidata, wikidataBases } from "../../providers/wikidata/index.js";
+import { inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Provider } from "../../upstream/provider.js";
 
@@ -39,13 +40,13 @@ export async function matchingBases(
   request: ListMilitaryBasesRequest,
   context: RequestContext,
 ): Promise<MilitaryBaseEntry[]> {
-  const { type, kind, country } = request;
+  const { type, kind } = request;
   const box = boxOf(request);
   const [provider, all] = await allBases(context);
   if (kind && !all.some((base) => base.kind === kind))
     context.note(provider, `It has no kind ${kind}, and lists such a site as base or not at all`);
   const inView = all.filter(
-    (base) => inBox(box, base) && (!kind || base.kind === kind) && (!country || base.countryIso2 === country),
+    (base) => inBox(box, base) && (!kind || base.kind === kind) && inCountries(request, base.countryIso2),
   );
   if (!type) return inView;
   const untyped = inView.filter((base) => !base.type).length;

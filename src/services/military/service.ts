@@ -11,6 +11,7 @@ import { overpass } from "../../providers/overpass/index.js";
 import { usni, usniFleetReport } from "../../providers/usni/index.js";
 import { wikidata } from "../../providers/wikidata/index.js";
 import { wingbits, wingbitsAircraft } from "../../providers/wingbits/index.js";
+import { inCountries } from "../../reference/country-filter.js";
 import { type Deps, defineDomain } from "../../request/domain.js";
 import { pageSorted } from "../../request/pages.js";
 import { matchingBases, viewOf } from "./bases.js";
@@ -44,8 +45,9 @@ export const military = defineDomain(MilitaryServiceRoutes, {
     return {
       async listMilitaryFlights(request, context) {
         const box = boxOf(request);
-        const keep = ({ location, operator, aircraftType }: MilitaryFlight): boolean =>
+        const keep = ({ location, operator, operatorCountry, aircraftType }: MilitaryFlight): boolean =>
           inBox(box, location) &&
+          inCountries(request, operatorCountry) &&
           (!request.operator || operator === request.operator) &&
           (!request.aircraftType || aircraftType === request.aircraftType);
         const { items, pagination, clusters } = await fromSnapshot(

@@ -34,10 +34,10 @@ export const positiveEvents = defineDomain(PositiveEventsServiceRoutes, {
   providers: { listPositiveGeoEvents: [gdelt] },
   create: (deps) => ({
     async listPositiveGeoEvents(request, context) {
-      const { start, end, country, category } = request;
+      const { start, end, country, countries, category } = request;
       const keep = (report: Report): boolean => !category || report.category === category;
       const likelyOnly = request.minConfidence !== Confidence.LOW;
-      const query = { list: LIST.positive, likelyOnly, start, end, country, box: boxOf(request), keep };
+      const query = { list: LIST.positive, likelyOnly, start, end, country, countries, box: boxOf(request), keep };
       const { items, pagination } = await pageHappenings(context, await needArchive(context, deps), query, toEvent);
       return { events: items, pagination };
     },

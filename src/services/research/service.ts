@@ -7,6 +7,7 @@ import { arxivSearch } from "../../providers/arxiv/search.js";
 import { github, githubNewRepositories } from "../../providers/github/index.js";
 import { hackerNews, hackerNewsItem, hackerNewsRanking } from "../../providers/hacker-news/index.js";
 import { conferences, eventPosition, techEvents } from "../../providers/tech-events/index.js";
+import { inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { type Page, pageOf, pageRanked, pageSorted } from "../../request/pages.js";
@@ -56,12 +57,12 @@ export const research = defineDomain(ResearchServiceRoutes, {
       return { items: items.flatMap((item) => item ?? []), pagination: page.pagination };
     },
 
-    async listTechEvents({ topic, country, start, end }, context) {
+    async listTechEvents({ topic, start, end, ...where }, context) {
       const endMs = Number(end ?? Infinity);
       const range = { startMs: Number(start ?? (endMs < context.nowMs ? -Infinity : context.nowMs)), endMs };
       const keep = (event: TechEvent): boolean =>
         (!topic || event.topics.includes(topic)) &&
-        (!country || event.country === country) &&
+        inCountries(where, event.country) &&
         overlaps(range, Date.parse(event.startDate), Date.parse(event.endDate) + DAY_MS - 1);
       const { items, pagination } = pageSorted(context, await context.need(conferences, null), eventPosition, keep);
       return { events: items, pagination };

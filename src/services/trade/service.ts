@@ -6,6 +6,7 @@ import { worldBank } from "../../providers/world-bank/index.js";
 import { barrierPosition, restrictionPosition, wto, wtoNotices, wtoRestrictions } from "../../providers/wto/index.js";
 import { MAX_LIST_ITEMS } from "../../providers/wto/provider.js";
 import { type Economy, EUROPEAN_UNION, hasWtoCode, isEuState } from "../../reference/economies.js";
+import { rejoinNames } from "../../reference/written-countries.js";
 import type { RequestContext } from "../../request/context.js";
 import { defineDomain } from "../../request/domain.js";
 import { flowSources } from "./flows.js";
@@ -25,7 +26,7 @@ function envelopeOf(context: RequestContext): { fetchedAt: string; upstreamUnava
 /** The latest that the members have notified. `read` takes a WTO code, or "" for all, and gives undefined on a failure. */
 async function notifiedBy<Item>(
   context: RequestContext,
-  { countries, limit }: { countries: readonly string[]; limit: number },
+  { country, countries, limit }: { country: string; countries: readonly string[]; limit: number },
   positionOf: (record: Item) => Position,
   read: (member: string) => Promise<readonly Item[] | undefined>,
 ): Promise<{ records: Item[]; truncated: boolean }> {
@@ -36,7 +37,8 @@ async function notifiedBy<Item>(
     context.note(wto, "Measures of the European Union (918) also apply in its member states");
     return own.length > 0 ? own : ofMember(EUROPEAN_UNION);
   };
-  const members = countries.map((text, index) => memberOf(`countries[${index}]`, text));
+  const listed = rejoinNames(countries).map((text, index) => memberOf(`countries[${index}]`, text));
+  const members = country ? [memberOf("country", country), ...listed] : listed;
   const lists = members.length > 0 ? await Promise.all(members.map(ofMember)) : [(await read("")) ?? []];
   const all = sortedBy(lists.flat(), positionOf);
   const truncated = all.length > limit || lists.some(({ length }) => length >= MAX_LIST_ITEMS);

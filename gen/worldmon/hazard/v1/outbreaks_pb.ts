@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file worldmon/hazard/v1/outbreaks.proto.
  */
 export const file_worldmon_hazard_v1_outbreaks: GenFile = /*@__PURE__*/
-  fileDesc("CiJ3b3JsZG1vbi9oYXphcmQvdjEvb3V0YnJlYWtzLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEi4wIKG0xpc3REaXNlYXNlT3V0YnJlYWtzUmVxdWVzdBIyCglwYWdlX3NpemUYASABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAIgASgJQgvS8xgDOIAQ8PMYARIvCgZuZV9sYXQYAyABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAQgASgBSAGIAQESKwoGc3dfbGF0GAUgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAYgASgBSAOIAQESFwoHY291bnRyeRgHIAEoCUIG0vMYAlABEhwKBXN0YXJ0GAggASgDQgjY8xgB8PMYA0gEiAEBQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb25CCAoGX3N0YXJ0IrsBChxMaXN0RGlzZWFzZU91dGJyZWFrc1Jlc3BvbnNlEjYKCW91dGJyZWFrcxgBIAMoCzIjLndvcmxkbW9uLmhhemFyZC52MS5EaXNlYXNlT3V0YnJlYWsSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKWAgoPRGlzZWFzZU91dGJyZWFrEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEg8KB2Rpc2Vhc2UYAyABKAkSDQoFcGxhY2UYBCABKAkSEQoJY291bnRyaWVzGAUgAygJEjIKCGxvY2F0aW9uGAYgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxIfChFmaXJzdF9yZXBvcnRlZF9hdBgHIAEoA0IE2PMYARIeChBsYXN0X3JlcG9ydGVkX2F0GAggASgDQgTY8xgBEgsKA3VybBgJIAEoCRIzCgdyZXBvcnRzGAogAygLMiIud29ybGRtb24uaGF6YXJkLnYxLk91dGJyZWFrUmVwb3J0IlQKDk91dGJyZWFrUmVwb3J0EgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhoKDHB1Ymxpc2hlZF9hdBgDIAEoA0IE2PMYARILCgN1cmwYBCABKAliBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
+  fileDesc("CiJ3b3JsZG1vbi9oYXphcmQvdjEvb3V0YnJlYWtzLnByb3RvEhJ3b3JsZG1vbi5oYXphcmQudjEi2wMKG0xpc3REaXNlYXNlT3V0YnJlYWtzUmVxdWVzdBIyCglwYWdlX3NpemUYASABKAVCH9LzGBcSAzEwMBkAAAAAAAAAACEAAAAAAABZQPDzGAISGwoGY3Vyc29yGAIgASgJQgvS8xgDOIAQ8PMYARIvCgZuZV9sYXQYAyABKAFCGtLzGBIZAAAAAACAVsAhAAAAAACAVkDw8xgFSACIAQESEwoGbmVfbG9uGAQgASgBSAGIAQESKwoGc3dfbGF0GAUgASgBQhbS8xgSGQAAAAAAgFbAIQAAAAAAgFZASAKIAQESEwoGc3dfbG9uGAYgASgBSAOIAQESFwoHY291bnRyeRgHIAEoCUIG0vMYAlABEhwKBXN0YXJ0GAggASgDQgjY8xgB8PMYA0gEiAEBEhwKCWNvdW50cmllcxgJIAMoCUIJ0vMYBTD6AVABEhAKA2xhdBgKIAEoAUgFiAEBEhAKA2xvbhgLIAEoAUgGiAEBEhYKCXJhZGl1c19rbRgMIAEoAUgHiAEBQgkKB19uZV9sYXRCCQoHX25lX2xvbkIJCgdfc3dfbGF0QgkKB19zd19sb25CCAoGX3N0YXJ0QgYKBF9sYXRCBgoEX2xvbkIMCgpfcmFkaXVzX2ttIrsBChxMaXN0RGlzZWFzZU91dGJyZWFrc1Jlc3BvbnNlEjYKCW91dGJyZWFrcxgBIAMoCzIjLndvcmxkbW9uLmhhemFyZC52MS5EaXNlYXNlT3V0YnJlYWsSOAoKcGFnaW5hdGlvbhgCIAEoCzIkLndvcmxkbW9uLmNvcmUudjEuUGFnaW5hdGlvblJlc3BvbnNlEikKB3NvdXJjZXMYAyADKAsyGC53b3JsZG1vbi5jb3JlLnYxLlNvdXJjZSKWAgoPRGlzZWFzZU91dGJyZWFrEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEg8KB2Rpc2Vhc2UYAyABKAkSDQoFcGxhY2UYBCABKAkSEQoJY291bnRyaWVzGAUgAygJEjIKCGxvY2F0aW9uGAYgASgLMiAud29ybGRtb24uY29yZS52MS5HZW9Db29yZGluYXRlcxIfChFmaXJzdF9yZXBvcnRlZF9hdBgHIAEoA0IE2PMYARIeChBsYXN0X3JlcG9ydGVkX2F0GAggASgDQgTY8xgBEgsKA3VybBgJIAEoCRIzCgdyZXBvcnRzGAogAygLMiIud29ybGRtb24uaGF6YXJkLnYxLk91dGJyZWFrUmVwb3J0IlQKDk91dGJyZWFrUmVwb3J0EgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhoKDHB1Ymxpc2hlZF9hdBgDIAEoA0IE2PMYARILCgN1cmwYBCABKAliBnByb3RvMw", [file_worldmon_core_v1_options, file_worldmon_core_v1_types]);
 
 /**
  * Selects outbreaks. One whose reports name no country matches no box and no country.
@@ -76,6 +76,34 @@ export type ListDiseaseOutbreaksRequest = Message<"worldmon.hazard.v1.ListDiseas
    * @generated from field: optional int64 start = 8;
    */
   start?: bigint | undefined;
+
+  /**
+   * As `country`, for any of several.
+   *
+   * @generated from field: repeated string countries = 9;
+   */
+  countries: string[];
+
+  /**
+   * Latitude of the centre of a circle, in place of a box.
+   *
+   * @generated from field: optional double lat = 10;
+   */
+  lat?: number | undefined;
+
+  /**
+   * Longitude of the centre.
+   *
+   * @generated from field: optional double lon = 11;
+   */
+  lon?: number | undefined;
+
+  /**
+   * Radius of the circle. Unset means 50.
+   *
+   * @generated from field: optional double radius_km = 12;
+   */
+  radiusKm?: number | undefined;
 };
 
 /**

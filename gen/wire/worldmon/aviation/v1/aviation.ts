@@ -28,6 +28,18 @@ export interface ListAirportDelaysRequest {
     | undefined;
   /** Only airports in this country or territory, as an ISO 3166-1 code. */
   country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** What is reported now. */
@@ -171,6 +183,20 @@ export interface ListFlightsRequest {
     | undefined;
   /** Only callsigns that start with this, in any case. `DLH` finds an airline. */
   callsign: string;
+  /** Only aircraft registered in this country, wherever they are. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of flights. */

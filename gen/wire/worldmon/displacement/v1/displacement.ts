@@ -32,7 +32,23 @@ export interface GetDisplacementSummaryRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** Only this country, and the flows from or to it. The totals stay the world's. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A year of displacement. */
@@ -154,6 +170,10 @@ export interface GetPopulationExposureRequest {
     | undefined;
   /** In kilometres. Unset or 0 is 50. */
   radius: number;
+  /** Only this country, when countries are listed. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** The countries, or the estimate for a circle. */

@@ -97,6 +97,10 @@ export interface ListDevelopmentIndicatorsRequest {
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
+  /** Only this country. The same as `country_code`. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A page of an indicator's values. */
@@ -446,6 +450,10 @@ export interface EnergyCapacityYear {
 
 /** Takes no parameters. */
 export interface GetBankPolicyRatesRequest {
+  /** Only this country. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** Policy rates. */
@@ -476,6 +484,10 @@ export interface BankPolicyRate {
 
 /** Takes no parameters. */
 export interface GetBankExchangeRatesRequest {
+  /** Only this country. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** Effective exchange rates. */
@@ -510,6 +522,10 @@ export interface BankExchangeRate {
 
 /** Takes no parameters. */
 export interface GetBankCreditRequest {
+  /** Only this country. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** Credit ratios. */

@@ -77,6 +77,8 @@ export interface ListEventsRequest {
   cursor: string;
   /** Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter. */
   include_geometry: boolean;
+  /** One more for `countries`. */
+  country: string;
 }
 
 /** A page of events. */
@@ -203,6 +205,8 @@ export interface GetEventCountsRequest {
   step: GetEventCountsRequest_Step;
   /** What each step's count is split by. */
   group_by: GetEventCountsRequest_Grouping;
+  /** One more for `countries`. */
+  country: string;
 }
 
 /** A length of time, by the UTC calendar. */
@@ -351,6 +355,8 @@ export interface ListChangesRequest {
     | undefined;
   /** Starts at the end of the log: the reply has no changes, and a cursor for those to come. */
   from_now: boolean;
+  /** One more for `countries`. */
+  country: string;
 }
 
 /** A page of the change log. */

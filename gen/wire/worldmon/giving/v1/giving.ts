@@ -14,6 +14,10 @@ export interface GetGivingSummaryRequest {
   year: number;
   /** Maximum number of entries in each ranking. */
   limit: number;
+  /** Only this country among `top_recipients`. The other figures stay the world's. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A year of humanitarian funding. */

@@ -35,6 +35,18 @@ export interface ListCyclonesRequest {
     | undefined;
   /** Leaves out those that have ended. */
   active_only: boolean;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of cyclones. */

@@ -36,6 +36,18 @@ export interface ListDisastersRequest {
   active_only: boolean;
   /** Unset returns all three. */
   type: Disaster_Type;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of disasters. */

@@ -33,7 +33,21 @@ export interface ListDiseaseOutbreaksRequest {
   /** Only outbreaks whose reports name this country. */
   country: string;
   /** Only outbreaks with a report at or after this time, in Unix epoch milliseconds. */
-  start?: number | undefined;
+  start?:
+    | number
+    | undefined;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of outbreaks. */

@@ -52,6 +52,8 @@ export interface ListWeatherAlertsRequest {
   kind: WeatherAlert_Kind;
   /** Fills in each alert's `geometry`, as a GeoJSON export does. */
   include_geometry: boolean;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A page of weather alerts. */

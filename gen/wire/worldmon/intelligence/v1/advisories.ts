@@ -55,6 +55,8 @@ export interface ListTravelAdvisoriesRequest {
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A page of advisories. */

@@ -41,7 +41,13 @@ export interface GetRiskScoresRequest {
    * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
    * begins, is refused. Unset means now.
    */
-  as_of?: number | undefined;
+  as_of?:
+    | number
+    | undefined;
+  /** Only this country's score, and its region's risk. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** Risk by country and by region. */
@@ -334,6 +340,8 @@ export interface SearchNewsDocumentsRequest {
   end_date: string;
   /** Maximum number of documents to return. */
   max_records: number;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** What a search found. */

@@ -61,7 +61,19 @@ export interface GetVesselSnapshotRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** Ship traffic at one moment. */
@@ -178,6 +190,24 @@ export interface ListNavigationalWarningsRequest {
   category: NavigationalWarning_Category;
   /** List the most severe first, and the newest first among those. */
   worst_first: boolean;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?:
+    | number
+    | undefined;
+  /** Only warnings in force at some time from this one, in Unix epoch milliseconds. Cancelled ones are never listed. */
+  start?:
+    | number
+    | undefined;
+  /** Only warnings issued by this time, in Unix epoch milliseconds. */
+  end?: number | undefined;
 }
 
 /** A page of warnings. */
@@ -323,7 +353,19 @@ export interface ListVesselsRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of vessels. */

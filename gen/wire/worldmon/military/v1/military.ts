@@ -43,6 +43,20 @@ export interface ListMilitaryFlightsRequest {
   operator: MilitaryOperator;
   /** Only aircraft of this type. Those whose type is unknown never match. */
   aircraft_type: MilitaryAircraftType;
+  /** Only aircraft with this `operator_country`, wherever they are. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of military flights. */
@@ -213,6 +227,18 @@ export interface ListMilitaryBasesRequest {
   kind: string;
   /** Only bases that lie in this country, as an ISO 3166-1 code. */
   country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** The bases in a view. Unless it is truncated, the bases and the clusters' counts add up to `total_in_view`. */

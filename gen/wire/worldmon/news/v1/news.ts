@@ -86,6 +86,8 @@ export interface ListHeadlinesRequest {
   page_size: number;
   /** The previous page's `pagination.cursor`. */
   cursor: string;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A page of headlines. */

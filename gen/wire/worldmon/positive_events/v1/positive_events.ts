@@ -47,6 +47,18 @@ export interface ListPositiveGeoEventsRequest {
   category: string;
   /** The least confidence. LOW adds the doubtful reports. */
   min_confidence: PositiveGeoEvent_Confidence;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of events. */

@@ -168,7 +168,11 @@ export interface ListTechEventsRequest {
     | number
     | undefined;
   /** End of the range, inclusive, in Unix epoch milliseconds. Unset is no limit. */
-  end?: number | undefined;
+  end?:
+    | number
+    | undefined;
+  /** As `country`, for any of several. */
+  countries: string[];
 }
 
 /** A page of conferences. */

@@ -99,7 +99,19 @@ export interface GetChokepointStatusRequest {
    * Answers as this server did at that time, in Unix epoch milliseconds. A time in the future, or before the record
    * begins, is refused. Unset means now.
    */
-  as_of?: number | undefined;
+  as_of?:
+    | number
+    | undefined;
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** Traffic through chokepoints. */

@@ -14,6 +14,8 @@ export interface GetTradeRestrictionsRequest {
   countries: string[];
   /** Maximum number of records. */
   limit: number;
+  /** One more for `countries`. */
+  country: string;
 }
 
 /** Quantitative restrictions. */
@@ -99,6 +101,8 @@ export interface GetTradeBarriersRequest {
   limit: number;
   /** Empty is both. */
   measure_type: string;
+  /** One more for `countries`. */
+  country: string;
 }
 
 /** Notices of SPS and TBT measures. */

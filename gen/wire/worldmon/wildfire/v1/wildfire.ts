@@ -40,7 +40,23 @@ export interface ListFireDetectionsRequest {
     | number
     | undefined;
   /** West edge of the box. Greater than the east edge when the box crosses 180 degrees. */
-  sw_lon?: number | undefined;
+  sw_lon?:
+    | number
+    | undefined;
+  /** Only detections in this country. */
+  country: string;
+  /** As `country`, for any of several. */
+  countries: string[];
+  /** Latitude of the centre of a circle, in place of a box. */
+  lat?:
+    | number
+    | undefined;
+  /** Longitude of the centre. */
+  lon?:
+    | number
+    | undefined;
+  /** Radius of the circle. Unset means 50. */
+  radius_km?: number | undefined;
 }
 
 /** A page of detections. */
