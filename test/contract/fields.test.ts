@@ -24,10 +24,18 @@ describe.each(
 )("%s", (name, { method, base, changes = {}, given = {}, envFor, refused = [], before, stored, kinds }) => {
   const isRecorded = method.output.fields.some((field) => field.name === "record");
 
-  // A new server each time, so that no cached reply can make two answers equal.
-  async function ask(fields) {
+  const names = method.input.fields.map((field) => field.name);
+  const shared = names.filter((field) => field in SHARED && !(field in changes));
+
+  async function start(fields) {
     const api = await startApi({ sandbox: true, env: envFor?.(fields) ?? {}, ...(kinds && { kinds }) });
     await before?.(api);
+    return api;
+  }
+
+  // A new server each time, so that no cached reply can make two answers equal.
+  async function ask(fields) {
+    const api = await start(fields);
     if (fields.as_of && isRecorded) {
       await api.ok(name, base);
       api.clock.advance({ hours: 3 });

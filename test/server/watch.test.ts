@@ -206,3 +206,15 @@ test("shutting down ends the streams", async () => {
   await close();
   expect(await next()).toBeUndefined();
 });
+
+test("a range written from now moves on, and its cursor moving is no news", async () => {
+  const { watch, clock } = await watching([1, 2, 55].map((minutes) => quake(`m${minutes}`, NOW - minutes * 60_000)));
+  const { next, block } = await watch({ start: "now-1h", end: "now", page_size: 2 });
+  expect((await next()).data.pagination.has_more).toBe(true);
+  clock.advance({ seconds: 61 });
+  expect(await block()).toEqual({ heartbeat: true });
+  clock.advance({ minutes: 59 });
+  let event = await next();
+  while (event.data.sources[0].state !== "FRESH") event = await next();
+  expect(idsOf(event.data)).toEqual([]);
+});

@@ -23,7 +23,7 @@ import {
 } from "../../models/risk-formula.js";
 import { gdelt } from "../../providers/gdelt/provider.js";
 import { countryByCode } from "../../reference/countries.js";
-import { countriesOf, inCountries } from "../../reference/country-filter.js";
+import { type CountryFilter, countriesOf, inCountries } from "../../reference/country-filter.js";
 import type { RequestContext } from "../../request/context.js";
 import type { Deps } from "../../request/domain.js";
 import { needHistory } from "../../request/history.js";
@@ -87,7 +87,12 @@ export class RiskScores {
   }
 
   async answer(
-    { region, historyDays, asOf }: Pick<GetRiskScoresRequest, "region" | "historyDays" | "asOf">,
+    {
+      region,
+      historyDays,
+      asOf,
+      ...where
+    }: Pick<GetRiskScoresRequest, "region" | "historyDays" | "asOf"> & CountryFilter,
     context: RequestContext,
   ): Promise<MessageInitShape<typeof GetRiskScoresResponseSchema> & { ciiScores: CiiScore[] }> {
     const selection = selectionOf(region);
@@ -98,7 +103,11 @@ export class RiskScores {
       historyError,
       record,
     } = await this.#recorder.answer(asOf, context);
+    const asked = countriesOf(where);
+    const isAskedRegion = (name: string): boolean =>
+      asked.length === 0 || asked.some((code) => regionByCountry().get(code) === name);
     const selected = ciiScores
+      .filter((score) => inCountries(where, score.region))
       .map(withSummary)
       .filter(({ region: alpha2 }) =>
         selection?.country

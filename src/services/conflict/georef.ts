@@ -73,9 +73,8 @@ async function pageMonthly(
 
 function pageFinal(context: RequestContext, range: Range, countries: string[], keep: Filter): Promise<Page<Event>> {
   const { version, endMs } = finalRelease(context.nowMs);
-  // A country that UCDP has no number for can only be found by reading the whole world.
-  const numbers = countries.map((country) => numbersOf(country));
-  const states = numbers.every(({ length }) => length > 0) ? [...new Set(numbers.flat())] : [];
+  // Several countries read the whole world, so that each list of them does not fetch its own copy.
+  const states = numbersOf(countries.length === 1 ? (countries[0] as string) : "");
   context.note(ucdp, `Final release ${version}, which covers ${isoDate(UCDP_STARTS_AT_MS)} to ${isoDate(endMs - 1)}`);
   return pageTimeline(context, {
     provider: ucdp,
