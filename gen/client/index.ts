@@ -16,6 +16,12 @@ export interface Client {
     readonly updateWatchlist: Operation<types.alerts.UpdateWatchlistRequest, types.alerts.UpdateWatchlistResponse>;
     /** Deletes a watchlist with its alerts. Nothing more is sent for it. */
     readonly deleteWatchlist: Operation<types.alerts.DeleteWatchlistRequest, types.alerts.DeleteWatchlistResponse>;
+    /** Reads a CSV or GeoJSON file into sites, and names the rows that cannot be read. Nothing is saved. */
+    readonly readSites: Operation<types.alerts.ReadSitesRequest, types.alerts.ReadSitesResponse>;
+    /** Puts the sites of a CSV or GeoJSON file into a new or a saved watchlist. One bad row, and nothing is changed. */
+    readonly importSites: Operation<types.alerts.ImportSitesRequest, types.alerts.ImportSitesResponse>;
+    /** Writes a watchlist's sites as a CSV or GeoJSON file. */
+    readonly exportSites: GetOperation<types.alerts.ExportSitesRequest, types.alerts.ExportSitesResponse>;
     /** Gives a webhook a new secret. For a while, messages are signed with the old one as well. */
     readonly rotateWebhookSecret: Operation<types.alerts.RotateWebhookSecretRequest, types.alerts.RotateWebhookSecretResponse>;
     /** Lists alerts, newest first, with the state of each delivery. */
@@ -274,6 +280,9 @@ export const routes: Record<keyof Client, Record<string, Route>> = {
     listWatchlists: { verb: "GET", path: "/api/alerts/v1/list-watchlists", isRead: true },
     updateWatchlist: { verb: "POST", path: "/api/alerts/v1/update-watchlist", isRead: false },
     deleteWatchlist: { verb: "POST", path: "/api/alerts/v1/delete-watchlist", isRead: false },
+    readSites: { verb: "POST", path: "/api/alerts/v1/read-sites", isRead: false },
+    importSites: { verb: "POST", path: "/api/alerts/v1/import-sites", isRead: false },
+    exportSites: { verb: "GET", path: "/api/alerts/v1/export-sites", isRead: true },
     rotateWebhookSecret: { verb: "POST", path: "/api/alerts/v1/rotate-webhook-secret", isRead: false },
     listAlerts: { verb: "GET", path: "/api/alerts/v1/list-alerts", isRead: true },
     sendTestAlert: { verb: "POST", path: "/api/alerts/v1/send-test-alert", isRead: false },

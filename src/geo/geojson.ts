@@ -111,7 +111,7 @@ function isNested(value: unknown, levels: number): boolean {
 }
 
 /** GIS programs still write the `crs` member that RFC 7946 dropped. */
-function checkCrs(crs: unknown): void {
+export function checkCrs(crs: unknown): void {
   const name = (crs as { properties?: { name?: unknown } } | null | undefined)?.properties?.name;
   if (typeof name === "string" && !WGS84_NAME.test(name))
     throw invalid(`geometry is in the coordinate system ${name.slice(0, 60)}. Export it in WGS 84 (EPSG:4326).`);

@@ -13,7 +13,43 @@ export type { CoverageGap } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { Delivery } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { Delivery_State } from "../../wire/worldmon/alerts/v1/alert.js";
 export type { AttemptOutcome } from "../../wire/worldmon/alerts/v1/alert.js";
-import type * as wire2 from "../../wire/worldmon/alerts/v1/alerts.js";
+import type * as wire2 from "../../wire/worldmon/alerts/v1/site_file.js";
+/** A CSV or GeoJSON file of up to 10 MiB. Give `text` or `file_base64`. */
+export type ReadSitesRequest = {
+  /** The file as text. */
+  text?: string | undefined;
+  /** The file's bytes, in base64: UTF-8, or UTF-16 with a byte-order mark. */
+  file_base64?: string | undefined;
+};
+export type { ReadSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
+export type { RowProblem } from "../../wire/worldmon/alerts/v1/site_file.js";
+/** A file as for `read-sites`, and the watchlist that takes its sites. */
+export type ImportSitesRequest = {
+  /** The file as text. */
+  text?: string | undefined;
+  /** The file's bytes, in base64: UTF-8, or UTF-16 with a byte-order mark. */
+  file_base64?: string | undefined;
+  /** The watchlist whose sites are replaced. Unset makes a new one. */
+  watchlist_id?: string | undefined;
+  /** When it is given, a watchlist at another version is not changed. At least 0. */
+  version?: number | undefined;
+  /** The watchlist's name. A new one needs it. */
+  name?: string | undefined;
+  /** Keeps the watchlist's sites, and adds those of the file that it does not have. */
+  append?: boolean | undefined;
+  /** Checks everything, and saves nothing. */
+  dry_run?: boolean | undefined;
+};
+export type { ImportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
+/** Names a watchlist and a kind of file. */
+export type ExportSitesRequest = {
+  /** The watchlist's id. */
+  watchlist_id: string;
+  /** The kind of file. Default `csv`. */
+  file_format?: "csv" | "geojson" | undefined;
+};
+export type { ExportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
+import type * as wire3 from "../../wire/worldmon/alerts/v1/alerts.js";
 /** A new watchlist. */
 export type CreateWatchlistRequest = {
   /** Its name, for people. */
@@ -91,8 +127,8 @@ export type ListWatchlistsRequest = {
   cursor?: string | undefined;
 };
 /** A page of watchlists. */
-export interface ListWatchlistsResponse extends wire2.ListWatchlistsResponse {
-  pagination: NonNullable<wire2.ListWatchlistsResponse["pagination"]>;
+export interface ListWatchlistsResponse extends wire3.ListWatchlistsResponse {
+  pagination: NonNullable<wire3.ListWatchlistsResponse["pagination"]>;
 }
 /** Changes to a watchlist. A field that is given replaces the old value, and one that is unset or empty keeps it. */
 export type UpdateWatchlistRequest = {
@@ -191,8 +227,8 @@ export type ListAlertsRequest = {
   cursor?: string | undefined;
 };
 /** A page of alerts. */
-export interface ListAlertsResponse extends wire2.ListAlertsResponse {
-  pagination: NonNullable<wire2.ListAlertsResponse["pagination"]>;
+export interface ListAlertsResponse extends wire3.ListAlertsResponse {
+  pagination: NonNullable<wire3.ListAlertsResponse["pagination"]>;
 }
 /** Says where to send a test. */
 export type SendTestAlertRequest = {
@@ -260,11 +296,3 @@ export type PreviewWatchlistRequest = {
   days?: number | undefined;
 };
 export type { PreviewWatchlistResponse } from "../../wire/worldmon/alerts/v1/alerts.js";
-import type * as wire3 from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ReadSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ReadSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { RowProblem } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ImportSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ImportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ExportSitesRequest } from "../../wire/worldmon/alerts/v1/site_file.js";
-export type { ExportSitesResponse } from "../../wire/worldmon/alerts/v1/site_file.js";

@@ -8,3 +8,10 @@ export interface OperationClient {
   exportAs(format: Format, list: string | undefined, request: Fields): AsyncIterable<string>;
   close(): Promise<void>;
 }
+
+/** A server, or without one the store that this process opens. */
+export interface Target {
+  url: string | undefined;
+  dataDir: string | undefined;
+  sandbox: boolean;
+}

@@ -13,15 +13,14 @@ import { MINUTE_MS } from "../../base/time.js";
 import { defaultTiming } from "../../base/timing.js";
 import { pageRequest } from "../../server/http/export.js";
 import { storeFlags } from "../command.js";
-import type { OperationClient } from "./client.js";
-import type { CallFlags } from "./flags.js";
+import type { OperationClient, Target } from "./client.js";
 
 // A server can answer `warming_up` and keep fetching. This process exits after one answer, so it waits for the fetch.
 const WAIT_MS = 10 * MINUTE_MS;
 
 export async function localClient(
   { method, route }: Described,
-  flags: CallFlags,
+  flags: Target,
   environment: Environment,
 ): Promise<OperationClient> {
   const { sandbox, dataDir = storeFlags(environment)["data-dir"].default } = flags;

@@ -2,8 +2,10 @@ import { AlertsServiceRoutes } from "../../../gen/worldmon/alerts/v1/alerts_rout
 import { allKinds } from "../../ingest/kinds/index.js";
 import { defineDomain } from "../../request/domain.js";
 import { listAlerts, resendAlert, sendTestAlert } from "./alerts.js";
+import { exportSites, importSites } from "./import-export.js";
 import { raisingJobs } from "./jobs.js";
 import { previewWatchlist } from "./preview.js";
+import { readSites } from "./site-file/read.js";
 import {
   createWatchlist,
   deleteWatchlist,
@@ -20,6 +22,9 @@ export const alerts = defineDomain(AlertsServiceRoutes, {
     listWatchlists: [],
     updateWatchlist: [],
     deleteWatchlist: [],
+    readSites: [],
+    importSites: [],
+    exportSites: [],
     rotateWebhookSecret: [],
     listAlerts: [],
     sendTestAlert: [],
@@ -33,6 +38,9 @@ export const alerts = defineDomain(AlertsServiceRoutes, {
     listWatchlists: (_, context) => listWatchlists(context),
     updateWatchlist: (request, context) => updateWatchlist(deps, request, context),
     deleteWatchlist,
+    readSites,
+    importSites: (request, context) => importSites(deps, request, context),
+    exportSites,
     rotateWebhookSecret: (request, context) => rotateWebhookSecret(deps, request, context),
     listAlerts,
     sendTestAlert: (request, context) => sendTestAlert(deps, request, context),

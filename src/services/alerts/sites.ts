@@ -6,7 +6,7 @@ import { Slice } from "../../base/slices.js";
 import { areaOf } from "../../datasets/area.js";
 import { readGeoJson } from "../../geo/geojson.js";
 import type { StoredSite } from "../../store/alerts.js";
-import { KEY_LIMITS } from "./limits.js";
+import { KEY_LIMITS, tooManyVertices } from "./limits.js";
 
 export interface CheckedSites {
   sites: StoredSite[];
@@ -28,15 +28,17 @@ export async function checkSites(
       throw error instanceof ApiError ? invalid(`${labelOf(site, index)}: ${error.message}`) : error;
     });
     vertices += verticesOf(site);
-    if (vertices > KEY_LIMITS.vertices)
-      throw invalid(
-        `A key may have ${KEY_LIMITS.vertices} vertices, and these sites have more. Simplify their shapes.`,
-      );
+    if (vertices > KEY_LIMITS.vertices) throw invalid(tooManyVertices);
     checked.push({ site, placeId });
-    hash.update(`${toJsonString(SiteSchema, site)}${placeId}\n`);
+    hash.update(`${siteKey(site)}${placeId}\n`);
     if (slice.spent()) await slice.next();
   }
   return { sites: checked, vertices, hash: hash.digest("hex") };
+}
+
+/** The same for sites whose fields are all equal. */
+export function siteKey(site: Site): string {
+  return toJsonString(SiteSchema, site);
 }
 
 async function placeIdOf(site: Site): Promise<string | undefined> {
@@ -45,7 +47,7 @@ async function placeIdOf(site: Site): Promise<string | undefined> {
   return area.place?.id;
 }
 
-function verticesOf({ geometry }: Site): number {
+export function verticesOf({ geometry }: Site): number {
   const count = (nested: readonly unknown[]): number =>
     Array.isArray(nested[0]) ? nested.reduce<number>((sum, inner) => sum + count(inner as unknown[]), 0) : 1;
   return geometry ? readGeoJson(geometry).reduce((sum, { coordinates }) => sum + count(coordinates), 0) : 0;

@@ -45,33 +45,33 @@ export interface Edit {
 }
 
 export async function createWatchlist(deps: Deps, request: CreateWatchlistRequest, context: RequestContext) {
-  const { name, kinds } = request;
-  const minSeverity = request.minSeverity || Event_Severity.MINOR;
-  const minConfidence = request.minConfidence || Event_Confidence.MEDIUM;
+  const { name, kinds, minSeverity, minConfidence } = request;
   const fields = {
     name,
     kinds: [...new Set(kinds)],
-    minSeverity,
-    minConfidence,
+    ...(minSeverity > 0 && { minSeverity }),
+    ...(minConfidence > 0 && { minConfidence }),
     conditions: checkConditions(request.conditions),
   };
   const sites = await checkSites(request.sites);
   const saved = await writeOnce(context, CreateWatchlistRequestSchema, request, (writer) => {
-    const empty = {
-      owner: context.caller.id,
-      watchlist: create(WatchlistSchema, { id: randomId("wl"), createdAt: BigInt(writer.nowMs) }),
-      channels: [],
-      afterSequence: writer.lastSequence,
-      vertices: 0,
-      sitesHash: "",
-    };
-    return saveEdit(deps, writer, empty, {
-      fields,
-      sites,
-      channels: checkChannels(request.channels, [], deps.settings),
-    });
+    const channels = checkChannels(request.channels, [], deps.settings);
+    return saveEdit(deps, writer, emptyWatchlist(writer, context), { fields, sites, channels });
   });
   return replyWith(deps, context, saved);
+}
+
+/** What a new watchlist is before its first edit. */
+export function emptyWatchlist(writer: AlertWriter, context: RequestContext): StoredWatchlist {
+  const defaults = { minSeverity: Event_Severity.MINOR, minConfidence: Event_Confidence.MEDIUM };
+  return {
+    owner: context.caller.id,
+    watchlist: create(WatchlistSchema, { id: randomId("wl"), createdAt: BigInt(writer.nowMs), ...defaults }),
+    channels: [],
+    afterSequence: writer.lastSequence,
+    vertices: 0,
+    sitesHash: "",
+  };
 }
 
 export async function updateWatchlist(deps: Deps, request: UpdateWatchlistRequest, context: RequestContext) {

@@ -12,6 +12,8 @@ const terms = {
   conditions: [{ series: "risk/SD", above: 60 }],
 };
 const changes = { ...terms, name: "Ports", channels: [{ type: "webhook", url: "https://example.org/hook" }] };
+const SHEET = "lat,lon\n1,2";
+const otherFile = { text: "lat,lon\n3,4", file_base64: btoa(SHEET) };
 // Of the kinds, this is the quickest to ingest.
 const near = { kind: Event_Kind.AIRPORT_DISRUPTION, where: [20, 20], at: NOW - 2 * DAY };
 
@@ -26,6 +28,19 @@ export default {
     refused: ["version"],
   },
   "alerts/delete-watchlist": { before, base: { id }, changes: { id: "wl_other", version: 2 }, refused: ["version"] },
+  "alerts/read-sites": { base: { text: SHEET }, changes: otherFile, refused: ["file_base64"] },
+  "alerts/import-sites": {
+    before,
+    base: { text: SHEET, watchlist_id: id },
+    changes: { ...otherFile, watchlist_id: "wl_other", version: 2, name: "Ports", append: true, dry_run: true },
+    refused: ["file_base64", "version"],
+  },
+  "alerts/export-sites": {
+    before,
+    base: { watchlist_id: id },
+    changes: { watchlist_id: "wl_none", file_format: "geojson" },
+    refused: ["watchlist_id"],
+  },
   "alerts/rotate-webhook-secret": {
     before,
     base: { watchlist_id: id },

@@ -9,7 +9,7 @@ export const protobufPackage = "worldmon.alerts.v1";
 
 export const protobufFileName = "worldmon/alerts/v1/site_file.proto";
 
-/** A CSV or GeoJSON file of up to 16 MiB. Give `text` or `file_base64`. */
+/** A CSV or GeoJSON file of up to 10 MiB. Give `text` or `file_base64`. */
 export interface ReadSitesRequest {
   /** The file as text. */
   text: string;
