@@ -83,15 +83,15 @@ describe("on the samples", () => {
 
   test("each filter keeps exactly the records that it should", { timeout: 120_000 }, async () => {
     const api = await startApi({ sandbox: true });
-    for (const { name, base, countryField, isLocated, recordsOf } of filtered) {
-      const ask = async (fields) => recordsOf(await api.ok(name, { ...base, ...fields }));
+    for (const { name, base, given, countryField, isLocated, recordsOf } of filtered) {
+      const ask = async (fields) => recordsOf(await api.ok(name, { ...base, ...given?.country, ...fields }));
       const all = await ask({});
       // A first page is the start of the whole list, so its matches are the start of the filtered one.
       const expectStart = (found, expected) => {
         expect(expected.length, name).toBeGreaterThan(0);
         expect(found.slice(0, expected.length), name).toEqual(expected);
       };
-      if (countryField && !base.mode) {
+      if (countryField) {
         const codesOf = (record) => [record[countryField]].flat().flatMap((code) => countryByCode(code)?.alpha2 ?? []);
         const [first, second = first] = new Set(all.flatMap(codesOf));
         const isAsked = (record) => codesOf(record).some((code) => code === first || code === second);

@@ -161,3 +161,13 @@ describe("as a stream", () => {
     expect(labels((await next(replies)).changes)).toEqual(["missed NEW"]);
   });
 });
+
+test("a start written from now moves on while the log is followed, and the cursor stays valid", async () => {
+  const { record, ok, clock } = await startEvents();
+  const { pagination } = await ok(CHANGES, { start: "now-3650d" });
+  await record(eventAt("over", { lastsMs: 1 }), eventAt("lasting", { lastsMs: Infinity }));
+  const next = async () => labels((await ok(CHANGES, { start: "now-3650d", cursor: pagination.cursor })).changes);
+  expect(await next()).toEqual(["over NEW", "lasting NEW"]);
+  clock.advance({ days: 3660 });
+  expect(await next()).toEqual(["lasting NEW"]);
+});

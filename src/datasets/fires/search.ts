@@ -70,6 +70,13 @@ export function searchFires(
 
 /** A detection in coastal waters has a country too, so cells this near its land are searched. */
 const COAST_KM = 200;
+/** These have atolls or rocks too small for their outlines, and further out than that. */
+const REMOTE_ISLETS = { countries: ["FM", "GS", "MH", "MU"], km: 1000 };
+
+function boxesNear(country: string): Box[] {
+  const km = REMOTE_ISLETS.countries.includes(country) ? REMOTE_ISLETS.km : COAST_KM;
+  return countryBoxes(country).map((land) => widenBox(land, km));
+}
 
 function cellsOf(box: Box): number[] {
   const cells: number[] = [];
@@ -78,7 +85,7 @@ function cellsOf(box: Box): number[] {
 }
 
 function cellsToSearch(box: Box | undefined, countries: readonly string[]): Iterable<number> {
-  const near = new Set(countries.flatMap(countryBoxes).flatMap((land) => cellsOf(widenBox(land, COAST_KM))));
+  const near = new Set(countries.flatMap(boxesNear).flatMap(cellsOf));
   if (!box) return near;
   return countries.length === 0 ? cellsOf(box) : cellsOf(box).filter((cell) => near.has(cell));
 }
