@@ -11,7 +11,7 @@ import { startGateway, startServer } from "./support/server.js";
 
 const RECORDS = 500_000;
 /** Lines that are no record. */
-const FRAME_LINES = { csv: 1, ndjson: 0, geojson: 2 };
+const FRAME_LINES = { csv: 1, ndjson: 0, geojson: 2, parquet: undefined };
 const SLOW = { stopsForMs: 5000, bytesPerMs: 8000 };
 
 const gateway = await startGateway({ fireRows: { J1: 230_000, J2: 230_000, MODIS: 40_000 } });
@@ -21,6 +21,7 @@ await server.warm(FIRES);
 /** Gives how far resident memory rose above what it was at the start. */
 async function download(format: keyof typeof FRAME_LINES, isSlow = false): Promise<number> {
   const [startedAt, startMib] = [performance.now(), server.memoryMib().now];
+  const startCpu = server.cpuSeconds();
   let [bytes, lines, mostMib] = [0, 0, startMib];
   const watching = setInterval(() => {
     mostMib = Math.max(mostMib, server.memoryMib().now);
@@ -34,10 +35,11 @@ async function download(format: keyof typeof FRAME_LINES, isSlow = false): Promi
     if (isSlow && aheadMs > 0) await sleep(aheadMs);
   }
   clearInterval(watching);
-  if (lines - FRAME_LINES[format] !== RECORDS) throw new Error(`The ${format} export has ${lines} lines.`);
+  const frame = FRAME_LINES[format];
+  if (frame !== undefined && lines - frame !== RECORDS) throw new Error(`The ${format} export has ${lines} lines.`);
   const seconds = (performance.now() - startedAt) / 1000;
   console.log(
-    `${format}${isSlow ? ", slow reader" : ""}: ${figure(bytes / 1e6)} MB in ${figure(seconds)} s; ` +
+    `${format}${isSlow ? ", slow reader" : ""}: ${figure(bytes / 1e6)} MB in ${figure(seconds)} s, ${figure(server.cpuSeconds() - startCpu)} s of CPU; ` +
       `resident ${figure(startMib)} MiB before, at most ${figure(mostMib)} MiB`,
   );
   return mostMib - startMib;
@@ -47,8 +49,9 @@ const growthMib = [
   await download("csv"),
   await download("ndjson"),
   await download("geojson"),
+  await download("parquet"),
   await download("csv", true),
 ];
-// The smallest file is twice this.
+// The smallest text file is twice this.
 judge("most MiB that one export added", [Math.max(...growthMib)], "at most", 50);
 await Promise.all([server.stop(), gateway.stop()]);

@@ -35,7 +35,7 @@ export interface FollowOptions<Reply> extends WatchOptions {
 
 export interface UrlOptions {
   /** Asks for every page as one file. Only for operations that return a list. */
-  format?: "csv" | "ndjson" | "geojson" | undefined;
+  format?: "csv" | "ndjson" | "geojson" | "parquet" | undefined;
   /** The list to export, where a reply has several. */
   list?: string | undefined;
 }

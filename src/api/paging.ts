@@ -52,6 +52,7 @@ export function pagingOf(
   given: Fields,
   caller?: Identity,
   start?: WalkStart,
+  isExport = false,
 ): Paging {
   const { input } = method;
   const request = start ? { ...given, ...start.times } : given;
@@ -74,6 +75,7 @@ export function pagingOf(
   const cursor = valueInRole(input, request, Role.CURSOR);
   return {
     size: Number(valueInRole(input, request, Role.PAGE_SIZE) ?? 0),
+    isExport,
     cursor: cursor ? cursors.read(String(cursor).replace(FIRST_NOW, ""), query(), legacyQueries) : undefined,
     write: (next) => cursors.write(next, query()) + (start ? `.${start.nowMs}` : ""),
   };

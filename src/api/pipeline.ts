@@ -50,7 +50,20 @@ export class Pipeline {
   constructor(private readonly deps: PipelineDeps) {}
 
   /** `bind` builds the request. It runs in here, as its errors may belong in the body. The caller is authorized already. */
-  async answer(operation: Operation, bind: () => Fields, caller: Caller, inputs?: Inputs): Promise<Answer> {
+  answer(operation: Operation, bind: () => Fields, caller: Caller, inputs?: Inputs): Promise<Answer> {
+    return this.#answer(operation, bind, caller, { inputs, isExport: false });
+  }
+
+  answerForExport(operation: Operation, bind: () => Fields, caller: Caller): Promise<Answer> {
+    return this.#answer(operation, bind, caller, { inputs: undefined, isExport: true });
+  }
+
+  async #answer(
+    operation: Operation,
+    bind: () => Fields,
+    caller: Caller,
+    { inputs, isExport }: { inputs: Inputs | undefined; isExport: boolean },
+  ): Promise<Answer> {
     const { feeds, streams, store, clock, timing, settings, cursors } = this.deps;
     try {
       const request = bind();
@@ -66,7 +79,7 @@ export class Pipeline {
         streams,
         store,
         nowMs,
-        paging: pagingOf(cursors, operation, request, identity, walkStart),
+        paging: pagingOf(cursors, operation, request, identity, walkStart, isExport),
         caller: identity,
         isWithoutModel: isWithoutModel(operation, caller.identity),
         itemErrors,

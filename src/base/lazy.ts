@@ -11,3 +11,12 @@ export function lazy<Value extends object>(build: () => Value): () => Value {
     return value;
   };
 }
+
+/** For a costly function that is called with runs of the same number. */
+export function rememberingLast<Value>(compute: (key: number) => Value): (key: number) => Value {
+  let last: { key: number; value: Value } | undefined;
+  return (key) => {
+    if (last?.key !== key) last = { key, value: compute(key) };
+    return last.value;
+  };
+}

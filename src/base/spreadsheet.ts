@@ -4,6 +4,7 @@ export type Cell = string | number | boolean | undefined;
 
 // What a spreadsheet would take as the start of a formula, full-width forms included.
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
+const MAY_NEED_ESCAPING = /^\W|"/;
 
 /** One line, as in RFC 4180. Text is always quoted, and gets an apostrophe where it could pass for a formula. */
 export function csvLine(cells: readonly Cell[]): string {
@@ -11,8 +12,10 @@ export function csvLine(cells: readonly Cell[]): string {
 }
 
 export function csvCell(cell: Cell): string {
-  if (typeof cell !== "string") return cell === undefined ? "" : String(cell);
-  return cell && `"${FORMULA.test(cell) ? "'" : ""}${cell.replaceAll('"', '""')}"`;
+  // Quicker than String, which caches each number's text.
+  if (typeof cell !== "string") return cell === undefined ? "" : JSON.stringify(cell);
+  if (!MAY_NEED_ESCAPING.test(cell)) return cell && `"${cell}"`;
+  return `"${FORMULA.test(cell) ? "'" : ""}${cell.replaceAll('"', '""')}"`;
 }
 
 const isGuarded = (text: string): boolean => text.startsWith("'") && FORMULA.test(text.replace(/^'+/, ""));

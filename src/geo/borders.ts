@@ -2,6 +2,7 @@ import type * as CountryCoder from "@rapideditor/country-coder";
 import { lazy, loadPackage } from "../base/lazy.js";
 import { type Country, countryByCode } from "../reference/countries.js";
 import { INTERIOR_POINTS } from "../reference/interior-points.js";
+import { cachedBetweenBorders } from "./border-grid.js";
 import { type Point, pointAt } from "./geometry.js";
 import { hasLandNear, isNearLand } from "./land-mask.js";
 import { ALPHA2_BY_AREA_ID, recognisedAlpha2 } from "./recognised-territory.js";
@@ -12,6 +13,10 @@ const INSET_DEGREES = 1e-4;
 const NORTH_AMERICA_M49 = "003";
 /** Countries that span sub-regions, and that M49 does not file where their largest land mass lies. */
 const REGION_BY_ALPHA2: Readonly<Record<string, string>> = { RU: "Eastern Europe", UM: "Micronesia" };
+
+/** The grid takes time and 2 MB to make, which a few lookups do not repay. */
+const LOOKUPS_BEFORE_GRID = 5000;
+let lookups = 0;
 
 const countryCoder = lazy(() => loadPackage<typeof CountryCoder>("@rapideditor/country-coder"));
 
@@ -29,13 +34,28 @@ const pointsByAlpha2 = lazy(() => {
 export function countryAt(point: Point): Country | undefined {
   // country-coder's outlines take in whole seas between islands, so they cannot rule out the ocean.
   if (!pointAt(point.latitude, point.longitude) || !isNearLand(point)) return undefined;
+  const country = (++lookups > LOOKUPS_BEFORE_GRID ? mappedCountryByGrid() : mappedCountryAt)(point);
+  if (!country) return undefined;
+  const alpha2 = recognisedAlpha2(country.alpha2, point);
+  return alpha2 === country.alpha2 ? country : countryByCode(alpha2);
+}
+
+function mappedCountryAt(point: Point): Country | undefined {
   // Smallest first, which puts Greenland before Denmark.
   for (const { id, iso1A2 } of areasAt(point)) {
     const country = countryByCode(ALPHA2_BY_AREA_ID.get(id) ?? iso1A2 ?? "");
-    if (country) return countryByCode(recognisedAlpha2(country.alpha2, point));
+    if (country) return country;
   }
   return undefined;
 }
+
+const mappedCountryByGrid = lazy(() => {
+  const rings = countryCoder().borders.features.flatMap(({ geometry }) => {
+    if (geometry?.type === "MultiPolygon") return geometry.coordinates.flat();
+    return geometry?.type === "Polygon" ? geometry.coordinates : [];
+  });
+  return cachedBetweenBorders(rings, mappedCountryAt);
+});
 
 /** The alpha-2 codes of the countries that reach into bounds which do not cross 180 degrees. */
 export function countriesWithin(bounds: { south: number; north: number; west: number; east: number }): string[] {

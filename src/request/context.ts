@@ -16,6 +16,8 @@ import { type Contribution, SourceReport } from "./source-report.js";
 
 export interface Paging {
   readonly size: number;
+  /** Every page will be read, once. A list whose records are cheap may then give more than `size`. */
+  readonly isExport?: boolean;
   /** Checked against the request's filters before the service sees it. */
   readonly cursor: Cursor | undefined;
   write(cursor: Cursor): string;

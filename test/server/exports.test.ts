@@ -1,16 +1,23 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { get as httpGet } from "node:http";
 import { connect } from "node:http2";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { brotliDecompressSync, constants, gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
-import { expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { ListEarthquakesResponseSchema } from "../../gen/worldmon/seismology/v1/seismology_pb.js";
+import { chunksOf } from "../../src/api/exports/chunks.js";
+import { FORMATS } from "../../src/api/exports/formats.js";
+import { placeOf } from "../../src/api/exports/geometry.js";
 import { chooseList } from "../../src/api/exports/lists.js";
 import { walkPages } from "../../src/api/exports/walk.js";
 import { isTime } from "../../src/api/fields.js";
 import { operations } from "../contract/cases.js";
 import { DAY, HOUR, NOW, queryOf, startApi, temporaryDirectory } from "../support/api.js";
+import { readParquet } from "../support/parquet.js";
 import { catalogueOf, QUAKES, QUAKES_PATH, quake, TODAY } from "../support/quakes.js";
 
 const readCsv = (text) => parse(text, { bom: true, columns: true });
@@ -107,7 +114,7 @@ test.each(Object.keys(READERS))(
     const { get, upstream } = await serving(many(250));
     upstream.fail("starttime=2026-10-13");
     upstream.fail("seismicportal.eu");
-    const response = await get({ _format: format, start: NOW - DAY });
+    const response = await get({ _format: format, start: NOW - DAY }, { "accept-encoding": "identity" });
     const chunks = [];
 
     await expect(async () => {
@@ -119,6 +126,65 @@ test.each(Object.keys(READERS))(
     expect(() => READERS[format](arrived)).toThrow();
   },
 );
+
+describe.each([
+  ["gzip", gunzipSync, constants.Z_SYNC_FLUSH],
+  ["br", brotliDecompressSync, constants.BROTLI_OPERATION_FLUSH],
+])("with Accept-Encoding: %s", (coding, inflate, finishFlush) => {
+  async function download({ url }, query) {
+    const address = `${url}${QUAKES_PATH}?${queryOf({ ...TODAY, ...query })}`;
+    const [response] = await once(httpGet(address, { headers: { "accept-encoding": coding } }), "response");
+    const chunks = [];
+    await new Promise((done) =>
+      response
+        .on("data", (chunk) => chunks.push(chunk))
+        .on("error", done)
+        .on("end", done),
+    );
+    return { response, bytes: Buffer.concat(chunks) };
+  }
+
+  test("the text formats are compressed, and Parquet is not", async () => {
+    const api = await serving(many(250));
+    for (const _format of Object.keys(READERS)) {
+      const plain = await api.get({ _format }, { "accept-encoding": "identity" });
+      const { response, bytes } = await download(api, { _format });
+      expect([plain.headers.get("content-encoding"), response.headers["content-encoding"]]).toEqual([null, coding]);
+      expect(inflate(bytes).equals(Buffer.from(await plain.arrayBuffer()))).toBe(true);
+      expect(bytes.length).toBeLessThan(inflate(bytes).length / 5);
+    }
+    expect((await download(api, { _format: "parquet" })).response.headers["content-encoding"]).toBeUndefined();
+  });
+
+  test("a failed export does not inflate, and what can be read of it says why", async () => {
+    const api = await serving(many(250));
+    api.upstream.fail("starttime=2026-10-13");
+    api.upstream.fail("seismicportal.eu");
+    const { response, bytes } = await download(api, { _format: "csv", start: NOW - DAY });
+    expect(response.complete).toBe(false);
+    expect(() => inflate(bytes)).toThrow();
+    expect(inflate(bytes, { finishFlush }).toString()).toMatch(/EXPORT INCOMPLETE: usgs: .*\n$/);
+  });
+});
+
+test("an export lets other work run many times within one page", async () => {
+  const rows = Array.from({ length: 2000 }, (_, index) => ({ record: { id: `q${index}` } }));
+  const writer = FORMATS.csv.writer(chooseList(ListEarthquakesResponseSchema, undefined));
+  let turns = 0;
+  let next;
+  (function count() {
+    turns++;
+    next = setImmediate(count);
+  })();
+  let ticks = 0;
+  // Each row seems to take 0.1 ms, and a slice is at most 10 ms.
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => ++ticks / 10);
+  const file = await buffer(chunksOf(writer, { rows, reply: {}, sources: [], isLast: true }));
+  clock.mockRestore();
+  clearImmediate(next);
+  expect(file.toString().split("\r\n")).toHaveLength(2001);
+  expect(turns).toBeGreaterThan(15);
+});
 
 test("over HTTP/2 too, an export that fails half-way is an error of the transfer", async () => {
   const { url, upstream } = await serving(many(250));
@@ -208,9 +274,14 @@ const WITH_PLACES = [
   "cyber/list-cyber-threats",
   "displacement/get-displacement-summary",
   "events/get-event",
+  "events/get-situation",
   "events/list-changes",
   "events/list-events",
   "events/list-places",
+  "hazard/list-cyclones",
+  "hazard/list-disasters",
+  "hazard/list-disease-outbreaks",
+  "hazard/list-weather-alerts",
   "infrastructure/list-internet-outages",
   "maritime/get-vessel-snapshot",
   "maritime/list-navigational-warnings",
@@ -240,7 +311,7 @@ test.each(operations.filter(({ route }) => route.verb === "GET").map((operation)
       const exported = read(await response.text());
       expect(exported, format).toHaveLength(records.length);
       if (format !== "geojson") continue;
-      const places = records.map((record) => (record.event ?? record).location ?? record);
+      const places = records.map((record) => record.event?.location ?? record.location ?? record);
       const pointOf = ({ geometry, properties }) =>
         geometry && geometry.type !== "Point"
           ? ["longitude", "latitude"].map(
@@ -249,8 +320,48 @@ test.each(operations.filter(({ route }) => route.verb === "GET").map((operation)
           : (geometry?.coordinates ?? [undefined, undefined]);
       expect(exported.map(pointOf)).toEqual(places.map(({ longitude, latitude }) => [longitude, latitude]));
     }
+
+    const response = await fetch(`${api.url}${route.path}?${queryOf({ ...query, _format: "parquet" })}`);
+    expect(response.status).toBe(list ? 200 : 400);
+    if (!list) return;
+    const { rows, entries } = await readParquet(await response.arrayBuffer());
+    expect([rows.length, "geo" in entries]).toEqual([records.length, WITH_PLACES.includes(name)]);
   },
 );
+
+test.each([
+  ["maritime/list-navigational-warnings", {}],
+  ["hazard/list-cyclones", {}],
+  ["hazard/list-disasters", {}],
+  ["hazard/list-weather-alerts", { include_geometry: true }],
+  ["events/list-events", { include_geometry: true }],
+])("%s: GeoJSON and Parquet give each area its shape", async (name, withShapes) => {
+  const api = await startApi({ sandbox: true });
+  const { route, method, base, before } = operations.find((operation) => operation.name === name);
+  await before?.(api);
+  const { page_size, ...query } = base;
+  const records = await api.walk(name, { ...query, ...withShapes }, method.output.fields[0].name);
+  const expected = records.map(({ geometry, location }) =>
+    geometry
+      ? JSON.parse(geometry)
+      : location
+        ? { type: "Point", coordinates: [location.longitude, location.latitude] }
+        : null,
+  );
+  const get = (_format) => fetch(`${api.url}${route.path}?${queryOf({ ...query, _format })}`);
+  expect(JSON.stringify(expected)).toContain("Polygon");
+  expect((await (await get("geojson")).json()).features.map(({ geometry }) => geometry)).toEqual(expected);
+  const { rows } = await readParquet(await (await get("parquet")).arrayBuffer());
+  expect(rows.map(({ geometry }) => geometry ?? null)).toEqual(expected);
+});
+
+test("every field of a reply that holds GeoJSON is marked as a shape", () => {
+  const messages = new Set(operations.map(({ method }) => method.output));
+  for (const message of messages) for (const field of message.fields) if (field.message) messages.add(field.message);
+  const shaped = [...messages].filter(({ field }) => field.geometry && !field.radiusKm);
+  expect(shaped.length).toBeGreaterThan(5);
+  expect(shaped.filter((message) => placeOf(message)?.shapeColumn !== "geometry").map(String)).toEqual([]);
+});
 
 test("the fields exported as times are exactly those that the contract calls epoch milliseconds", () => {
   const messages = new Set(operations.map(({ method }) => method.output));

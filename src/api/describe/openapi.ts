@@ -1,6 +1,7 @@
 import { DAY_MS } from "../../base/time.js";
 import { VERSION } from "../../base/version.js";
-import { FORMATS, type Format, placeOf } from "../exports/formats.js";
+import { FORMATS, type Format } from "../exports/formats.js";
+import { placeOf } from "../exports/geometry.js";
 import { exportableListsOf, listsOf } from "../exports/lists.js";
 import { isModelOptional } from "../operation.js";
 import { resolveTimes } from "../written-times.js";
@@ -25,6 +26,7 @@ const FILE_KINDS: Record<Format, string> = {
   csv: "Every page of the list, as CSV with flat columns.",
   ndjson: "Every page of the list, a JSON record on each line.",
   geojson: "Every page of the list, as a GeoJSON FeatureCollection.",
+  parquet: "Every page of the list, as Parquet with flat, typed columns. Records with a place make it GeoParquet.",
 };
 
 const EVENTS =

@@ -1,5 +1,6 @@
 import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
 import { is_geometry, TimeKind, zero_is_none } from "../../../gen/worldmon/core/v1/options_pb.js";
+import { rememberingLast } from "../../base/lazy.js";
 import { type Fields, isTime, perDescriptor, timeKindOf } from "../fields.js";
 import { fieldEncoder } from "../json/wire.js";
 import { type RecordList, type Row, valueAt } from "./lists.js";
@@ -12,6 +13,8 @@ export interface Column<From> {
   /** Unset for the key of a map. */
   readonly field?: DescField;
   cell(from: From): Cell;
+  /** The same, but a time is in epoch milliseconds. */
+  value(from: From): Cell;
 }
 
 /** For people and models: an ISO time that only marks a day becomes that date. `dateOnly` is its record's own flag. */
@@ -35,6 +38,7 @@ export function outerColumns({ outer }: RecordList): Column<Row>[] {
   return [...outerColumns(outer), ...own].map((column) => ({
     ...column,
     cell: (row) => column.cell(row.outer as Row),
+    value: (row) => column.value(row.outer as Row),
   }));
 }
 
@@ -44,9 +48,14 @@ function isPlain({ fieldKind }: DescField): boolean {
 
 function ownColumns({ record, isMap }: RecordList): Column<Row>[] {
   const columns = flatColumns(record).map(
-    ({ name, field, cell }): Column<Row> => ({ name, field, cell: (row) => cell(row.record) }),
+    ({ name, field, cell, value }): Column<Row> => ({
+      name,
+      field,
+      cell: (row) => cell(row.record),
+      value: (row) => value(row.record),
+    }),
   );
-  return isMap ? [{ name: "key", cell: (row) => row.key }, ...columns] : columns;
+  return isMap ? [{ name: "key", cell: (row) => row.key, value: (row) => row.key }, ...columns] : columns;
 }
 
 /** The plain fields of the messages round a list, such as a series' units or a `truncated` flag. */
@@ -70,32 +79,47 @@ function leafPaths(message: DescMessage, above: DescField[]): DescField[][] {
 function columnAt(path: DescField[]): Column<Fields> {
   const field = path.at(-1) as DescField;
   const above = path.slice(0, -1);
-  const cellOf = cellMaker(field);
-  return {
-    name: path.map(({ name }) => name).join("."),
-    field,
-    cell(message) {
-      const parent = valueAt(message, above) as Fields | undefined;
-      return parent && cellOf(parent[field.localName]);
-    },
+  const read = valueReader(field);
+  const value = (message: Fields): Cell => {
+    const parent = valueAt(message, above) as Fields | undefined;
+    return parent && read(parent[field.localName]);
+  };
+  const cell = (message: Fields): Cell => {
+    const ms = value(message);
+    return ms === undefined ? undefined : isoTime(ms as number);
+  };
+  return { name: nameOf(path), field, value, cell: isTime(field) ? cell : value };
+}
+
+/** Gives what the JSON reply would hold, without writing and parsing it. */
+function valueReader(field: DescField): (value: unknown) => Cell {
+  const encode = fieldEncoder(field);
+  if (field.fieldKind !== "scalar" && field.fieldKind !== "enum") return encode;
+  const throughWire = (value: unknown): Cell => JSON.parse(encode(value) ?? "null") ?? undefined;
+  if (field.enum) {
+    const names = new Map<unknown, Cell>(field.enum.values.map(({ number }) => [number, throughWire(number)]));
+    return (value) => names.get(value);
+  }
+  const isZeroNone = getOption(field, zero_is_none);
+  const whenUnset = isZeroNone ? undefined : throughWire(undefined);
+  return (value) => {
+    if (typeof value === "string" || typeof value === "boolean") return value;
+    if (value === undefined) return whenUnset;
+    const number = Number(value);
+    return Number.isFinite(number) && !(isZeroNone && number === 0) ? number : undefined;
   };
 }
 
-function cellMaker(field: DescField): (value: unknown) => Cell {
-  const encode = fieldEncoder(field);
-  if (field.fieldKind !== "scalar" && field.fieldKind !== "enum") return encode;
-  // Going through the wire form keeps one rule for what is unknown and what is a default.
-  const plain = (value: unknown): Cell => {
-    if (typeof value === "string") return value;
-    const json = encode(value);
-    return json === undefined ? undefined : (JSON.parse(json) as Cell);
-  };
-  if (!isTime(field)) return plain;
-  return (value) => {
-    const ms = plain(value);
-    return ms === undefined ? undefined : isoTimeOf(field, Number(ms));
-  };
+export function nameOf(path: readonly { name: string }[]): string {
+  return path.map(({ name }) => name).join(".");
 }
+
+export function cellsOf<From>(columns: readonly Column<From>[], from: From, prefix = ""): Record<string, Cell> {
+  return Object.fromEntries(columns.map(({ name, cell }) => [prefix + name, cell(from)]));
+}
+
+// Lists are in order of time, so neighbours often share one.
+const isoTime = rememberingLast((ms: number) => new Date(ms).toISOString());
 
 /** Undefined where 0 stands for "none". */
 export function isoTimeOf(field: DescField, ms: number): string | undefined {

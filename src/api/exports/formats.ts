@@ -1,12 +1,11 @@
-import { type DescField, type DescMessage, getOption } from "@bufbuild/protobuf";
-import { is_geometry } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Source, SourceSchema } from "../../../gen/worldmon/core/v1/types_pb.js";
 import { invalid } from "../../base/errors.js";
+import { csvCell, csvLine } from "../../base/spreadsheet.js";
 import type { Fields } from "../fields.js";
 import { encodeMessage } from "../json/wire.js";
-import { type Cell, type Column, columnsOf, enclosingColumns, outerColumns } from "./columns.js";
-import { csvCell, csvLine } from "./csv.js";
-import { isTruncated, type RecordList, type Row, valueAt } from "./lists.js";
+import { type Cell, cellsOf, columnsOf, enclosingColumns, outerColumns } from "./columns.js";
+import { placeOf } from "./geometry.js";
+import { isTruncated, type RecordList, type Row } from "./lists.js";
 import { sourceCells } from "./provenance.js";
 
 export interface ExportPage {
@@ -18,27 +17,27 @@ export interface ExportPage {
   readonly isLast: boolean;
 }
 
+export type Chunk = string | Uint8Array;
+
 /** Writes one export. */
 export interface Writer {
   readonly head: string;
-  page(page: ExportPage): string;
+  /** In pieces that are each quick to make, so that other work can run between them. Some may be empty. */
+  page(page: ExportPage): Iterable<Chunk>;
   /** Ends a failed export with text that no parser of the format accepts. */
   failure(message: string): string;
 }
 
 export const FORMATS = {
-  csv: { mediaType: "text/csv", writer: csvWriter },
-  ndjson: { mediaType: "application/x-ndjson", writer: ndjsonWriter },
-  geojson: { mediaType: "application/geo+json", writer: geojsonWriter },
+  csv: { mediaType: "text/csv", isText: true, writer: csvWriter },
+  ndjson: { mediaType: "application/x-ndjson", isText: true, writer: ndjsonWriter },
+  geojson: { mediaType: "application/geo+json", isText: true, writer: geojsonWriter },
+  parquet: { mediaType: "application/vnd.apache.parquet", isText: false, writer: parquetWriter },
 } as const;
 
 export type Format = keyof typeof FORMATS;
 
 const failureLine = (message: string): string => `EXPORT INCOMPLETE: ${message.replace(/["\r\n]/g, " ")}\n`;
-
-function cellsOf<From>(columns: readonly Column<From>[], from: From, prefix = ""): Record<string, Cell> {
-  return Object.fromEntries(columns.map(({ name, cell }) => [prefix + name, cell(from)]));
-}
 
 function contextOf(list: RecordList): (page: Pick<ExportPage, "reply" | "sources">) => Record<string, Cell> {
   const columns = enclosingColumns(list);
@@ -57,10 +56,14 @@ function csvWriter(list: RecordList): Writer {
   return {
     // Without a byte-order mark, Excel does not read the file as UTF-8.
     head: `\uFEFF${csvLine(names)}`,
-    page(page) {
+    *page(page) {
       const shared = Object.values(context(page)).map(csvCell).join(",");
-      const cells = (row: Row): string => columns.map(({ cell }) => csvCell(cell(row))).join(",");
-      return page.rows.map((row, index) => `${cells(row)},${shared},${completes(list, page, index)}\r\n`).join("");
+      const [ending, lastEnding] = [false, true].map((isLast) => `${shared},${isLast}\r\n`);
+      for (const [index, row] of page.rows.entries()) {
+        let line = "";
+        for (const { cell } of columns) line += `${csvCell(cell(row))},`;
+        yield line + (completes(list, page, index) ? lastEnding : ending);
+      }
     },
     // The quote is left open on purpose.
     failure: (message) => `"${failureLine(message)}`,
@@ -72,9 +75,9 @@ function ndjsonWriter(list: RecordList): Writer {
   const outer = outerColumns(list);
   return {
     head: "",
-    page(page) {
+    *page(page) {
       const shared = JSON.stringify(context(page)).slice(1, -1);
-      const line = (row: Row, index: number): string => {
+      for (const [index, row] of page.rows.entries()) {
         const { key, record } = row;
         const members = [
           outer.length > 0 && JSON.stringify(cellsOf(outer, row)).slice(1, -1),
@@ -82,9 +85,8 @@ function ndjsonWriter(list: RecordList): Writer {
           encodeMessage(list.record, record).slice(1, -1),
           shared,
         ];
-        return `{${members.filter(Boolean).join(",")},"_last":${completes(list, page, index)}}\n`;
-      };
-      return page.rows.map(line).join("");
+        yield `{${members.filter(Boolean).join(",")},"_last":${completes(list, page, index)}}\n`;
+      }
     },
     failure: failureLine,
   };
@@ -93,56 +95,33 @@ function ndjsonWriter(list: RecordList): Writer {
 function geojsonWriter(list: RecordList): Writer {
   const place = placeOf(list.record);
   if (!place) throw invalid(`${list.name} have no place, so they have no GeoJSON form. Use csv or ndjson.`);
-  const shapeField = place.at(-1)?.parent.fields.find((field) => getOption(field, is_geometry));
-  const shapePath = shapeField && [...place.slice(0, -1), shapeField];
   // Where the geometry may be a shape, the point stays among the properties.
-  const inGeometry = shapePath
-    ? [nameOf(shapePath)]
-    : ["latitude", "longitude"].map((name) => nameOf([...place, { name }]));
+  const inGeometry = place.shapeColumn ? [place.shapeColumn] : place.pointColumns;
   const columns = columnsOf(list).filter(({ name }) => !inGeometry.includes(name));
   const enclosing = enclosingColumns(list);
   let count = 0;
 
   const feature = (row: Row): string => {
-    const { latitude, longitude } = (valueAt(row.record, place) ?? {}) as Fields;
-    const shape = shapePath && (valueAt(row.record, shapePath) as string | undefined);
-    const point =
-      latitude === undefined || longitude === undefined ? null : { type: "Point", coordinates: [longitude, latitude] };
-    const geometry = shape ? (JSON.parse(shape) as unknown) : point;
-    const properties = cellsOf(columns, row);
-    const json = JSON.stringify(
-      { type: "Feature", id: properties.id, geometry, properties },
-      (name, value) => value ?? (name === "id" ? undefined : null),
-    );
-    return `${count++ === 0 ? "" : ","}\n${json}`;
+    const properties: Record<string, Cell | null> = {};
+    for (const { name, cell } of columns) properties[name] = cell(row) ?? null;
+    const id = (properties.id ?? null) === null ? "" : `"id":${JSON.stringify(properties.id)},`;
+    const geometry = place.geometry(row.record) ?? "null";
+    return `{"type":"Feature",${id}"geometry":${geometry},"properties":${JSON.stringify(properties)}}`;
   };
   return {
     head: '{"type":"FeatureCollection","features":[',
-    page({ rows, reply, sources, isLast }) {
-      const features = rows.map(feature).join("");
-      if (!isLast) return features;
+    *page({ rows, reply, sources, isLast }) {
+      for (const row of rows) yield `${count++ === 0 ? "" : ","}\n${feature(row)}`;
+      if (!isLast) return;
       const encoded = sources.map((source) => encodeMessage(SourceSchema, source));
-      return `${features}\n],"reply":${JSON.stringify(cellsOf(enclosing, reply))},"sources":[${encoded.join(",")}]}\n`;
+      yield `\n],"reply":${JSON.stringify(cellsOf(enclosing, reply))},"sources":[${encoded.join(",")}]}\n`;
     },
     failure: (message) => `\n${failureLine(message)}`,
   };
 }
 
-function nameOf(path: readonly { name: string }[]): string {
-  return path.map(({ name }) => name).join(".");
-}
-
-/** The path to the message that holds a record's latitude and longitude, or those of a record with a shape that it wraps. */
-export function placeOf(record: DescMessage): DescField[] | undefined {
-  const isPoint = (message: DescMessage | undefined): boolean =>
-    Boolean(message?.field.latitude && message.field.longitude);
-  if (isPoint(record)) return [];
-  const { location } = record.field;
-  if (location?.fieldKind === "message" && isPoint(location.message)) return [location];
-  for (const field of record.fields) {
-    const inner = field.fieldKind === "message" ? field.message : undefined;
-    if (inner?.field.location && inner.fields.some((each) => getOption(each, is_geometry)))
-      return [field, inner.field.location];
-  }
-  return undefined;
+async function parquetWriter(list: RecordList): Promise<Writer> {
+  const { parquetPages } = await import("./parquet.js");
+  // Readers start from the footer, which only a whole export gets.
+  return { head: "", page: parquetPages(list), failure: (message) => `\n${failureLine(message)}` };
 }

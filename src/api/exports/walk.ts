@@ -1,6 +1,7 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { PaginationResponse, Source } from "../../../gen/worldmon/core/v1/types_pb.js";
 import { ApiError, invalid } from "../../base/errors.js";
+import { Slice } from "../../base/slices.js";
 import { MINUTE_MS } from "../../base/time.js";
 import type { Fields } from "../fields.js";
 import type { Answer } from "../pipeline.js";
@@ -29,6 +30,9 @@ export async function* walkPages({
   let sources: Source[] = [];
   let held: Row[] = [];
   let count = 0;
+  // Exports take turns with each other and with all other bulk work, a page at a time.
+  const slice = new Slice();
+  await slice.next();
   for (let answer = await ask(undefined); ; ) {
     const { reply, health } = answer;
     sources = mergeSources(sources, (reply.sources ?? []) as Source[]);
@@ -43,7 +47,8 @@ export async function* walkPages({
     held = cursor ? ready.splice(-1) : [];
     yield { rows: ready, reply, sources, isLast: !cursor };
     if (!cursor) return;
-    await nextTurn(undefined, { signal });
+    await slice.next();
+    signal.throwIfAborted();
     answer = await withRetries(() => ask(cursor), signal);
   }
 }

@@ -1,11 +1,11 @@
-import type { Format } from "../../api/exports/formats.js";
+import type { Chunk, Format } from "../../api/exports/formats.js";
 import type { Fields } from "../../api/fields.js";
 
 /** Calls one operation, in this process or through a server. Requests and replies are in their JSON form. */
 export interface OperationClient {
   call(request: Fields): Promise<Fields>;
-  /** The text of a file with every page. It throws rather than end early. */
-  exportAs(format: Format, list: string | undefined, request: Fields): AsyncIterable<string>;
+  /** A file with every page. It throws rather than end early. */
+  exportAs(format: Format, list: string | undefined, request: Fields): AsyncIterable<Chunk>;
   close(): Promise<void>;
 }
 

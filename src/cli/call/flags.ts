@@ -75,6 +75,7 @@ function checked({ route }: Described, own: ReadonlyMap<string, string>): Omit<C
   const faults = [
     !OUTPUT_FORMATS.includes(format) && `--format must be one of ${OUTPUT_FORMATS.join(", ")}, not ${quoted(format)}.`,
     isExport && route.verb !== "GET" && "Only GET operations can be exported. Use --format table or json.",
+    format === "parquet" && process.stdout.isTTY && "Parquet is not text. Send it to a file: > records.parquet",
     !isExport && own.has("list") && `--list picks the list for --format ${Object.keys(FORMATS).join(", ")}.`,
     (own.get("sandbox") ?? "true") !== "true" && "--sandbox takes no value.",
     own.has("url") &&

@@ -1,5 +1,6 @@
 import { localCaller } from "../../api/caller.js";
 import type { Described } from "../../api/describe/catalog.js";
+import { chunksOf } from "../../api/exports/chunks.js";
 import { FORMATS } from "../../api/exports/formats.js";
 import { chooseList } from "../../api/exports/lists.js";
 import { walkPages } from "../../api/exports/walk.js";
@@ -26,26 +27,31 @@ export async function localClient(
   const { sandbox, dataDir = storeFlags(environment)["data-dir"].default } = flags;
   const timing = { ...defaultTiming, coldWaitMs: WAIT_MS, refreshWaitMs: WAIT_MS, paced: !sandbox, background: false };
   const app = await createApp({ environment, sandbox, dataDir, timing });
-  const answer = (bind: () => Fields) => {
+  const served = () => {
     const operation = app.operations.find((candidate) => candidate.route.path === route.path);
     if (!operation) throw invalid(`${route.path} is declared, but has no service.`);
-    return app.pipeline.answer(operation, bind, localCaller);
+    return operation;
   };
   return {
     async call(request) {
-      const { reply } = await answer(() => bindJson(method.input, request));
+      const { reply } = await app.pipeline.answer(served(), () => bindJson(method.input, request), localCaller);
       return JSON.parse(encodeReply(method.output, reply).toString()) as Fields;
     },
     async *exportAs(format, listName, request) {
       const list = chooseList(method.output, listName);
-      const writer = FORMATS[format].writer(list);
+      const writer = await FORMATS[format].writer(list);
       const ask = (cursor: string | undefined) =>
-        answer(() => pageRequest(method.input, bindJson(method.input, request), cursor, format));
+        app.pipeline.answerForExport(
+          served(),
+          () => pageRequest(method.input, bindJson(method.input, request), cursor, format),
+          localCaller,
+        );
       let hasBegun = false;
       try {
         for await (const page of walkPages({ list, ask, signal: new AbortController().signal })) {
-          yield (hasBegun ? "" : writer.head) + writer.page(page);
+          if (!hasBegun) yield writer.head;
           hasBegun = true;
+          yield* chunksOf(writer, page);
         }
       } catch (error) {
         const refusal = app.pipeline.toPublicError(error);

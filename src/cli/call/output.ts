@@ -9,9 +9,10 @@ export function escapeControls(text: string): string {
 }
 
 /** Writes to standard output with backpressure. A closed pipe, as with `head`, is not an error. */
-export async function print(texts: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  const shown = async function* (): AsyncGenerator<string> {
-    for await (const text of texts) yield process.stdout.isTTY ? escapeControls(text) : text;
+export async function print(chunks: Iterable<string> | AsyncIterable<string | Uint8Array>): Promise<void> {
+  const shown = async function* (): AsyncGenerator<string | Uint8Array> {
+    for await (const chunk of chunks)
+      yield process.stdout.isTTY && typeof chunk === "string" ? escapeControls(chunk) : chunk;
   };
   await pipeline(shown, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

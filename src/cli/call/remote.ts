@@ -22,12 +22,15 @@ export function remoteClient(
   return {
     call: (request) => call(client, route, request, {}).catch(withKeyHint),
     async *exportAs(format, list, fields) {
-      const request = prepare(client, route, { ...fields, _format: format, _list: list }, {});
+      // When a compressed transfer breaks, fetch drops what it has not yet inflated, and with it the line that says why.
+      const headers = { "accept-encoding": "identity" };
+      const request = prepare(client, route, { ...fields, _format: format, _list: list }, { headers });
       try {
         const response = await send(client, request);
         const isExport = response.ok && response.headers.get("content-type")?.startsWith(FORMATS[format].mediaType);
         if (!isExport || !response.body) throw await errorFromResponse(response);
-        yield* response.body.pipeThrough(new TextDecoderStream("utf-8", { ignoreBOM: true }));
+        const { body } = response;
+        yield* FORMATS[format].isText ? body.pipeThrough(new TextDecoderStream("utf-8", { ignoreBOM: true })) : body;
       } catch (error) {
         withKeyHint(error instanceof WorldmonError ? error : networkError(request.url, error));
       }

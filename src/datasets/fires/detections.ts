@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { FireDetection } from "../../../gen/worldmon/wildfire/v1/wildfire_pb.js";
-import { round } from "../../base/numbers.js";
+import { rememberingLast } from "../../base/lazy.js";
 import { isoSecond, MINUTE_MS } from "../../base/time.js";
 import { countryAt } from "../../geo/borders.js";
 import { latitudeOf, longitudeOf, satelliteOf, spotText } from "../../models/fires/spot.js";
@@ -19,23 +19,27 @@ export function detectionOf(found: FireMatch): FireDetection {
   }
   let detection = cache.get(found.row);
   if (!detection) {
-    detection = toDetection(found);
+    detection = Object.freeze(toDetection(found));
+    Object.freeze(detection.location);
     cache.set(found.row, detection);
   }
   return detection;
 }
 
-function toDetection({ table, row, minute, spot }: FireMatch): FireDetection {
-  const location = Object.freeze({
-    $typeName: "worldmon.core.v1.GeoCoordinates",
+const minuteText = rememberingLast((ms) => isoSecond(ms).slice(0, 16).replace(/[-:]/g, ""));
+
+/** Neither cached nor frozen, for a record that is read once. */
+export function toDetection({ table, row, minute, spot }: FireMatch): FireDetection {
+  const location = {
+    $typeName: "worldmon.core.v1.GeoCoordinates" as const,
     latitude: latitudeOf(spot),
     longitude: longitudeOf(spot),
-  });
+  };
   const flags = table.flags[row] as number;
   const detectedAtMs = minute * MINUTE_MS;
-  return Object.freeze({
+  return {
     $typeName: "worldmon.wildfire.v1.FireDetection",
-    id: `${isoSecond(detectedAtMs).slice(0, 16).replace(/[-:]/g, "")}-${spotText(spot)}`,
+    id: `${minuteText(detectedAtMs)}-${spotText(spot)}`,
     location,
     brightness: twoDecimals(table.brightnessK[row]),
     frp: twoDecimals(table.frpMw[row]),
@@ -44,10 +48,10 @@ function toDetection({ table, row, minute, spot }: FireMatch): FireDetection {
     detectedAt: BigInt(detectedAtMs),
     country: countryAt(location)?.alpha2 ?? "",
     dayNight: dayNightOf(flags),
-  });
+  };
 }
 
 /** Restores the two decimals that FIRMS published from a single-precision value. */
 function twoDecimals(value: number | undefined): number | undefined {
-  return value !== undefined && Number.isFinite(value) ? round(value, 2) : undefined;
+  return value !== undefined && Number.isFinite(value) ? Math.round(value * 100) / 100 + 0 : undefined;
 }

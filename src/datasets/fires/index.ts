@@ -7,11 +7,13 @@ import { type CountryFilter, countriesOf } from "../../reference/country-filter.
 import type { RequestContext } from "../../request/context.js";
 import { type Page, pageOf } from "../../request/pages.js";
 import { type Range, type RangeRequest, rangeOf } from "../../request/range.js";
-import { detectionOf } from "./detections.js";
+import { detectionOf, toDetection } from "./detections.js";
 import { ARCHIVE_STARTS_AT_MS, filesStartAtMs, newestMsOf, oldestMsOf, periodAt, readFiles } from "./periods.js";
 import { comparePositions, type FireMatch, type FirePosition, searchFires } from "./search.js";
 
 const MAX_LOOKUPS_PER_PAGE = 2;
+/** Enough to make a page's own cost small, and few enough to take about a millisecond. */
+const EXPORT_PAGE_SIZE = 500;
 
 /** The position just before the first detection in the minute of `timeMs`. */
 const positionBefore = (timeMs: number): FirePosition => ({ minute: Math.floor(timeMs / MINUTE_MS), spot: -1 });
@@ -40,7 +42,8 @@ export async function pageFires(
   query: FireQuery,
   hasKey: boolean,
 ): Promise<Page<FireDetection>> {
-  const { size, cursor } = context.paging;
+  const { cursor, isExport } = context.paging;
+  const size = isExport ? EXPORT_PAGE_SIZE : context.paging.size;
   // The default start moves with the clock, so later pages take the first page's start from the cursor.
   const range = { ...rangeOf(query, context.nowMs, DAY_MS), ...(cursor && { startMs: Number(cursor.state) }) };
   await checkCoverage(context, range, hasKey);
@@ -52,7 +55,7 @@ export async function pageFires(
   const found: FireMatch[] = [];
   const endAt = (next?: FirePosition): Page<FireDetection> => {
     const nextCursor = next && { after: [-next.minute, String(next.spot)] as const, state: range.startMs };
-    return pageOf(context, found.slice(0, size).map(detectionOf), nextCursor);
+    return pageOf(context, found.slice(0, size).map(isExport ? toDetection : detectionOf), nextCursor);
   };
 
   for (let periods = 0, lookups = 0; periods === 0 || after.minute * MINUTE_MS >= startMs; periods++) {

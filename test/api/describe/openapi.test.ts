@@ -38,6 +38,7 @@ test("it has the real wire format, and the rules of the proto", () => {
     "text/csv",
     "application/x-ndjson",
     "application/geo+json",
+    "application/vnd.apache.parquet",
     "text/event-stream",
   ]);
   const { schemas } = document.components;

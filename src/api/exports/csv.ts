@@ -1,1 +1,0 @@
-export { csvCell, csvLine } from "../../base/spreadsheet.js";
