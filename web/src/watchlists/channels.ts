@@ -126,7 +126,7 @@ function secretBox(channel: alerts.Channel, note: string): HTMLElement {
     await navigator.clipboard.writeText(input.value);
     fill(outcome, "Copied.");
   };
-  const box = el(
+  const box: HTMLElement = el(
     "div",
     "hint stack secret",
     el("strong", {}, "Copy this secret now. It is not shown again."),

@@ -1,4 +1,4 @@
-import type { Position } from "geojson";
+import type { LineString, Point, Polygon, Position } from "geojson";
 import { TerraDraw, TerraDrawLineStringMode, TerraDrawPointMode, TerraDrawPolygonMode } from "terra-draw";
 import { TerraDrawMapLibreGLAdapter } from "terra-draw-maplibre-gl-adapter";
 import { holdClicks, loadedMap } from "../shared-map.js";
@@ -27,13 +27,13 @@ export async function startDrawing(figure: Figure, closed: AbortSignal): Promise
   const cancel = (): void => ended.abort();
   let site: Site | undefined;
   draw.on("finish", (id) => {
-    const geometry = draw.getSnapshotFeature(id)?.geometry;
+    const geometry: Point | LineString | Polygon | undefined = draw.getSnapshotFeature(id)?.geometry;
     if (geometry?.type === "Point") {
       const [lon, lat] = tidy(geometry.coordinates);
       site = { lat, lon };
     } else if (geometry) {
       const { type, coordinates } = geometry;
-      const tidied = type === "Polygon" ? coordinates.map((ring) => ring.map(tidy)) : coordinates.map(tidy);
+      const tidied = type === "Polygon" ? coordinates.map((ring: Position[]) => ring.map(tidy)) : coordinates.map(tidy);
       site = { geometry: JSON.stringify({ type, coordinates: tidied }) };
     }
     // The click that ends a drawing has yet to reach the map, where it would open a country.
