@@ -121,9 +121,10 @@ inBrowser("hostile text from a provider or a model stays text, and the page runs
   const { page } = await openMap(open, url);
   await page.locator("#layer-earthquakes summary").click();
   await page.locator("#layer-earthquakes .items button").click();
-  await page.selectOption("#country", "UA");
-
   expect(await page.locator(".card h3").textContent()).toContain(hostile);
+  await page.getByRole("combobox", { name: "Search for a place" }).fill("Ukraine");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Write today's brief" }).click();
   expect(await page.locator(".prose").textContent()).toContain("onerror");
   expect(await page.locator(".card img, .prose img, .prose a, body script, a[href^=javascript]").count()).toBe(0);
   await page.addScriptTag({ content: "window.struck = 1" }).catch(() => undefined);
@@ -169,8 +170,7 @@ inBrowser(
     const [, country] = (await page.locator(":focus").textContent()).split(" · ");
     await page.keyboard.press("Enter");
 
-    await page.locator("#drawer .sparkline.history").waitFor();
-    expect(await page.locator(".prose").textContent()).toContain(country);
+    await page.locator("#drawer .score").waitFor();
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
     await page.keyboard.press("Escape");
     expect([await page.locator("#drawer").isVisible(), await page.locator(":focus").textContent()]).toEqual([

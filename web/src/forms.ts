@@ -24,7 +24,12 @@ export function button(label: string, onclick: () => unknown, className = ""): H
 export const outcomeArea = (): HTMLElement => el("div", { className: "outcome", ariaLive: "polite" });
 
 /** Runs one action at a time, and says in `outcome` why it failed. The button keeps the focus, so is not disabled. */
-export function actionButton(label: string, outcome: HTMLElement, act: () => unknown, className = ""): HTMLButtonElement {
+export function actionButton(
+  label: string,
+  outcome: HTMLElement,
+  act: () => unknown,
+  className = "",
+): HTMLButtonElement {
   const run = async (): Promise<void> => {
     if (element.ariaDisabled) return;
     element.ariaDisabled = "true";
@@ -60,7 +65,11 @@ export function warningList(warnings: readonly string[]): Child {
 }
 
 /** A list that is built a page at a time, on request. */
-export function longList<Item>(items: readonly Item[], pageSize: number, row: (item: Item) => HTMLElement): HTMLElement {
+export function longList<Item>(
+  items: readonly Item[],
+  pageSize: number,
+  row: (item: Item) => HTMLElement,
+): HTMLElement {
   const list = el("ul", "rows");
   const showPage = (): void => {
     const shown = list.children.length;

@@ -44,7 +44,6 @@ export function hostPanels(panels: Readonly<Record<string, Panel>>): void {
     setPanelTitle(title);
     fill(byId("drawer-body"), ...content);
     host.scrollTop = 0;
-    // Arrow keys change a closed list's value step by step, so it must keep the focus.
-    if (!(opener instanceof HTMLSelectElement)) byId("drawer-title").focus();
+    byId("drawer-title").focus();
   });
 }

@@ -11,7 +11,10 @@ export function boundsOf(shapes: readonly Geometry[]): Bounds | undefined {
   const positions = shapes.flatMap((shape) => ("coordinates" in shape ? pairsOf(shape.coordinates) : []));
   if (positions.length === 0) return undefined;
   const latitudes = Float64Array.from(positions, ([, latitude = 0]) => latitude).sort();
-  const longitudes = Float64Array.from(positions, ([longitude = 0]) => longitude - 360 * Math.round(longitude / 360)).sort();
+  const longitudes = Float64Array.from(
+    positions,
+    ([longitude = 0]) => longitude - 360 * Math.round(longitude / 360),
+  ).sort();
   let [west = 0, east = 0] = [longitudes[0], longitudes.at(-1)];
   let widestGap = 360 - (east - west);
   for (const [index, longitude] of longitudes.entries()) {
@@ -25,8 +28,7 @@ function pairsOf(coordinates: Position | Position[] | Position[][] | Position[][
   return typeof coordinates[0] === "number" ? [coordinates as Position] : (coordinates as Position[]).flatMap(pairsOf);
 }
 
-export async function boundsOfPlace({ type, country, location, radius_km, bounds }: events.Place): Promise<Bounds | undefined> {
-  if (bounds) return [bounds.sw_lon, bounds.sw_lat, bounds.ne_lon, bounds.ne_lat];
+export async function boundsOfPlace({ type, country, location, radius_km }: events.Place): Promise<Bounds | undefined> {
   const land = type === "COUNTRY" && boundsOf(await mainLand(country));
   if (land || !location) return land || undefined;
   const { latitude, longitude } = location;

@@ -78,7 +78,11 @@ function draw({ times, lines }: RiskLines, isDaily: boolean, picture: HTMLElemen
   const readout = el("span", "readout quiet");
   fill(picture, readout);
   const axis = { stroke: () => colour("quiet"), font: "11px system-ui", ticks: { show: false }, gap: 2 };
-  const dates = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", month: "short", day: isDaily ? undefined : "numeric" });
+  const dates = new Intl.DateTimeFormat("en-GB", {
+    timeZone: "UTC",
+    month: "short",
+    day: isDaily ? undefined : "numeric",
+  });
   const series = lines.map(({ values }, index): uPlot.Series => {
     const isLatest = index === lines.length - 1;
     const stroke = (): string => colour(isLatest ? "accent" : "quiet");
@@ -104,7 +108,13 @@ function draw({ times, lines }: RiskLines, isDaily: boolean, picture: HTMLElemen
     cursor: { y: false, drag: { x: false }, points: { show: false } },
     scales: { y: { range: [0, 100] } },
     axes: [
-      { ...axis, size: 20, space: 60, grid: { show: false }, values: (_, ticks) => ticks.map((ms) => dates.format(ms)) },
+      {
+        ...axis,
+        size: 20,
+        space: 60,
+        grid: { show: false },
+        values: (_, ticks) => ticks.map((ms) => dates.format(ms)),
+      },
       { ...axis, size: 28, splits: [0, 50, 100], grid: { stroke: () => colour("line"), width: 1 } },
     ],
     series: [{}, ...series],

@@ -13,7 +13,12 @@ export interface RiskLines {
 }
 
 /** Lays the points of `risk/XX` and `risk/XX/coverage` on a grid of steps, so that no line can bridge a gap. */
-export function riskLines(points: readonly history.SeriesPoint[], startMs: number, endMs: number, stepMs: number): RiskLines {
+export function riskLines(
+  points: readonly history.SeriesPoint[],
+  startMs: number,
+  endMs: number,
+  stepMs: number,
+): RiskLines {
   const first = Math.floor(startMs / stepMs);
   const times = Array.from({ length: Math.floor(endMs / stepMs) - first + 1 }, (_, step) => (first + step) * stepMs);
   const isCoverage = ({ series }: history.SeriesPoint): boolean => series.endsWith("/coverage");

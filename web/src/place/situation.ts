@@ -56,7 +56,8 @@ export function situation(place: events.Place, closed: AbortSignal): HTMLElement
   return element;
 }
 
-const bullets = (texts: readonly string[]): HTMLElement => el("ul", "stack", ...texts.map((text) => el("li", {}, text)));
+const bullets = (texts: readonly string[]): HTMLElement =>
+  el("ul", "stack", ...texts.map((text) => el("li", {}, text)));
 
 function leadOf({ summary, area, start, end, not_covered }: Situation): Child[] {
   const minute = (ms: number): string => new Date(ms).toISOString().slice(0, 16).replace("T", " ");
@@ -92,7 +93,13 @@ function eventsOf({ events, counts, left_out }: Situation): Child {
   const cells = (tag: "th" | "td", ...texts: string[]): HTMLElement =>
     el("tr", {}, ...texts.map((text) => el(tag, {}, text)));
   const rows = seen.map(({ kind, count, started, usual, complete }) =>
-    cells("td", capitalised(words(kind)), `${amount(count)}${complete ? "" : "+"}`, `${amount(started)}`, amount(usual, "", 1) ?? "unknown"),
+    cells(
+      "td",
+      capitalised(words(kind)),
+      `${amount(count)}${complete ? "" : "+"}`,
+      `${amount(started)}`,
+      amount(usual, "", 1) ?? "unknown",
+    ),
   );
   return section(
     "Events, worst first",
@@ -130,7 +137,8 @@ function provenanceOf({ people, sources }: Situation, place: events.Place): HTML
   return el(
     "div",
     "stack",
-    people && el("p", "quiet", `An estimated ${counted(people.count, "person lives", "people live")} here. ${people.method}`),
+    people &&
+      el("p", "quiet", `An estimated ${counted(people.count, "person lives", "people live")} here. ${people.method}`),
     el(
       "details",
       {},

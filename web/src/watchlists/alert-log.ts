@@ -31,7 +31,8 @@ function latestDeliveries({ deliveries }: alerts.Alert): alerts.Delivery[] {
   return [...new Map(deliveries.map((delivery) => [delivery.channel_id, delivery])).values()];
 }
 
-const isFailing = ({ state, error }: alerts.Delivery): boolean => state === "FAILED" || (state === "PENDING" && !!error);
+const isFailing = ({ state, error }: alerts.Delivery): boolean =>
+  state === "FAILED" || (state === "PENDING" && !!error);
 
 /** One watchlist's alerts, or with an empty id those of all, kept current. */
 export function alertLog(
@@ -60,27 +61,39 @@ export function alertLog(
     known = [...alerts, ...older];
   }
 
-  const more = actionButton("Show older alerts", outcome, async () => {
-    const { alerts, pagination } = await read(olderCursor, closed);
-    known = [...known, ...alerts];
-    olderCursor = pagination.has_more ? pagination.cursor : "";
-    render();
-  }, "link");
+  const more = actionButton(
+    "Show older alerts",
+    outcome,
+    async () => {
+      const { alerts, pagination } = await read(olderCursor, closed);
+      known = [...known, ...alerts];
+      olderCursor = pagination.has_more ? pagination.cursor : "";
+      render();
+    },
+    "link",
+  );
   more.hidden = true;
 
   function deliveryRow(alert: alerts.Alert, delivery: alerts.Delivery): HTMLElement {
     const { state, error, attempts, next_attempt_at, channel_id, channel_type } = delivery;
-    const channel = watchlists().flatMap(({ channels }) => channels).find((each) => each.id === channel_id);
+    const channel = watchlists()
+      .flatMap(({ channels }) => channels)
+      .find((each) => each.id === channel_id);
     const resend = async (): Promise<void> => {
       const reply = await api.alerts.resendAlert({ id: alert.id, channel_id });
       known = known.map((each) => (each.id === alert.id ? (reply.alert ?? each) : each));
       render();
     };
-    const next = next_attempt_at > 0 ? ` The next is ${next_attempt_at - Date.now() < 120_000 ? "shortly" : ago(next_attempt_at)}.` : "";
+    const next =
+      next_attempt_at > 0
+        ? ` The next is ${next_attempt_at - Date.now() < 120_000 ? "shortly" : ago(next_attempt_at)}.`
+        : "";
     return el(
       "div",
       "delivery",
-      state === "PENDING" ? badge(error ? "stale" : "off", error ? "retrying" : "sending") : badge(TONES[state] ?? "off", words(state)),
+      state === "PENDING"
+        ? badge(error ? "stale" : "off", error ? "retrying" : "sending")
+        : badge(TONES[state] ?? "off", words(state)),
       el("span", "quiet", channel ? describeChannel(channel) : `${CHANNEL_NAMES[channel_type]}, since removed`),
       channel && (state !== "PENDING" || !!error) && actionButton("Send again", outcome, resend, "link"),
       isFailing(delivery) && el("p", "trouble", `${error} ${counted(attempts, "attempt")} so far.${next}`),
@@ -94,7 +107,11 @@ export function alertLog(
     fill(failingCount, `Only those not delivered (${failing.length} of the newest ${known.length})`);
     more.hidden = !olderCursor;
     // A list that has not changed keeps the reader's selection. Ages move on by the minute.
-    const content = JSON.stringify([shown, watchlists().map(({ version }) => version), Math.floor(Date.now() / 60_000)]);
+    const content = JSON.stringify([
+      shown,
+      watchlists().map(({ version }) => version),
+      Math.floor(Date.now() / 60_000),
+    ]);
     if (content === rendered) return;
     rendered = content;
     const rows = shown.map((alert) =>
@@ -107,13 +124,17 @@ export function alertLog(
     fill(list, ...(known.length > 0 ? rows : [el("li", "quiet", "None yet.")]));
   }
 
-  const poller = new Poller(EVERY_MS, (signal) => read("", signal), ({ data, error }) => {
-    if (error) return fill(status, failure(error));
-    if (!data) return;
-    fill(status);
-    takeNewest(data);
-    render();
-  });
+  const poller = new Poller(
+    EVERY_MS,
+    (signal) => read("", signal),
+    ({ data, error }) => {
+      if (error) return fill(status, failure(error));
+      if (!data) return;
+      fill(status);
+      takeNewest(data);
+      render();
+    },
+  );
   closed.addEventListener("abort", () => poller.stop());
   const refresh = (): void => void (closed.aborted || poller.restart());
   refresh();

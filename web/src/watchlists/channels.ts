@@ -132,7 +132,13 @@ function secretBox(channel: alerts.Channel, note: string): HTMLElement {
     el("strong", {}, "Copy this secret now. It is not shown again."),
     el("p", "quiet", `It verifies the messages to ${channel.url}. ${note}`),
     input,
-    el("div", "actions", actionButton("Copy", outcome, copy), button("I have saved it", () => box.remove()), outcome),
+    el(
+      "div",
+      "actions",
+      actionButton("Copy", outcome, copy),
+      button("I have saved it", () => box.remove()),
+      outcome,
+    ),
   );
   return box;
 }

@@ -50,7 +50,11 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
       { className: "caution stack", role: "alert" },
       el("strong", {}, "Not saved: this watchlist was changed after you began editing it."),
       el("p", {}, `It is now “${latest.name}”: ${describeWatchlist(latest)}.`),
-      el("p", {}, `Saving anyway replaces its ${new Intl.ListFormat("en").format(mine)} with yours, and keeps the rest.`),
+      el(
+        "p",
+        {},
+        `Saving anyway replaces its ${new Intl.ListFormat("en").format(mine)} with yours, and keeps the rest.`,
+      ),
       el(
         "div",
         "actions",
@@ -65,7 +69,11 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
   return [
     field("Name", name),
     sitesSection(terms, (sites) => change({ sites }), closed),
-    section("Events", kindChoices(terms.kinds, (kinds) => change({ kinds })), field("Severity", severity)),
+    section(
+      "Events",
+      kindChoices(terms.kinds, (kinds) => change({ kinds })),
+      field("Severity", severity),
+    ),
     preview.element,
     outcome,
     el(
@@ -94,7 +102,9 @@ function kindChoices(chosen: readonly Kind[], change: (kinds: Kind[]) => void): 
     summarise(kinds);
     change(kinds);
   };
-  const boxes = KINDS.map((value) => el("input", { type: "checkbox", value, checked: chosen.includes(value), onchange }));
+  const boxes = KINDS.map((value) =>
+    el("input", { type: "checkbox", value, checked: chosen.includes(value), onchange }),
+  );
   summarise(chosen);
   return el(
     "details",

@@ -16,7 +16,9 @@ export function previewSection(draft: Draft, closed: AbortSignal): { element: HT
     running?.abort();
     fill(outcome);
   };
-  const options = DAYS.map((count) => new Option(`The last ${counted(count, "day")}`, String(count), false, count === 7));
+  const options = DAYS.map(
+    (count) => new Option(`The last ${counted(count, "day")}`, String(count), false, count === 7),
+  );
   const range = el("select", { ariaLabel: "Days to preview", onchange: clear }, ...options);
   const preview = async (): Promise<void> => {
     running = new AbortController();

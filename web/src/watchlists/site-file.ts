@@ -38,7 +38,11 @@ export function siteFile(terms: Readonly<Terms>, change: (sites: Site[]) => void
       const added = sites.filter((site) => !known.has(JSON.stringify(site)));
       change([...kept, ...added]);
       const leftOut = problems.length > 0 ? `, and left out ${counted(problems.length, "row")}` : "";
-      fill(outcome, el("p", "quiet", `Took ${counted(added.length, "site")} from ${name}${leftOut}.`), warningList(warnings));
+      fill(
+        outcome,
+        el("p", "quiet", `Took ${counted(added.length, "site")} from ${name}${leftOut}.`),
+        warningList(warnings),
+      );
     };
     if (problems.length === 0 && terms.sites.length === 0) {
       take([]);
@@ -48,10 +52,11 @@ export function siteFile(terms: Readonly<Terms>, change: (sites: Site[]) => void
       ? `Reading ${name} stopped after ${problems.length} rows with errors. Mend them, and drop it again.`
       : `${counted(problems.length, "row")} of ${name} cannot be read. Mend the file and drop it again, or go on without.`;
     // After a stop, the sites that were read are only the start of the file.
-    const choices = !truncated && sites.length > 0 && [
-      button(`Add ${found}`, () => take(terms.sites)),
-      terms.sites.length > 0 && button(`Replace all with ${found}`, () => take([])),
-    ];
+    const choices = !truncated &&
+      sites.length > 0 && [
+        button(`Add ${found}`, () => take(terms.sites)),
+        terms.sites.length > 0 && button(`Replace all with ${found}`, () => take([])),
+      ];
     fill(
       outcome,
       problems.length === 0
@@ -60,7 +65,11 @@ export function siteFile(terms: Readonly<Terms>, change: (sites: Site[]) => void
             "div",
             { className: "trouble stack", role: "alert" },
             el("strong", {}, summary),
-            el("ul", { className: "stack scrolling", tabIndex: 0 }, ...problems.map(({ message }) => el("li", {}, message))),
+            el(
+              "ul",
+              { className: "stack scrolling", tabIndex: 0 },
+              ...problems.map(({ message }) => el("li", {}, message)),
+            ),
           ),
       warningList(warnings),
       choices && el("div", "actions", ...choices),

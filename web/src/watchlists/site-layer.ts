@@ -47,7 +47,8 @@ async function locate({ place: query = "", radius_km }: Site): Promise<Site> {
   if (!located.has(query)) {
     const reply = await api.events.listPlaces({ query, limit: 1 }).catch(() => undefined);
     const place = reply?.places[0];
-    if (place) located.set(query, { lat: place.location?.latitude, lon: place.location?.longitude, radius_km: place.radius_km });
+    if (place)
+      located.set(query, { lat: place.location?.latitude, lon: place.location?.longitude, radius_km: place.radius_km });
   }
   const found = located.get(query) ?? {};
   // A place with an outline is marked by a point inside it.

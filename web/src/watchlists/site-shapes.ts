@@ -22,7 +22,13 @@ export function shapesOf(site: Site, withCircle: boolean): Geometry[] {
   }
   if (sw_lat === undefined || sw_lon === undefined || ne_lat === undefined || ne_lon === undefined) return [];
   const east = ne_lon < sw_lon ? ne_lon + 360 : ne_lon;
-  const ring = [[sw_lon, sw_lat], [east, sw_lat], [east, ne_lat], [sw_lon, ne_lat], [sw_lon, sw_lat]];
+  const ring = [
+    [sw_lon, sw_lat],
+    [east, sw_lat],
+    [east, ne_lat],
+    [sw_lon, ne_lat],
+    [sw_lon, sw_lat],
+  ];
   return [{ type: "Polygon", coordinates: [ring] }];
 }
 
