@@ -93,7 +93,8 @@ function draw({ times, lines }: RiskLines, isDaily: boolean, picture: HTMLElemen
   });
   const showReadout = ({ cursor: { idx } }: uPlot): void => {
     const atMs = times[idx ?? -1];
-    if (atMs === undefined) return fill(readout);
+    readout.hidden = atMs === undefined;
+    if (atMs === undefined) return;
     const score = lines.map(({ values }) => values[idx ?? -1]).find((value) => value !== null);
     const hour = isDaily ? "" : ` ${new Date(atMs).toISOString().slice(11, 16)}`;
     fill(readout, `${day(atMs)}${hour} · ${score ?? "no score"}`);

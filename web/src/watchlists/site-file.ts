@@ -4,7 +4,7 @@ import { el, fill } from "../dom.js";
 import { button, counted, failure, outcomeArea, warningList } from "../forms.js";
 import type { Site, Terms } from "./draft.js";
 
-const MOST_MIB = 16;
+const MOST_MIB = 10;
 
 /** Takes a file that is chosen, or dropped anywhere on the page. The server reads it, and nothing is saved yet. */
 export function siteFile(terms: Readonly<Terms>, change: (sites: Site[]) => void, closed: AbortSignal): HTMLElement {

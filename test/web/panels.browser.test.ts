@@ -1,0 +1,184 @@
+import { expect } from "vitest";
+import { verifyWebhook } from "../../client/src/index.js";
+import { seriesKey } from "../../src/datasets/series/keys.js";
+import { ALLOW_LOOPBACK, GET, LIST, UPDATE } from "../support/alerts.js";
+import { HOUR, startApi } from "../support/api.js";
+import { browserTests } from "../support/browser.js";
+import { DESK, expectUsable, PHONE } from "../support/console.js";
+import { eventAt, startEvents } from "../support/events.js";
+import { startReceiver } from "../support/receivers.js";
+import { newsOf } from "../support/series.js";
+
+const inBrowser = browserTests();
+const HOSTILE = "<img src=x onerror=alert(1)>";
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
+const says = (page, text) => page.locator("#drawer").getByText(text).first().waitFor();
+const cameraOf = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get("at")?.split(",").map(Number);
+const isNear = (lat, lon, degrees) => (camera) =>
+  Math.abs(camera?.[0] - lat) < degrees && Math.abs(camera?.[1] - lon) < degrees;
+
+inBrowser("a search leads by keyboard to a place, its situation and its risk over time", async (open) => {
+  const now = Date.now();
+  const env = { WORLDMON_DISABLED_PROVIDERS: "ucdp,unhcr,world-bank,ioda,adsb-lol,opensky" };
+  const api = await startEvents({ now, env });
+  newsOf(api, { [now - (now % (HOUR / 4))]: { armed: 3, other: 7 } });
+  await api.record(eventAt("near-kyiv", { at: now - HOUR, where: [50.5, 30.5], countries: ["UA"], title: HOSTILE }));
+  const points = [
+    [30, 20, 0.9],
+    [29, 25, 0.9],
+    [20, 0, 0.1],
+    [10, 35, 0.9],
+  ].flatMap(([hours, value, coverage]) => [
+    { series: seriesKey("risk/UA", 1), atMs: now - hours * HOUR, value },
+    { series: seriesKey("risk/UA/coverage", 1), atMs: now - hours * HOUR, value: coverage },
+  ]);
+  await api.app.store.history.series.record({ points });
+  const { page } = await open(api.url, { viewport: DESK });
+  const search = page.getByRole("combobox", { name: "Search for a place" });
+
+  await search.press("ArrowDown");
+  expect(await page.locator("#find").getByRole("option").allTextContents()).toEqual(
+    expect.arrayContaining(["Gibraltar", "Tuvalu", "Kosovo"]),
+  );
+  await expectUsable(page, "#find");
+  await search.fill("qqqqxxxx");
+  await page.getByText("No place is called").waitFor();
+
+  // Enter comes before the list does.
+  await search.fill("kiev");
+  await page.keyboard.press("Enter");
+  await says(page, HOSTILE);
+  expect(await page.locator("#drawer h2:focus").textContent()).toBe("Kyiv");
+  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(50.45, 30.52, 0.3));
+  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(/from 20 to/);
+  await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour/);
+  await expectUsable(page);
+
+  await page.setViewportSize(PHONE);
+  await search.fill("tripoli");
+  await page.getByRole("option", { name: /Lebanon/ }).waitFor();
+  await page.keyboard.press("ArrowDown");
+  expect(await page.getByRole("option", { selected: true, name: /Tripoli/ }).textContent()).toContain("Lebanon");
+  await search.fill("tuvalu");
+  await page.keyboard.press("Enter");
+  await says(page, /^Not enough is known: there is no data/);
+  await says(page, "No score is recorded");
+  expect(await page.locator("#drawer .score").count()).toBe(0);
+  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(-8, 178.5, 2.5));
+  const [map, sheet] = [await page.locator("#map").boundingBox(), await page.locator("#drawer").boundingBox()];
+  expect(Math.min(map.height, sheet.y - map.y)).toBeGreaterThan(180);
+
+  await search.fill("black sea");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(44, 34.5, 2));
+  // The sea is 14 degrees wide, which a phone holds at zoom 4.2 and no more.
+  expect(cameraOf(page)[2]).toBeLessThan(4.5);
+});
+
+inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edited against a rival", async (open) => {
+  const api = await startEvents({ now: Date.now(), env: ALLOW_LOOPBACK });
+  await api.record(eventAt("quake", { at: Date.now() - HOUR, where: [24.8, 121.1], title: "M 6.4, near Hsinchu" }));
+  api.app.startDelivery();
+  const receiver = await startReceiver(() => [410]);
+  const { page } = await open(`${api.url}/#at=0,180,3&panel=watchlists`, { viewport: DESK });
+  const saved = async () => (await api.ok(GET, { id: (await api.ok(LIST)).watchlists[0].id })).watchlist;
+  const drop = (text) =>
+    page.evaluate((own) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([own], "plants.csv"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }, text);
+  const draw = async (figure, ...offsets) => {
+    await press(page, figure);
+    await says(page, "Click or tap");
+    const { x, y, width, height } = await page.locator("#map").boundingBox();
+    for (const [right, down] of offsets) await page.mouse.click(x + width / 2 + right, y + height / 2 + down);
+    if (offsets.length > 1) await press(page, "Finish");
+  };
+
+  await press(page, "New watchlist");
+  await page.getByLabel("Name", { exact: true }).fill(HOSTILE);
+  await page.getByLabel("Severity").selectOption("MINOR");
+  // At zoom 3 the world is 4,096 pixels wide, so 57 pixels are 5 degrees.
+  await draw("Draw a lane", [-57, 0], [57, 0]);
+  await says(page, "Lane · within 50 km");
+  await draw("Draw an area", [-57, 0], [0, -57], [0, 57]);
+  await says(page, "2 sites");
+  await page.setViewportSize(PHONE);
+  await draw("Draw a site", [57, 0]);
+  await says(page, "3 sites");
+
+  await drop("name,lat,lon,owner\nHsinchu,24.8,121,Ann\nNowhere,north,5,Bo\n");
+  await says(page, /row 3.*north/i);
+  await says(page, /owner/);
+  await expectUsable(page);
+  await press(page, "Add 1 site");
+  await press(page, "Preview");
+  await says(page, /M 6\.4, near Hsinchu/);
+  await says(page, "10 km from Hsinchu");
+
+  // A draft outlives its panel.
+  await press(page, "Close");
+  await page.goBack();
+  await says(page, "4 sites");
+  await press(page, "Save");
+  await page.getByText("Add a channel").click();
+  const [site, area, lane, plant] = (await saved()).sites;
+  const degrees = ({ geometry }) =>
+    JSON.parse(geometry)
+      .coordinates.flat(2)
+      .map((each) => Math.round(each) + 0);
+  expect([Math.round(site.lon), degrees(lane), degrees(area).length, plant.name]).toEqual([
+    -175,
+    [175, 0, -175, 0],
+    8,
+    "Hsinchu",
+  ]);
+
+  await page.getByLabel("Address").fill(receiver.url);
+  await page.keyboard.press("Enter");
+  const secret = await page.getByLabel("Signing secret").inputValue();
+  await press(page, "Send a test");
+  await says(page, /410.*1 attempt/);
+  await expectUsable(page);
+  receiver.answer = () => [204];
+  await press(page, "Send again");
+  await page.locator(".delivery .badge", { hasText: "delivered" }).waitFor();
+  expect((await verifyWebhook(secret, receiver.requests[1])).type).toBe("test");
+
+  await page.setViewportSize(DESK);
+  await press(page, "Edit or preview");
+  await press(page, "Remove all");
+  await page.getByRole("combobox", { name: "Add a place by name" }).fill("Hormuz");
+  await page.keyboard.press("Enter");
+  await says(page, "1 site");
+  const { id, version } = await saved();
+  await api.ok(UPDATE, { id, version, name: "Renamed" });
+  await press(page, "Save");
+  await says(page, "Not saved: this watchlist was changed after you began editing it.");
+  expect((await saved()).site_count).toBe(4);
+  await press(page, "Save anyway");
+  await says(page, "Send a test");
+  expect(await saved()).toMatchObject({ name: "Renamed", sites: [{ place: "chokepoint:hormuz" }] });
+  expect(await page.locator("#drawer :is(img, .secret)").count()).toBe(0);
+});
+
+inBrowser("a dismissed key dialog has a way back, and its key clears every error and serves /docs", async (open) => {
+  const key = "an-invented-key-for-the-console";
+  const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
+  const { page } = await open(`${url}/#panel=watchlists`, { viewport: PHONE });
+  await page.locator("#key").fill("half-typed");
+  await expectUsable(page, "#key-dialog");
+  await page.keyboard.press("Escape");
+  await says(page, "This needs a valid API key.");
+
+  await press(page, "Key");
+  await page.locator("#key").fill(key);
+  await page.keyboard.press("Enter");
+  await says(page, "You have no watchlist yet.");
+  expect(await page.locator("body").textContent()).not.toMatch(/API key is needed|valid API key/);
+  await page.getByRole("link", { name: "API", exact: true }).click();
+  await page.locator("article").first().waitFor();
+  await expect.poll(() => page.locator("#key").inputValue()).toBe(key);
+});
