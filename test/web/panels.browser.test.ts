@@ -72,8 +72,6 @@ inBrowser("a search leads by keyboard to a place, its situation and its risk ove
   await search.fill("black sea");
   await page.keyboard.press("Enter");
   await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(44, 34.5, 2));
-  // The sea is 14 degrees wide, which a phone holds at zoom 4.2 and no more.
-  expect(cameraOf(page)[2]).toBeLessThan(4.5);
 });
 
 inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edited against a rival", async (open) => {

@@ -6,6 +6,7 @@ import { openPanel, type PanelContent, setPanelTitle } from "../panel-host.js";
 import { moveTo } from "../shared-map.js";
 import { view } from "../view.js";
 import { watchSite } from "../watchlists/panel.js";
+import { SiteLayer } from "../watchlists/site-layer.js";
 import { boundsOfPlace } from "./bounds.js";
 import { countryBrief } from "./brief.js";
 import { describePlace } from "./search.js";
@@ -20,7 +21,7 @@ async function placeById(id: string): Promise<events.Place> {
 
 async function showOnMap(place: events.Place): Promise<void> {
   const bounds = await boundsOfPlace(place);
-  if (bounds && view().subject.toLowerCase() === place.id.toLowerCase()) await moveTo(bounds);
+  if (bounds && view().subject.toLowerCase() === place.id.toLowerCase()) await moveTo(bounds, 6);
 }
 
 export function goToPlace(id: string): void {
@@ -38,6 +39,8 @@ export function placePanel(id: string, closed: AbortSignal): PanelContent {
     if (closed.aborted) return;
     setPanelTitle(place.name);
     if (mustMove) void showOnMap(place);
+    // A country has its outline drawn instead.
+    if (place.type !== "COUNTRY") void new SiteLayer(closed).show([{ place: place.id }]);
     const watch = button("Watch this place", () => watchSite({ name: place.name, place: place.id }));
     fill(
       body,
