@@ -1,6 +1,7 @@
 import { grouped, round } from "../../base/numbers.js";
 import { attacksIn } from "./attack-words.js";
 import { deathTollIn } from "./death-toll.js";
+import { closuresIn, labourStrikesIn } from "./disruption-words.js";
 import { withoutHistory } from "./history-words.js";
 
 /** In the order that settles a tie. Each word also matches with a regular ending. */
@@ -19,7 +20,7 @@ const WORDS = {
   humanitarian: "refugee|famine|displaced|starvation|malnutrition|humanitarian|aid convoy",
   accident: "crash|collision|collide|derail|derailment|explosion|blast|capsize|sank|spill|fire|ran aground",
   infrastructure:
-    "blackout|outage|power cut|power grid|pipeline|undersea cable|submarine cable|internet shutdown|port closed|bridge collapse",
+    "blackout|outage|power cut|power grid|pipeline|undersea cable|submarine cable|internet shutdown|bridge collapse",
   political:
     "election|coup|parliament|impeach|impeachment|resign|referendum|sanction|treaty|summit|ambassador|martial law",
   economic: "inflation|recession|interest rate|tariff|stock market|currency|bankruptcy|bank run|layoff|trade war|debt",
@@ -70,6 +71,7 @@ function keywordSeverity(
     ...SEVERITY_WORDS.flatMap(([severity, words]) =>
       wordsIn(text, words).map((word) => ({ rank: SEVERITIES.indexOf(severity), cause: `"${word}"` })),
     ),
+    ...[...closuresIn(text), ...labourStrikesIn(text)].map((phrase) => ({ rank: 1, cause: `"${phrase}"` })),
     { rank: VIOLENT.includes(classification) ? 1 : 0, cause: "its class" },
   ];
   const { rank, cause } = candidates.reduce((worst, next) => (next.rank > worst.rank ? next : worst));
@@ -89,8 +91,15 @@ const OTHER_ATTACKERS = [WORDS.terrorism, WORDS.cyber, WORDS.natural_disaster, W
 
 function classWordsIn(text: string, words: string): string[] {
   const found = wordsIn(text, words);
-  if (words !== WORDS.armed_conflict || wordsIn(text, OTHER_ATTACKERS).length > 0) return found;
-  return [...found, ...attacksIn(text).filter((phrase) => !found.some((word) => phrase.includes(word)))];
+  return [...found, ...classPhrasesIn(text, words).filter((phrase) => !found.some((word) => phrase.includes(word)))];
+}
+
+function classPhrasesIn(text: string, words: string): string[] {
+  if (words === WORDS.civil_unrest) return labourStrikesIn(text);
+  // A closure counts once, so that a cause that is named, such as a storm or a strike, wins the tie.
+  if (words === WORDS.infrastructure) return closuresIn(text).slice(0, 1);
+  if (words !== WORDS.armed_conflict) return [];
+  return wordsIn(text, OTHER_ATTACKERS).length + labourStrikesIn(text).length > 0 ? [] : attacksIn(text);
 }
 
 /** The best first. */

@@ -22,9 +22,9 @@ export async function importSites(deps: Deps, request: ImportSitesRequest, conte
   const { watchlistId: id, name, append, dryRun } = request;
   if (!id && (append || request.version)) throw invalid("append and version need a watchlist_id.");
   if (!id && !name) throw invalid("Give a name for a new watchlist, or the watchlist_id of one that you have.");
-  const before = id ? await getWatchlist(context, id) : undefined;
   const file = await readSites(request);
   refuseProblems(file);
+  const before = id ? await getWatchlist(context, id) : undefined;
   const { after, ...counts } = merged(before?.sites ?? [], file.sites, append);
   if (after.length > MAX_SITES) throw invalid(tooManySites);
   const sites = await checkSites(after);
