@@ -58,6 +58,11 @@ describe("reading a file", () => {
     );
   });
 
+  it("tells a row of sums from a site called Total", async () => {
+    expect((await read(`${SHEET}Total,1.3,74.25,162.5`)).problems).toMatchObject([{ row: 4 }]);
+    expect((await read(`${SHEET}Total,４８.９,2.2,5`)).sites[2]).toMatchObject({ name: "Total", lat: 48.9 });
+  });
+
   it("warns of what is doubtful", async () => {
     const rows = ["A,10,53.5,Germany", "B,53.5,10,DE", "C,40,100,US", "D,0,0,", "B,53.5,10,DE", "Rig,58,1.5,UK"];
     expect((await read(["name,lat,lon,country,owner", ...rows].join("\n"))).warnings).toEqual([

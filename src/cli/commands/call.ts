@@ -1,13 +1,13 @@
-import { WorldmonError } from "../../../client/src/errors.js";
 import { allServices } from "../../../gen/services.js";
 import { actionOf, byDomain, type Described, describedIn } from "../../api/describe/catalog.js";
 import type { Fields } from "../../api/fields.js";
 import { resolveTimes } from "../../api/written-times.js";
 import { systemClock } from "../../base/clock.js";
-import { ApiError, quoted, UsageError } from "../../base/errors.js";
+import { quoted, UsageError } from "../../base/errors.js";
 import { hintFor } from "../../base/nearest.js";
 import type { Environment } from "../../base/settings.js";
 import type { OperationClient } from "../call/client.js";
+import { reportRefusal, withClient } from "../call/connect.js";
 import { type CallFlags, flagOf, readCallFlags } from "../call/flags.js";
 import { domainHelp, operationHelp, topHelp } from "../call/help.js";
 import { escapeControls, print } from "../call/output.js";
@@ -24,16 +24,9 @@ export async function run([domain, action, ...rest]: string[], environment: Envi
   try {
     const flags = readCallFlags(operation, rest);
     const fields = resolveTimes(operation.method.input, flags.fields, systemClock.now());
-    const client = flags.url
-      ? (await import("../call/remote.js")).remoteClient(operation, flags.url, environment)
-      : await (await import("../call/local.js")).localClient(operation, flags, environment);
-    return await answer(operation, fields, flags, client).finally(() => client.close());
+    return await withClient(operation, flags, environment, (client) => answer(operation, fields, flags, client));
   } catch (error) {
-    if (!(error instanceof ApiError || error instanceof WorldmonError)) throw error;
-    if (error.code === "invalid_argument") throw new UsageError(escapeControls(error.message));
-    const wait = error.retryAfterMs ? ` Try again in ${Math.ceil(error.retryAfterMs / 1000)} s.` : "";
-    console.error(escapeControls(`worldmon: ${error.code}: ${error.message}${wait}`));
-    return 1;
+    return reportRefusal(error);
   }
 }
 

@@ -21,7 +21,8 @@ const SEXAGESIMAL = new RegExp(`^([+-]?)(\\d+) ?[°º: ] ?${PART} ?(?:['′’: 
 function plain(label: string, cell: string | undefined): string | undefined {
   if (cell === undefined || NO_VALUE.test(cell)) return undefined;
   if (cell.length > MAX_LENGTH) throw invalid(`${label} ${quoted(cell)} is too long for a number.`);
-  return cell.replace(/^'/, "").replace(/[−–]/g, "-").replace(/\s+/g, " ");
+  const narrow = cell.replace(/[！-～]/g, (wide) => wide.normalize("NFKC"));
+  return narrow.replace(/^'/, "").replace(/[−–]/g, "-").replace(/\s+/g, " ");
 }
 
 /** Such as `-33.9`, `-33,9`, `33.9° S` or `33°54'00"S`. No angle has thousands, so a comma is a decimal mark. */

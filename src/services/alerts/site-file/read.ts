@@ -5,7 +5,7 @@ import { KEY_LIMITS, tooManyVertices } from "../limits.js";
 import { siteKey, verticesOf } from "../sites.js";
 import { readCsv } from "./csv.js";
 import { readFeatures } from "./geojson.js";
-import { doubtAbout, siteOf } from "./site.js";
+import { doubtAbout, isTotalOf, siteOf } from "./site.js";
 import { type SiteFile, textOf } from "./text.js";
 
 /** Finding the nearest names to an unknown place is slow, so reading stops here. */
@@ -38,6 +38,7 @@ export async function readSites(file: SiteFile): Promise<ReadSites> {
     const label = `${rowWord} ${row.number}${name}`;
     try {
       const site = await siteOf(row, decimalMark);
+      if (row === rows.at(-1) && isTotalOf(sites, site)) throw invalid("It is the sum of the rows above. Remove it.");
       const key = siteKey(site);
       const first = firstRows.get(key);
       const doubt = first ? `It repeats ${rowWord.toLowerCase()} ${first}.` : doubtAbout(site, row);

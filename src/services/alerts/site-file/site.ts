@@ -3,6 +3,7 @@
 import { create } from "@bufbuild/protobuf";
 import { type Site, SiteSchema } from "../../../../gen/worldmon/alerts/v1/watchlist_pb.js";
 import { ApiError, invalid, quoted } from "../../../base/errors.js";
+import { sum } from "../../../base/numbers.js";
 import { areaOf } from "../../../datasets/area.js";
 import { type Place, resolvePlace } from "../../../datasets/places/index.js";
 import { countryAt } from "../../../geo/borders.js";
@@ -17,6 +18,7 @@ import { readDegrees, readKilometres, splitPosition } from "./numbers.js";
 const MAX_NAME_LENGTH = 256;
 /** A platform at sea is still its country's. */
 const OFFSHORE_KM = 400;
+const TOTAL = /^(?:(?:grand )?totals?|sum|summe|gesamt):?$/i;
 
 /** A row that is no site is a 400 that names the cause. */
 export async function siteOf({ cells, radiusUnit, fault }: Row, decimalMark: string | undefined): Promise<Site> {
@@ -69,10 +71,17 @@ async function qualified(name: string, state: string, country: string): Promise<
   return alone && fits(alone) ? name : `${name}, ${province ?? countryByCode(country)?.name}`;
 }
 
+/** A sheet's sums can be valid coordinates. The name alone does not show it, as a site may be called Total. */
+export function isTotalOf(above: readonly Site[], { name, lat }: Site): boolean {
+  if (lat === undefined || above.length < 2 || !TOTAL.test(name)) return false;
+  return Math.abs(lat - sum(above.map((site) => site.lat ?? 0))) < 0.01;
+}
+
 /** What is doubtful about a site that could be read. */
-export function doubtAbout({ lat, lon, country }: Site, { cells }: Row): string | undefined {
+export function doubtAbout({ lat, lon, country, radiusKm }: Site, { cells }: Row): string | undefined {
   if (lat === 0 && lon === 0) return "It is at 0, 0, in the Atlantic, which often stands for a missing position.";
   if (cells.country && !country) return `The country ${quoted(cells.country)} is not known, and was left out.`;
+  if (cells.radius && radiusKm === undefined) return `Its radius is ${quoted(cells.radius)}, so the default applies.`;
   if (!country || lat === undefined || lon === undefined) return undefined;
   const isInside = (latitude: number, longitude: number): boolean =>
     countryAt({ latitude, longitude })?.alpha2 === country;
