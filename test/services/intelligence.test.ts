@@ -166,7 +166,7 @@ describe("classification", () => {
     ["Country A fires missiles at Country B", "armed_conflict", "medium"],
     ["Chipmaker strikes deal with ministry", "other", "unknown"],
     ["India strikes deal with Japan", "other", "unknown"],
-    ["Union launches strikes on the railways", "other", "unknown"],
+    ["Union launches strikes on the railways", "civil_unrest", "medium"],
     ["Hackers launch attack on a bank", "cyber", "low"],
     ["Earthquake strikes Japan", "natural_disaster", "low"],
   ])("%s", (description, classification, severity) => {
