@@ -2,21 +2,18 @@
 // BENCH_EVENTS sets the size. No question is asked twice, so no answer comes from the server's memory of replies.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { DAY_MS } from "../src/base/time.js";
 import { centreOf, clusteredQuakes, seedHistory } from "./support/clustered-events.js";
 import { figure, interleave, judge, median, ratios } from "./support/figures.js";
+import { BUSIEST_CLUSTERS, LIST, nearbyPath, startHistoryServer } from "./support/nearby.js";
 import { INDEXES, type IndexName, startPostgis } from "./support/postgis.js";
 import { scratchDirectory } from "./support/processes.js";
-import { type Server, startGateway, startServer } from "./support/server.js";
+import { type Server, startGateway } from "./support/server.js";
 import { wrk } from "./support/wrk.js";
 
 const COUNT = Number(process.env.BENCH_EVENTS ?? 2_000_000);
 const ROUNDS = 5;
 const load = { connections: 4, seconds: 1 };
-/** At 200,000 events each of these still fills a page in 30 days, so both sizes send the same number. */
-const BUSIEST_CLUSTERS = 15;
-const LIST = "/api/events/v1/list-events";
 const endMs = Date.now();
 
 const gateway = await startGateway();
@@ -25,12 +22,6 @@ async function seeded(count: number): Promise<string> {
   await seedHistory(join(cwd, ".worldmon"), clusteredQuakes(count, endMs));
   return cwd;
 }
-async function serverIn(cwd: string): Promise<Server> {
-  const server = await startServer(gateway, { WORLDMON_INGEST: "off", WORLDMON_HISTORY_DAYS: "0" }, cwd);
-  // The first question brings every kind up to date.
-  while (/warming_up|loading/.test(await server.get(`${LIST}?page_size=1`))) await sleep(500);
-  return server;
-}
 const seedingFrom = performance.now();
 const [largeAt, smallAt, postgis] = await Promise.all([
   seeded(COUNT),
@@ -38,7 +29,7 @@ const [largeAt, smallAt, postgis] = await Promise.all([
   startPostgis(clusteredQuakes(COUNT, endMs)),
 ]);
 console.log(`Seeded ${figure(COUNT)} events in ${figure((performance.now() - seedingFrom) / 1000)} s`);
-const [large, small] = [await serverIn(largeAt), await serverIn(smallAt)];
+const [large, small] = [await startHistoryServer(gateway, {}, largeAt), await startHistoryServer(gateway, {}, smallAt)];
 
 /** On the sphere, as the server measures, which is also PostGIS's quicker way. */
 function statement(latitude: string, longitude: string, startMs: number): string {
@@ -65,12 +56,7 @@ for (const days of [30, 365]) {
     theirs.slice(0, ids.length).map((line) => line.split("|")[0]),
   );
 
-  // A point within a quarter of a degree of the middle of a cluster.
-  const path = {
-    lua: `string.format("${LIST}?lat=%.5f&lon=%.5f&${range}",
-      (n % ${BUSIEST_CLUSTERS} + 1) * 37 % 113 - 52.55 + n * 7919 % 49999 / 100000,
-      (n % ${BUSIEST_CLUSTERS} + 1) * 101 % 347 - 172.85 + n * 104729 % 49993 / 100000)`,
-  };
+  const path = nearbyPath(range);
   const script = `\\set n random(1, ${BUSIEST_CLUSTERS})
     \\set lat :n * 37 % 113 - 52.55 + random(0, 49999) / 100000.0
     \\set lon :n * 101 % 347 - 172.85 + random(0, 49999) / 100000.0

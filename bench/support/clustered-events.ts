@@ -51,6 +51,23 @@ export function* clusteredQuakes(count: number, endMs: number): Generator<Quake>
   }
 }
 
+export function writeOf({ id, title, latitude, longitude, magnitude, atMs }: Quake): EventWrite {
+  const event = create(EventSchema, {
+    id,
+    title,
+    kind: Event_Kind.EARTHQUAKE,
+    severity: Math.min(4, Math.max(1, Math.floor(magnitude) - 3)),
+    confidence: Event_Confidence.HIGH,
+    status: Event_Status.ENDED,
+    startedAt: BigInt(atMs),
+    endedAt: BigInt(atMs),
+    location: { latitude, longitude },
+    provider: "usgs",
+  });
+  const bounds = [{ south: latitude, north: latitude, west: longitude, east: longitude }];
+  return { event, previousRevision: 0, source: "usgs-earthquakes", bounds };
+}
+
 /** Records them as ingestion would, in a new data directory. */
 export async function seedHistory(directory: string, quakes: Iterable<Quake>): Promise<void> {
   const store = openSqliteStore({ directory, clock: systemClock });
@@ -59,22 +76,7 @@ export async function seedHistory(directory: string, quakes: Iterable<Quake>): P
     await store.history?.events.commit({ events: events.splice(0), covered: [] });
     await new Promise(setImmediate);
   };
-  for (const { id, title, latitude, longitude, magnitude, atMs } of quakes) {
-    const event = create(EventSchema, {
-      id,
-      title,
-      kind: Event_Kind.EARTHQUAKE,
-      severity: Math.min(4, Math.max(1, Math.floor(magnitude) - 3)),
-      confidence: Event_Confidence.HIGH,
-      status: Event_Status.ENDED,
-      startedAt: BigInt(atMs),
-      endedAt: BigInt(atMs),
-      location: { latitude, longitude },
-      provider: "usgs",
-    });
-    const bounds = [{ south: latitude, north: latitude, west: longitude, east: longitude }];
-    if (events.push({ event, previousRevision: 0, source: "usgs-earthquakes", bounds }) === BATCH) await commit();
-  }
+  for (const quake of quakes) if (events.push(writeOf(quake)) === BATCH) await commit();
   await commit();
   await store.close();
 }

@@ -1,4 +1,3 @@
-import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -10,25 +9,11 @@ import { eventAt } from "../support/events.js";
 import { startGateway } from "../support/gateway.js";
 import { startProcess } from "../support/process.js";
 import { startReceiver } from "../support/receivers.js";
+import { sharedClock } from "../support/shared-clock.js";
 import { LOOPBACK } from "./outbox.js";
 
 const PATIENTLY = { timeout: 200_000, interval: 10 };
 const [EVENTS, KILLS] = [1000, 4];
-
-/** A clock that the test sets ahead for every thread of the server, so that retries and leases need no waiting. */
-function sharedClock(directory) {
-  const [file, preload] = [join(directory, "ahead"), join(directory, "clock.cjs")];
-  const ahead = `Number(require("node:fs").readFileSync(${JSON.stringify(file)}))`;
-  writeFileSync(preload, `const { now } = Date; Date.now = () => now() + ${ahead};`);
-  let aheadMs = 0;
-  const advance = (ms) => {
-    aheadMs += ms;
-    writeFileSync(`${file}.new`, String(aheadMs));
-    renameSync(`${file}.new`, file);
-  };
-  advance(0);
-  return { now: () => Date.now() + aheadMs, advance, env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } };
-}
 
 test("through kill -9 and a failing receiver, no alert is lost or sent under two ids", {
   timeout: 220_000,

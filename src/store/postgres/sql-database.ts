@@ -1,9 +1,10 @@
 import type pg from "pg";
 import { StoreError } from "../error.js";
 import type { Dialect, Sql, SqlDatabase, SqlParameter } from "../sql/database.js";
+import { withoutNul } from "../sql/text.js";
 import { toStoreError } from "./errors.js";
 import type { PoolName, PostgresLink } from "./link.js";
-import { toPostgres, withCasts } from "./values.js";
+import { withCasts } from "./values.js";
 
 export const POSTGRES: Dialect = {
   bytes: "BYTEA",
@@ -92,7 +93,7 @@ export class PostgresDatabase implements SqlDatabase {
     const typed = values ? withCasts(text, values) : text;
     const name = values?.length && typed === text ? this.#nameOf(text) : undefined;
     try {
-      return (await client.query({ name, text: typed, values: values?.map(toPostgres) })).rows;
+      return (await client.query({ name, text: typed, values: values?.map(withoutNul) })).rows;
     } catch (error) {
       throw toStoreError(error, commits);
     }

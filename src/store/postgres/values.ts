@@ -2,19 +2,11 @@
 
 import pg from "pg";
 import type { SqlParameter } from "../sql/database.js";
-
-// Text cannot hold NUL. This escape is reversible, and keeps the order of texts.
-const escaped = (text: string): string => text.replaceAll("\x01", "\x01\x02").replaceAll("\0", "\x01\x01");
-const unescaped = (text: string): string => text.replaceAll("\x01\x01", "\0").replaceAll("\x01\x02", "\x01");
+import { withNul } from "../sql/text.js";
 
 export const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
-types.setTypeParser(pg.types.builtins.TEXT, unescaped);
-
-export function toPostgres(value: SqlParameter): unknown {
-  if (typeof value === "string") return escaped(value);
-  return Array.isArray(value) ? value.map(toPostgres) : value;
-}
+types.setTypeParser(pg.types.builtins.TEXT, withNul);
 
 /** A parameter takes the type of the column beside it, and a whole-number type refuses a fraction or an infinity. */
 export function withCasts(text: string, values: readonly SqlParameter[]): string {

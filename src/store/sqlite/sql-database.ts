@@ -1,6 +1,7 @@
 import { SECOND_MS } from "../../base/time.js";
 import type { Dialect, Sql, SqlDatabase, SqlParameter } from "../sql/database.js";
 import { MIGRATIONS } from "../sql/schema.js";
+import { withNul, withoutNul } from "../sql/text.js";
 import type { Query, Schema } from "./connection.js";
 import type { SqliteFile } from "./file.js";
 
@@ -88,9 +89,13 @@ export class SqliteDatabase implements SqlDatabase {
   #run<Row>(query: Query, text: string, values: readonly SqlParameter[]): Row[] {
     const translated = this.#translated.get(text) ?? text.replaceAll(/\$(?=\d)/g, "?");
     this.#translated.set(text, translated);
-    const rows = query<Record<string, unknown>>(translated, ...values.map(toSqlite));
+    const rows = query<Record<string, unknown>>(translated, ...values.map((value) => toSqlite(withoutNul(value))));
     for (const row of rows)
-      for (const column in row) if (row[column] instanceof ArrayBuffer) row[column] = new Uint8Array(row[column]);
+      for (const column in row) {
+        const value = row[column];
+        if (value instanceof ArrayBuffer) row[column] = new Uint8Array(value);
+        else if (typeof value === "string") row[column] = withNul(value);
+      }
     return rows as Row[];
   }
 }
