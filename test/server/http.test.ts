@@ -14,7 +14,7 @@ test.each([
   ["end=1", "start is required."],
   ["start=&end=1", "start is required."],
   ["start=2&end=1", "start must not be after end."],
-  ["start=2026-10-14&end=1", 'start must be a whole number within ±2^53, not "2026-10-14".'],
+  ["start=0.5&end=1", 'start must be a whole number within ±2^53, not "0.5".'],
   ["start=0&end=1e30", 'end must be a whole number within ±2^53, not "1e30".'],
   [`${range}&page_size=101`, "page_size must be at most 100, not 101."],
   [`${range}&page_size=-1`, "page_size must be at least 0, not -1."],
