@@ -5,7 +5,7 @@ import { parseCompactTime } from "../src/base/time.js";
 import { componentsOf } from "../src/datasets/risk/components.js";
 import { readEventFile } from "../src/providers/gdelt/read-file.js";
 
-const SHOWN = 15;
+const SHOWN = 10;
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Give the folder of GDELT export files");

@@ -90,7 +90,8 @@ function untilNextRead(
   return { startMs: period.startMs, endMs: Math.max(period.endMs, nowMs + SLACK_MS) };
 }
 
-function gapsIn({ startMs, endMs }: Period, covered: Period[]): Period[] {
+/** The parts of a period that none of the others holds. */
+export function gapsIn({ startMs, endMs }: Period, covered: Period[]): Period[] {
   const gaps: Period[] = [];
   let fromMs = startMs;
   for (const period of covered.sort((a, b) => a.startMs - b.startMs)) {

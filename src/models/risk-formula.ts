@@ -1,7 +1,10 @@
 // The instability score. Any change to its results needs a new version, as stored days are compared by version.
 import { round, sum } from "../base/numbers.js";
 
-export const FORMULA_VERSION = 1;
+export const FORMULA_VERSION = 2;
+
+/** That version and all before it, newest first. */
+export const versionsUpTo = (version: number): number[] => Array.from({ length: version }, (_, age) => version - age);
 
 const WEIGHTS = {
   armed_reports: 0.3,
@@ -26,14 +29,16 @@ export type Measures = Partial<Record<ComponentName, Measure>>;
 
 /** A country with fewer articles gets no news components. */
 export const MIN_ARTICLES = 3;
-/** Each country starts with this many articles at the world's rate, so that no one article moves its score 10 points. */
-const PRIOR_ARTICLES = 50;
-/** The weight of one complete conflict input. A score with less coverage is marked as thin evidence. */
+/** Each country starts with this many articles at the world's rate, so that no one report moves its score 10 points. */
+const PRIOR_ARTICLES = 100;
+/** The weight of one complete conflict input. */
 export const MIN_RELIABLE_COVERAGE = WEIGHTS.deaths;
+/** With less, more of the score is unknown than known, and the evidence is thin. */
+export const ENOUGH_COVERAGE = 0.5;
 /** Components that measure stress on a country, and not conflict itself. */
 const INDIRECT_COMPONENTS: readonly string[] = ["displacement", "outages", "military_flights"];
-/** The share of a country's articles that scores 100. */
-const FULL_SHARE = { armed_reports: 0.25, protest_reports: 0.15 };
+/** The share of a country's articles that scores 100. In countries at war, 6 to 25 % report armed violence. */
+const FULL_SHARE = { armed_reports: 0.1, protest_reports: 0.05 };
 const FULL_DEATHS = 1000;
 const FULL_DISPLACED_SHARE = 0.25;
 const FULL_FOREIGN_AIRCRAFT = 10;

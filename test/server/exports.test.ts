@@ -263,6 +263,7 @@ function firstListOf(reply, schema) {
 }
 
 const WITH_PLACES = [
+  "events/get-situation",
   "alerts/list-alerts",
   "aviation/list-airport-delays",
   "aviation/list-flights",

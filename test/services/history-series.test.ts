@@ -22,8 +22,8 @@ test("a served risk score becomes points, with its components, version and sourc
 
   const reply = await api.ok(GET, { ids: ["RISK/ukr", "risk/ua/Armed_Reports", "risk/UA", "risk/UA/deaths"] });
   expect(reply.points).toEqual([
-    { series: "risk/UA", at: NOW, value: 46.8, formula_version: 1 },
-    { series: "risk/UA/armed_reports", at: NOW, value: 53.3, formula_version: 1 },
+    { series: "risk/UA", at: NOW, value: 38.7, formula_version: 2 },
+    { series: "risk/UA/armed_reports", at: NOW, value: 45.5, formula_version: 2 },
   ]);
   expect(reply.series.at(-1)).toMatchObject({ id: "risk/UA/deaths", note: "Nothing was recorded in this range." });
   expect(reply.sources).toMatchObject([{ provider: "gdelt", attribution: expect.stringContaining("GDELT") }]);
@@ -43,7 +43,7 @@ test("a served risk score becomes points, with its components, version and sourc
   });
 
   const csv = await (await fetch(`${api.url}/api/history/v1/get-series?ids=risk/UA&_format=csv`)).text();
-  expect(csv).toMatch(/^"series","at","value","formula_version".*\s+"risk.UA","2026-10-14T12:20:00.000Z",46.8,1,/);
+  expect(csv).toMatch(/^"series","at","value","formula_version".*\s+"risk.UA","2026-10-14T12:20:00.000Z",38.7,2,/);
 });
 
 describe("jobs", () => {

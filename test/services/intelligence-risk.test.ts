@@ -3,6 +3,8 @@ import { describe, expect, test, vi } from "vitest";
 import { StrategicRisk_Level as Level, Trend } from "../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { componentsOf } from "../../src/datasets/risk/components.js";
 import { strategicRisks } from "../../src/datasets/risk/regions.js";
+import { summaryOf } from "../../src/datasets/risk/summary.js";
+import { packEventFile } from "../../src/models/gdelt/event-file.js";
 import { changeSince, combine, reportsMeasure, withAdjustedWeights } from "../../src/models/risk-formula.js";
 import { DAY, HOUR, MINUTE, NOW, sourceOf, startApi, temporaryDirectory } from "../support/api.js";
 import { eventRow, publishEvents } from "../support/event-files.js";
@@ -16,8 +18,8 @@ const articles = (fips, { armed = 0, protest = 0, other = 0 }) =>
     eventRow({ fips, code }),
   );
 
-// 100 articles, of which 10 are on armed violence and 5 on protest. The US has more of each.
-const NEWS = [...articles("UP", { armed: 3, other: 7 }), ...articles("US", { armed: 7, protest: 5, other: 78 })];
+// 500 articles, of which 10 are on armed violence and 5 on protest. The US has more of each.
+const NEWS = [...articles("UP", { armed: 3, other: 7 }), ...articles("US", { armed: 7, protest: 5, other: 478 })];
 
 async function withNews(options = {}, files = { [LATEST]: NEWS }) {
   const api = await startApi({ env: ONLY_GDELT, ...options });
@@ -29,29 +31,38 @@ describe("the formula", () => {
   test("ranks by share of a country's own coverage, not by volume", async () => {
     const reply = await (await withNews()).ok(GET);
     expect(reply).toMatchObject({
-      formula_version: 1,
+      formula_version: 2,
       history_error: "",
       cii_scores: [
         {
           region: "UA",
-          // (3 + 50 × 0.1) / 60 is 53.3 % of 0.25, and (0 + 50 × 0.05) / 60 is 27.8 % of 0.15. Ten articles earn a sixth of the weight.
+          // (3 + 100 × 0.02) / 110 is 45.5 % of 0.1, and (0 + 100 × 0.01) / 110 is 18.2 % of 0.05. Ten articles earn 1/11 of the weight.
           components: [
-            { name: "armed_reports", score: 53.3, weight: 0.05, evidence: expect.stringContaining("3 of 10 articles") },
-            { name: "protest_reports", score: 27.8, weight: 0.017 },
+            {
+              name: "armed_reports",
+              score: 45.5,
+              weight: 0.027,
+              evidence: expect.stringContaining("3 of 10 articles"),
+            },
+            { name: "protest_reports", score: 18.2, weight: 0.009 },
           ],
-          // (2.665 + 0.4726) / 0.067, and the 0.933 that is unknown could add 93.3.
-          combined_score: 46.8,
-          coverage: 0.067,
-          score_low: 3.1,
-          score_high: 96.4,
+          // (1.2285 + 0.1638) / 0.036, and the 0.964 that is unknown could add 96.4.
+          combined_score: 38.7,
+          coverage: 0.036,
+          score_low: 1.4,
+          score_high: 97.8,
           computed_at: NOW,
         },
-        // (34.3 × 0.193 + 35.7 × 0.064) / 0.257
-        { region: "US", combined_score: 34.6, coverage: 0.257 },
+        // (15.3 × 0.249 + 20.3 × 0.083) / 0.332
+        { region: "US", combined_score: expect.closeTo(16.55, 0), coverage: 0.332 },
       ],
       strategic_risks: [
-        { region: "Eastern Europe", score: 46.8, factors: ["Ukraine: 46.8, led by armed_reports, on thin evidence"] },
-        { region: "Northern America", score: 34.6, level: "MODERATE" },
+        {
+          region: "Eastern Europe",
+          score: 38.7,
+          factors: ["Ukraine: not enough is known (38.7, led by armed_reports, on thin evidence)"],
+        },
+        { region: "Northern America", score: expect.closeTo(16.55, 0), level: "LOW" },
       ],
     });
     expect([reply.cii_scores[0].trend, reply.strategic_risks[0].level]).toEqual([undefined, undefined]);
@@ -66,6 +77,16 @@ describe("the formula", () => {
     ];
     const { cii_scores } = await (await withNews({}, { [LATEST]: rows })).ok(GET);
     expect(cii_scores[0].components[0].evidence).toContain("1 of 4 articles");
+  });
+
+  test("files that were stored before reports were graded are left out", async () => {
+    const file = (armed) =>
+      packEventFile(LATEST, [], { byCountry: new Map([["US", { all: 100, armed, protest: 0 }]]) });
+    const old = { ...file(40), isGraded: undefined };
+    const of = async (...files) => (await componentsOf({ archive: { files, untilMs: LATEST } }, NOW)).get("US");
+    // (1 + 100 × 0.01) / 200 is 10 % of 0.1.
+    expect((await of(file(1), old)).armed_reports).toMatchObject({ score: 10, weight: 0.15 });
+    expect(await of(old)).toBeUndefined();
   });
 
   test("the other components", async () => {
@@ -162,13 +183,21 @@ describe("the formula", () => {
     expect([levelWith(10), levelWith(30)]).toEqual([Level.LOW, undefined]);
   });
 
-  test("no one article moves a score by 10 points", () => {
-    const scoreOf = (reports, all, worldShare) =>
-      combine(["armed_reports", "protest_reports"].map((name) => reportsMeasure(name, reports, all, worldShare)));
+  test("no one report moves a score by 10 points", () => {
+    const scoreOf = (armed, protest, all, worldShare) =>
+      combine([
+        reportsMeasure("armed_reports", armed, all, worldShare),
+        reportsMeasure("protest_reports", protest, all, worldShare),
+      ]);
     fc.assert(
       fc.property(fc.nat(5), fc.integer({ min: 3, max: 60 }), fc.nat(10), (reports, others, percent) => {
         const all = reports + others;
-        return scoreOf(reports + 1, all, percent / 100) - scoreOf(reports, all, percent / 100) < 10;
+        const [before, ...after] = [
+          [0, 0],
+          [1, 0],
+          [0, 1],
+        ].map(([armed, protest]) => scoreOf(reports + armed, reports + protest, all, percent / 100));
+        return Math.max(...after) - before < 10;
       }),
       { seed: 1 },
     );
@@ -194,7 +223,7 @@ describe("missing inputs", () => {
     const { ok, upstream } = await withNews({ env: {} });
     upstream.fail(({ url }) => !url.host.includes("gdelt"));
     const reply = await ok(GET);
-    expect(reply.cii_scores[0]).toMatchObject({ region: "UA", combined_score: 46.8, coverage: 0.067 });
+    expect(reply.cii_scores[0]).toMatchObject({ region: "UA", combined_score: 38.7, coverage: 0.036 });
     expect(sourceOf(reply, "ioda").state).toBe("UNAVAILABLE");
   });
 
@@ -211,6 +240,46 @@ describe("missing inputs", () => {
     upstream.fail("ioda");
     clock.advance({ hours: 25 });
     expect(await names()).not.toContain("outages");
+  });
+});
+
+describe("thin evidence", () => {
+  const scoreOf = (combinedScore, coverage, weights) => ({
+    ...{ combinedScore, coverage, scoreLow: combinedScore * coverage },
+    components: Object.entries(weights).map(([name, weight]) => ({ name, weight, score: combinedScore })),
+  });
+
+  test.each([
+    [
+      scoreOf(0, 0.4, { deaths: 0.25, outages: 0.15 }),
+      "Not enough is known: there is no data on news of armed violence, displacement, news of protest or military flights.",
+    ],
+    [
+      scoreOf(90, 0.4, { armed_reports: 0.3, protest_reports: 0.1 }),
+      "Not enough is known: there is no data on deaths in organised violence, displacement, internet outages or military flights. What is known puts it at 36 of 100 or more.",
+    ],
+    [
+      scoreOf(20, 0.55, { deaths: 0.25, displacement: 0.15, outages: 0.15 }),
+      "20 of 100, led by deaths in organised violence. There is no data on news of armed violence, news of protest or military flights.",
+    ],
+  ])("summary %#", (score, words) => expect(summaryOf(score)).toBe(words));
+
+  test("replies and briefs lead with it, for a thin score and for none", async () => {
+    const { ok } = await withNews();
+    const thin = await ok(GET, { region: "UA" });
+    expect(thin.note).toMatch(/^Not enough is known: there is little news, and no data on deaths/);
+    expect(thin.cii_scores[0]).toMatchObject({
+      summary: thin.note,
+      thin_evidence: true,
+      missing_components: ["deaths", "displacement", "outages", "military_flights"],
+    });
+    expect((await ok(GET, { region: "NA" })).note).toMatch(/^Not enough is known/);
+    for (const country_code of ["UA", "NA"]) {
+      const { brief, risk_summary } = await ok("intelligence/get-country-intel-brief", { country_code });
+      expect(risk_summary).toMatch(/^Not enough is known/);
+      expect(brief).toMatch(/^# \w+\s+(## Risk\s+- )?Not enough is known/);
+      expect(brief).not.toContain("38.7");
+    }
   });
 });
 
@@ -244,12 +313,12 @@ describe("daily values", () => {
       { [LATEST + DAY]: articles("UP", { other: 100 }) },
     );
     const [ukraine] = (await ok(GET, { region: "UA", history_days: 30 })).cii_scores;
-    // Of 200 articles now, 110 are its own: (5.5 / 160 / 0.25 = 13.8) × 0.206 + (1.25 / 160 / 0.15 = 5.2) × 0.069, over 0.275
+    // Of 600 articles now, 110 are its own: (4.67 / 210 / 0.1 = 22.2) × 0.157 + (0.83 / 210 / 0.05 = 7.9) × 0.052, over 0.209
     expect(ukraine).toMatchObject({
       trend: "TREND_FALLING",
       history: [
-        { date: "2026-10-14", combined_score: 46.8, coverage: 0.067 },
-        { date: "2026-10-15", combined_score: 11.6, coverage: 0.275 },
+        { date: "2026-10-14", combined_score: 38.7, coverage: 0.036 },
+        { date: "2026-10-15", combined_score: 18.6, coverage: 0.209 },
       ],
     });
     expect((await ok(GET, { region: "UA", history_days: 1 })).cii_scores[0].history).toHaveLength(1);
@@ -257,6 +326,30 @@ describe("daily values", () => {
     expect(await app.store.documents.count("risk-days")).toBe(2);
     clock.advance({ days: 89 });
     expect(await app.store.documents.count("risk-days")).toBe(1);
+  });
+
+  test("of version 1 are given with their version, now and as of a time, and make no trend", async () => {
+    const { ok, app, clock } = await withNews();
+    const stored = (id, score) => {
+      const value = JSON.stringify({ UA: { score, coverage: 0.9, components: { armed_reports: score } } });
+      return { collection: "risk-days", id, version: 0, value };
+    };
+    await app.store.documents.commit([
+      stored("1:2026-10-12", 90),
+      stored("1:2026-10-13", 80),
+      stored("2:2026-10-13", 45),
+    ]);
+    const asked = { region: "UA", history_days: 3 };
+    const [now] = (await ok(GET, asked)).cii_scores;
+    expect(now.history.map((day) => [day.date, day.combined_score, day.formula_version])).toEqual([
+      ["2026-10-12", 90, 1],
+      ["2026-10-13", 45, 2],
+      ["2026-10-14", 38.7, 2],
+    ]);
+    // 45.5 against version 2's 45. Against version 1's 90 it would be falling.
+    expect(now.trend).toBe("TREND_STABLE");
+    clock.advance({ minutes: 1 });
+    expect((await ok(GET, { ...asked, as_of: NOW + 1000 })).cii_scores[0].history).toEqual(now.history);
   });
 
   test("a day's record is not replaced by one that knows much less", async () => {
@@ -274,7 +367,7 @@ describe("daily values", () => {
     const { ok, app, logs } = await withNews();
     vi.spyOn(app.store.documents, method).mockRejectedValue(new Error("disk full"));
     expect(await ok(GET, { history_days: 5 })).toMatchObject({
-      cii_scores: [{ combined_score: 46.8 }, {}],
+      cii_scores: [{ combined_score: 38.7 }, {}],
       history_error: expect.stringContaining("failed"),
     });
     expect(logs.join()).toContain("disk full");

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CLASSES, classifyByKeywords } from "../../src/models/classification/keywords.js";
 import { json, text } from "../../src/sandbox/sample.js";
+import { riskFacts } from "../../src/services/intelligence/brief-facts.js";
 import { NOW, sourceOf, startApi } from "../support/api.js";
 
 const MODELS = { GROQ_API_KEY: "groq-key", OPENROUTER_API_KEY: "router-key" };
@@ -14,6 +15,8 @@ const article = (title, fields = {}) => ({
   domain: "example.com",
   ...fields,
 });
+
+const UNSCORED = "Not enough is known: there is no data on deaths in organised violence, and too little news.";
 
 describe("news search", () => {
   const SEARCH = "intelligence/search-news-documents";
@@ -244,7 +247,7 @@ describe("the brief", () => {
       article("Old", { seendate: "20260101T000000Z" }),
     );
     expect((await ok(BRIEF, { country_code: "UA" })).brief).toBe(
-      "# Ukraine\n\n## Headlines\n\n" +
+      `# Ukraine\n\n${UNSCORED}\n\n## Headlines\n\n` +
         "- Unverified headline from example.com on 2026-10-14: \\<img\\> \\[x\\](https\\://example.com) [1]\n\n" +
         "No data on: risk, conflict, displacement, outages, earthquakes, hazards, advisories, markets.",
     );
@@ -259,7 +262,7 @@ describe("the brief", () => {
     );
     const reply = await ok(BRIEF, { country_code: "UA" });
     expect(reply).toMatchObject({
-      brief: "1,200 homes are dark [1] and 45 died. see &lt;b> http\\://a.example www\\.b.example",
+      brief: `${UNSCORED}\n\n1,200 homes are dark [1] and 45 died. see &lt;b> http\\://a.example www\\.b.example`,
       model: "a-model",
       unsupported_figures: ["45"],
     });
@@ -299,7 +302,7 @@ describe("the brief", () => {
     ]);
   });
 
-  test("UNHCR's count is given while the World Bank is down, and a tied score has no rank", async () => {
+  test("UNHCR's count is given while the World Bank is down, and deaths alone give no score", async () => {
     const { ok, upstream } = await startApi({ env: { WORLDMON_DISABLED_PROVIDERS: "gdelt,ioda,adsb-lol,opensky" } });
     upstream.fail("worldbank");
     const row = { year: 2025, coo_iso: "NOR", coa_iso: "SWE", refugees: 30, asylum_seekers: 0, idps: 0, stateless: 0 };
@@ -308,7 +311,17 @@ describe("the brief", () => {
     expect(facts.filter(({ topic }) => topic === "displacement")).toMatchObject([
       { text: "630 people from it were displaced in 2025.", providers: ["unhcr"] },
     ]);
-    expect(facts[0].text).toMatch(/score is 0 of 100, tied with \d+ more of \d+ countries and below \d+, with/);
+    expect(facts[0].text).toMatch(/^Not enough is known: there is no data on news of armed violence, displacement/);
+  });
+
+  test("a tied score has no rank", () => {
+    const scores = Object.entries({ SD: 70, NO: 0, SE: 0 }).map(([region, combinedScore]) => ({
+      region,
+      combinedScore,
+      coverage: 0.9,
+    }));
+    const [{ text }] = riskFacts({ alpha2: "NO" }, { components: new Map(), scores });
+    expect(text).toContain("score is 0 of 100, tied with 1 more of 3 countries and below 1, with");
   });
 
   test("with no facts, no model is asked", async () => {

@@ -118,9 +118,9 @@ test("a damaged state.db stops the start and is kept, and a deleted data.db take
 
 test.for(['{"UA":', '{"UA":{"scorf":1}}'])("the damaged day of risk history %s is named and kept", async (value) => {
   const { documents } = open(undefined);
-  await documents.commit([{ collection: "risk-days", id: "1:2026-10-14", version: 0, value }]);
+  await documents.commit([{ collection: "risk-days", id: "2:2026-10-14", version: 0, value }]);
   const history = new RiskHistory(documents);
-  await expect(history.record({}, NOW)).rejects.toThrow(/risk-days 1:2026-10-14.* is damaged/);
+  await expect(history.record({}, NOW)).rejects.toThrow(/risk-days 2:2026-10-14.* is damaged/);
   await expect(history.before(NOW + DAY, 1)).rejects.toMatchObject({ problem: "damaged" });
   expect(await documents.list()).toMatchObject([{ value }]);
 });

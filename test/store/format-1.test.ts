@@ -43,7 +43,12 @@ test("its key, baseline and risk history are served", async () => {
     sample_count: 10,
   });
   const { cii_scores } = await ok("intelligence/get-risk-scores", { region: "UA", history_days: 2 }, withKey);
-  expect(cii_scores[0].history[0]).toEqual({ date: "2026-10-13", combined_score: 41.5, coverage: 0.9 });
+  expect(cii_scores[0].history[0]).toEqual({
+    date: "2026-10-13",
+    combined_score: 41.5,
+    coverage: 0.9,
+    formula_version: 1,
+  });
 });
 
 test("a directory of a later format is refused", async () => {

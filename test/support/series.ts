@@ -10,16 +10,16 @@ const articles = (fips, { armed = 0, protest = 0, other = 0 }) =>
     eventRow({ fips, code }),
   );
 
-/** Publishes GDELT files by time, each with the given articles on Ukraine and 90 on the United States. */
+/** Publishes GDELT files by time, each with the given articles on Ukraine and 490 on the United States. */
 export function newsOf({ upstream }, ukraineByTime) {
   const files = Object.entries(ukraineByTime).map(([time, ukraine]) => [
     time,
-    [...articles("UP", ukraine), ...articles("US", { armed: 7, protest: 5, other: 78 })],
+    [...articles("UP", ukraine), ...articles("US", { armed: 7, protest: 5, other: 478 })],
   ]);
   publishEvents(upstream, Object.fromEntries(files));
 }
 
-/** Ukraine scores 46.8, from armed_reports 53.3 and protest_reports 27.8. intelligence-risk.test.ts has the sums. */
+/** Ukraine scores 38.7, from armed_reports 45.5 and protest_reports 18.2. intelligence-risk.test.ts has the sums. */
 export async function startWithNews() {
   const api = await startApi({ env: { WORLDMON_DISABLED_PROVIDERS: "ucdp,unhcr,world-bank,ioda,adsb-lol,opensky" } });
   newsOf(api, { [NOW - 5 * MINUTE]: { armed: 3, other: 7 } });

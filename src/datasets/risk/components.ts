@@ -39,7 +39,8 @@ const WEEK_MS = 7 * DAY_MS;
 
 function* fromReports({ archive }: RiskInputs): Iterable<Finding> {
   if (!archive) return;
-  const files = archive.files.filter(({ stampMs }) => stampMs > archive.untilMs - WEEK_MS);
+  // The tallies of a file that was not graded count doubtful reports too, which the scale is not made for.
+  const files = archive.files.filter(({ stampMs, isGraded }) => isGraded && stampMs > archive.untilMs - WEEK_MS);
   const tallies = sumTallies(files);
   const span = `${(files.length * FILE_MS) / HOUR_MS} hours of news up to ${isoDate(archive.untilMs)}`;
   const worldTotal = (what: "all" | "armed" | "protest"): number =>

@@ -14,6 +14,7 @@ import { regionOf } from "../../geo/borders.js";
 import { MIN_RELIABLE_COVERAGE } from "../../models/risk-formula.js";
 import { allCountries } from "../../reference/countries.js";
 import { findCountry } from "../../reference/written-countries.js";
+import { isThin, leadingComponent } from "./summary.js";
 
 const LEADERS = 3;
 const TREND_POINTS = 3;
@@ -42,15 +43,13 @@ export function selectionOf(text: string): { country?: string; region?: string |
   return { country, region: regionByCountry().get(country) };
 }
 
-function factorOf(
-  { countryName, combinedScore, coverage, components }: CiiScore,
-  unlisted: readonly CiiScore[],
-): string {
+function factorOf(score: CiiScore, unlisted: readonly CiiScore[]): string {
+  const { countryName, combinedScore } = score;
   const tied = unlisted.filter((other) => other.combinedScore === combinedScore).length;
   const tie = tied > 0 ? `, tied with ${tied} not listed` : "";
-  const main = components.reduce((most, next) => (next.score * next.weight > most.score * most.weight ? next : most));
-  const cause = main.score > 0 ? `, led by ${main.name}` : "";
-  return `${countryName}: ${combinedScore}${cause}${coverage < MIN_RELIABLE_COVERAGE ? ", on thin evidence" : ""}${tie}`;
+  const leading = leadingComponent(score);
+  const figures = `${combinedScore}${leading ? `, led by ${leading.name}` : ""}`;
+  return `${countryName}: ${isThin(score) ? `not enough is known (${figures}, on thin evidence${tie})` : figures + tie}`;
 }
 
 /**

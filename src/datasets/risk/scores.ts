@@ -35,7 +35,7 @@ import { type Components, componentsOf } from "./components.js";
 import { RiskHistory } from "./history.js";
 import { type KeptAircraft, type RiskInputs, readRiskInputs } from "./inputs.js";
 import { regionByCountry, selectionOf, strategicRisks, trendOf } from "./regions.js";
-import { withSummary } from "./summary.js";
+import { noteOn, withSummary } from "./summary.js";
 
 export interface Assessment {
   /** Of every country, scored or not. */
@@ -136,11 +136,12 @@ export class RiskScores {
     const withHistory = (score: CiiScore): CiiScore => {
       const days = [
         ...(past?.(score.region) ?? []),
-        { date, combinedScore: score.combinedScore, coverage: score.coverage },
+        { date, combinedScore: score.combinedScore, coverage: score.coverage, formulaVersion },
       ];
       return { ...score, history: days.map((day) => create(RiskDaySchema, day)) };
     };
     return {
+      note: noteOn(selected),
       ciiScores: historyDays > 0 ? selected.map(withHistory) : selected,
       strategicRisks: risks.filter(
         (risk) => (!selection || risk.region === selection.region) && isAskedRegion(risk.region),
@@ -157,8 +158,8 @@ export class RiskScores {
     const days = await this.#fromStore(this.#history.before(nowMs, count));
     if (!days) return undefined;
     return (country) =>
-      days.flatMap(({ date, day: { [country]: then } }) =>
-        then ? [{ date, combinedScore: then.score, coverage: then.coverage }] : [],
+      days.flatMap(({ date, formulaVersion, day: { [country]: then } }) =>
+        then ? [{ date, combinedScore: then.score, coverage: then.coverage, formulaVersion }] : [],
       );
   }
 
@@ -199,7 +200,8 @@ export class RiskScores {
         components: Object.fromEntries(parts.map(({ name, score }) => [name, score])),
       };
       const change = week
-        ?.map(({ day }) => changeSince(day[region]?.components ?? {}, known))
+        ?.filter(({ formulaVersion }) => formulaVersion === FORMULA_VERSION)
+        .map(({ day }) => changeSince(day[region]?.components ?? {}, known))
         .find((points) => points !== undefined);
       changes.set(region, change);
       const countryName = countryByCode(region)?.name;

@@ -2,7 +2,7 @@
 import type { CiiScore, RiskComponent } from "../../../gen/worldmon/intelligence/v1/intelligence_pb.js";
 import { listed } from "../../base/words.js";
 import { deepFreeze } from "../../feeds/snapshot.js";
-import { COMPONENT_NAMES, type ComponentName, MIN_RELIABLE_COVERAGE } from "../../models/risk-formula.js";
+import { COMPONENT_NAMES, type ComponentName, ENOUGH_COVERAGE } from "../../models/risk-formula.js";
 
 export const NOT_ENOUGH = "Not enough is known";
 export const UNSCORED = `${NOT_ENOUGH}: there is no data on deaths in organised violence, and too little news.`;
@@ -16,7 +16,12 @@ const WORDS: Readonly<Record<ComponentName, string>> = {
   military_flights: "military flights",
 };
 
-export const isThin = ({ coverage }: CiiScore): boolean => coverage < MIN_RELIABLE_COVERAGE;
+/** Half of the full weight of `armed_reports`. */
+const LITTLE_NEWS = 0.15;
+/** A lower bound from here up is worth saying even on thin evidence, so that a war is not hidden by an outage. */
+const TELLING_SCORE = 10;
+
+export const isThin = ({ coverage }: CiiScore): boolean => coverage < ENOUGH_COVERAGE;
 
 /** The component that adds most to the score. Undefined when none adds anything. */
 export function leadingComponent({ components }: CiiScore): RiskComponent | undefined {
@@ -30,11 +35,24 @@ function missingFrom({ components }: CiiScore): ComponentName[] {
 
 export function summaryOf(score: CiiScore): string {
   const missing = missingFrom(score).map((name) => WORDS[name]);
-  const gaps = missing.length > 0 ? ` There is no data on ${listed(missing, "or")}.` : "";
-  // Deaths alone give enough coverage, so a thin score always rests on a few articles.
-  if (isThin(score)) return `${NOT_ENOUGH}: there is too little news.${gaps}`;
+  const noData = missing.length > 0 ? `no data on ${listed(missing, "or")}` : undefined;
+  if (isThin(score)) {
+    const hasLittleNews = score.components.some(({ name, weight }) => name === "armed_reports" && weight < LITTLE_NEWS);
+    const lacks = [hasLittleNews && "little news", noData].filter(Boolean).join(", and ");
+    const floor = score.scoreLow >= TELLING_SCORE ? ` What is known puts it at ${score.scoreLow} of 100 or more.` : "";
+    return `${NOT_ENOUGH}: there is ${lacks}.${floor}`;
+  }
   const leading = leadingComponent(score);
-  return `${score.combinedScore} of 100${leading ? `, led by ${WORDS[leading.name as ComponentName]}` : ""}.${gaps}`;
+  const cause = leading ? `, led by ${WORDS[leading.name as ComponentName]}` : "";
+  return `${score.combinedScore} of 100${cause}.${noData ? ` There is ${noData}.` : ""}`;
+}
+
+/** Empty when any of the scores rests on enough. */
+export function noteOn(scores: readonly CiiScore[]): string {
+  const [first] = scores;
+  if (!first) return UNSCORED;
+  if (!scores.every(isThin)) return "";
+  return scores.length === 1 ? summaryOf(first) : `${NOT_ENOUGH} of any of these countries. Each summary says why.`;
 }
 
 const summarised = new WeakMap<CiiScore, CiiScore>();

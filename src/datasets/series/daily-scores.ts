@@ -2,7 +2,9 @@
 // `history_days` has a past too. For days on which history was not yet recording, the copy is also the series' point.
 import { z } from "zod";
 import { groupBy } from "../../base/maps.js";
+import { compareText } from "../../base/order.js";
 import { DAY_MS, floorTo, isoDate, parseUtc } from "../../base/time.js";
+import { versionsUpTo } from "../../models/risk-formula.js";
 import type { Deps } from "../../request/domain.js";
 import type { SeriesHistory, SeriesPoint } from "../../store/history.js";
 import type { StoredDocument } from "../../store/store.js";
@@ -22,6 +24,7 @@ export interface DailyScore {
   date: string;
   combinedScore: number;
   coverage: number;
+  formulaVersion: number;
 }
 
 const COPIED = "copied";
@@ -80,11 +83,37 @@ function dayIn({ value }: StoredDocument): Day | undefined {
   }
 }
 
-/** Each country's copied scores for the `count` days before that of `beforeMs`, oldest first. */
+interface DaysWanted {
+  formulaVersion: number;
+  beforeMs: number;
+  count: number;
+}
+
+/**
+ * Each country's copied scores for the `count` days before that of `beforeMs`, oldest first. A day is given in its
+ * newest version up to `formulaVersion`.
+ */
 export async function copiedScores(
   history: SeriesHistory,
   countries: readonly string[],
-  { formulaVersion, beforeMs, count }: { formulaVersion: number; beforeMs: number; count: number },
+  wanted: DaysWanted,
+): Promise<(country: string) => DailyScore[]> {
+  const versions = await Promise.all(
+    versionsUpTo(wanted.formulaVersion).map((formulaVersion) =>
+      scoresOfVersion(history, countries, { ...wanted, formulaVersion }),
+    ),
+  );
+  return (country) => {
+    const days = versions.flatMap((scoresOf) => scoresOf(country));
+    const byDate = groupBy(days, ({ date }) => date);
+    return [...byDate.values()].map(([newest]) => newest).sort((a, b) => compareText(a.date, b.date));
+  };
+}
+
+async function scoresOfVersion(
+  history: SeriesHistory,
+  countries: readonly string[],
+  { formulaVersion, beforeMs, count }: DaysWanted,
 ): Promise<(country: string) => DailyScore[]> {
   const todayMs = floorTo(beforeMs, DAY_MS);
   const keysOf = (country: string): string[] =>
@@ -97,7 +126,7 @@ export async function copiedScores(
     const coverageAt = new Map(coverages.map(({ atMs, value }) => [atMs, value]));
     return scores.flatMap(({ atMs, value }) => {
       const coverage = coverageAt.get(atMs);
-      return coverage === undefined ? [] : { date: isoDate(atMs), combinedScore: value, coverage };
+      return coverage === undefined ? [] : { date: isoDate(atMs), combinedScore: value, coverage, formulaVersion };
     });
   };
 }

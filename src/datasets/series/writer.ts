@@ -94,7 +94,9 @@ export class AnswerWriter<Schema extends DescMessage> {
   /** Leaves out the values that `before` has too. */
   #pointsOf(answer: Answer<Schema>, before: MessageShape<Schema> | undefined, atMs: number): SeriesPoint[] {
     const { name, formulaVersion, values } = this.subject;
-    const known = new Map(before && values?.(before));
+    // Another version's values are in other series.
+    const isSameFormula = before && (!("formulaVersion" in before) || before.formulaVersion === formulaVersion);
+    const known = new Map(isSameFormula ? values?.(before) : undefined);
     const points = [{ series: computedKey(name), atMs, value: 1 }];
     if (!values) return points;
     for (const [id, value] of values(answer)) {

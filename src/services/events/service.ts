@@ -4,6 +4,7 @@ import { ApiError } from "../../base/errors.js";
 import { type PlaceType, searchPlaces } from "../../datasets/places/index.js";
 import { allKinds } from "../../ingest/kinds/index.js";
 import { geonames } from "../../providers/geonames/index.js";
+import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
 import { useBundled } from "../../request/bundled.js";
 import { type Deps, defineDomain } from "../../request/domain.js";
 import { listChanges } from "./changes.js";
@@ -13,7 +14,11 @@ import { listEvents } from "./list.js";
 import type { EventDeps } from "./question.js";
 import { getSituation, situationProviders } from "./situation/index.js";
 
-const providers = [...new Set(allKinds.flatMap(({ sources }) => sources.map(({ provider }) => provider)))];
+const providers = [
+  ...new Set(allKinds.flatMap(({ sources }) => sources.map(({ provider }) => provider))),
+  // Cable faults take their routes from it.
+  submarineCableMap,
+];
 
 export const events = defineDomain(EventsServiceRoutes, {
   providers: {

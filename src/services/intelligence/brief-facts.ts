@@ -3,6 +3,7 @@ import { percentChange, round } from "../../base/numbers.js";
 import { DAY_MS, floorTo, isoDate } from "../../base/time.js";
 import { displacedFrom, displacedText } from "../../datasets/risk/components.js";
 import type { Assessment } from "../../datasets/risk/scores.js";
+import { isThin, summaryOf } from "../../datasets/risk/summary.js";
 import { countryAt } from "../../geo/borders.js";
 import type { ComponentName } from "../../models/risk-formula.js";
 import { windowAt } from "../../models/time-windows.js";
@@ -68,7 +69,9 @@ export function riskFacts({ alpha2 }: Country, { components, scores }: Assessmen
   }));
   const score = scores.find(({ region }) => region === alpha2);
   if (!score) return facts;
-  const text = `Its instability score is ${score.combinedScore} of 100, ${rankText(score.combinedScore, scores)}, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
+  const text = isThin(score)
+    ? summaryOf(score)
+    : `Its instability score is ${score.combinedScore} of 100, ${rankText(score.combinedScore, scores)}, with ${round(score.coverage * 100, 0)} % coverage of the inputs; with the rest it could lie from ${score.scoreLow} to ${score.scoreHigh}.`;
   return [{ topic: "risk", text, providers: [...new Set(facts.flatMap(({ providers }) => providers))] }, ...facts];
 }
 

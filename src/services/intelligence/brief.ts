@@ -5,6 +5,7 @@ import type { Settings } from "../../base/settings.js";
 import { HOUR_MS } from "../../base/time.js";
 import type { Models } from "../../datasets/language-models.js";
 import type { RiskScores } from "../../datasets/risk/scores.js";
+import { isThin, summaryOf, UNSCORED } from "../../datasets/risk/summary.js";
 import { llm } from "../../providers/llm/servers.js";
 import { type Country, countryByCode } from "../../reference/countries.js";
 import type { RequestContext } from "../../request/context.js";
@@ -28,7 +29,12 @@ const withoutBareLinks = (text: string): string => text.replace(/:(?=\/\/)|(?<=\
 const asMarkdownText = (text: string): string =>
   withoutBareLinks(text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>&|~]/g, "\\$&"));
 
-function digestOf(country: Country, facts: readonly Fact[], missingTopics: readonly string[]): string {
+function digestOf(
+  country: Country,
+  lead: readonly string[],
+  facts: readonly Fact[],
+  missingTopics: readonly string[],
+): string {
   const sections = TOPICS.filter((topic) => !missingTopics.includes(topic)).map((topic) => {
     const lines = facts
       .filter((fact) => fact.topic === topic)
@@ -36,7 +42,7 @@ function digestOf(country: Country, facts: readonly Fact[], missingTopics: reado
     return `## ${topic.replace(/^./, (letter) => letter.toUpperCase())}\n\n${lines.join("\n")}`;
   });
   const gaps = missingTopics.length > 0 ? [`No data on: ${missingTopics.join(", ")}.`] : [];
-  return [`# ${country.name}`, ...sections, ...gaps].join("\n\n");
+  return [`# ${country.name}`, ...lead, ...sections, ...gaps].join("\n\n");
 }
 
 /** Without citations, list numbers and thousands separators. */
@@ -61,10 +67,9 @@ export async function countryBrief(
   settings: Settings,
 ): Promise<MessageInitShape<typeof GetCountryIntelBriefResponseSchema>> {
   const country = countryByCode(countryCode) as Country;
+  const assessing = risk.assess(context);
   const gathered = await Promise.all([
-    risk
-      .assess(context)
-      .then((assessment) => [...riskFacts(country, assessment), ...displacementFacts(country, assessment)]),
+    assessing.then((assessment) => [...riskFacts(country, assessment), ...displacementFacts(country, assessment)]),
     earthquakeFacts(country, context),
     marketFacts(country, context),
     hazardFacts(country, context),
@@ -79,7 +84,9 @@ export async function countryBrief(
     throw error.code === "invalid_argument" ? new ApiError("upstream_unavailable", error.message) : error;
   }
   const missingTopics = TOPICS.filter((topic) => !facts.some((fact) => fact.topic === topic));
-  const known = { countryCode, countryName: country.name, facts, missingTopics };
+  const score = (await assessing).scores.find(({ region }) => region === country.alpha2);
+  const riskSummary = score ? summaryOf(score) : UNSCORED;
+  const known = { countryCode, countryName: country.name, riskSummary, facts, missingTopics };
 
   const data = {
     country: country.name,
@@ -91,13 +98,15 @@ export async function countryBrief(
     context.note(llm, "No model answered, so the brief is a plain digest of the facts");
     return {
       ...known,
-      brief: digestOf(country, facts, missingTopics),
+      brief: digestOf(country, score ? [] : [UNSCORED], facts, missingTopics),
       model: "fact-digest",
       generatedAt: BigInt(context.nowMs),
     };
   }
   const supported = new Set(facts.flatMap(({ text }) => figuresIn(text)));
-  const brief = withoutLinks(answer.value);
-  const unsupportedFigures = [...new Set(figuresIn(brief))].filter((figure) => !supported.has(figure));
+  const text = withoutLinks(answer.value);
+  const unsupportedFigures = [...new Set(figuresIn(text))].filter((figure) => !supported.has(figure));
+  // A model cannot be relied on to say this first.
+  const brief = score && !isThin(score) ? text : `${riskSummary}\n\n${text}`;
   return { ...known, brief, model: answer.model, generatedAt: BigInt(answer.generatedAtMs), unsupportedFigures };
 }

@@ -6,7 +6,6 @@ import { compareText } from "../../../base/order.js";
 import { DAY_MS } from "../../../base/time.js";
 import { type Scan, scanEvents } from "../../../datasets/events/scan.js";
 import type { Match } from "../../../datasets/events/selection.js";
-import type { KindCoverage } from "../../../ingest/kind-coverage.js";
 import type { EventHistory, Period } from "../../../store/history.js";
 
 /** About the most stored events that one scan tests against the area. */
@@ -82,21 +81,20 @@ export function baselineOf(period: Period): Period {
 export async function usualOf(
   history: EventHistory,
   scan: Scan,
-  { kind, seesArea, gaps }: KindCoverage,
+  kind: Event_Kind,
+  recorded: readonly Period[],
 ): Promise<number | undefined> {
   const baseline = baselineOf(scan.period);
   const neededMs = Math.max(MIN_BASELINE_MS, MIN_BASELINE_RANGES * (lengthOf(scan.period) - 1));
-  const recordedSince = (fromMs: number): number => {
-    const since = ({ startMs, endMs }: Period): number => lengthOf({ startMs: Math.max(startMs, fromMs), endMs });
-    return since(baseline) - sum(gaps.map(since));
-  };
-  if (!seesArea || recordedSince(baseline.startMs) < neededMs) return undefined;
+  const recordedSince = (fromMs: number): number =>
+    sum(recorded.map(({ startMs, endMs }) => lengthOf({ startMs: Math.max(startMs, fromMs), endMs })));
+  if (recordedSince(baseline.startMs) < neededMs) return undefined;
 
   const { matches, next } = await scanAll(history, { ...scan, kinds: [kind], period: baseline });
   // The scan goes back in time, so one that is cut short has still read all that began after its last event.
   const read = { ...baseline, startMs: Math.max(baseline.startMs, next ? 1 - Number(next[0]) : 0) };
   const recordedMs = recordedSince(read.startMs);
   if (recordedMs < neededMs) return undefined;
-  const started = matches.filter((match) => startsIn(read, match) && !gaps.some((gap) => startsIn(gap, match)));
+  const started = matches.filter((match) => startsIn(read, match) && recorded.some((part) => startsIn(part, match)));
   return round((started.length * lengthOf(scan.period)) / recordedMs, 2);
 }

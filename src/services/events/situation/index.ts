@@ -7,6 +7,7 @@ import type { Scan } from "../../../datasets/events/scan.js";
 import { riskScoresOf } from "../../../datasets/risk/scores.js";
 import { riskSubject } from "../../../datasets/series/subjects.js";
 import { readAdvisories, travelAdvisories } from "../../../datasets/travel-advisories.js";
+import { gapsIn } from "../../../ingest/kind-coverage.js";
 import { geonames } from "../../../providers/geonames/index.js";
 import type { RequestContext } from "../../../request/context.js";
 import type { Deps } from "../../../request/domain.js";
@@ -61,7 +62,7 @@ export async function getSituation(
   const worst = worstOf(record?.kinds ?? [], MAX_EVENTS);
   const worstEvents = worst.map(({ stored }) => stored.event);
   const [usual, advisories, people] = await Promise.all([
-    record && attempt("usual", (own) => readUsual(deps, scan, own)),
+    record && attempt("usual", (own) => readUsual(deps, scan, record.kinds, own)),
     asOfMs === undefined || countries.length === 0
       ? standing
       : attempt("advisories", () => recordedAdvisories(deps.history.events, countries, asOfMs)),
@@ -115,11 +116,24 @@ async function readRecord(deps: EventDeps, scan: Scan, context: RequestContext):
   return { coverage, kinds: (await readLatest(history, context.nowMs, read)).result };
 }
 
-async function readUsual(deps: EventDeps, scan: Scan, context: RequestContext): Promise<Findings["usual"]> {
+async function readUsual(
+  deps: EventDeps,
+  scan: Scan,
+  kinds: readonly KindEvents[],
+  context: RequestContext,
+): Promise<Findings["usual"]> {
   const usual = new Map<Event_Kind, number | undefined>();
-  const baseline = baselineOf(scan.period);
-  if (baseline.endMs < baseline.startMs) return usual;
-  for (const coverage of await coverageFor(deps, context, scan, baseline, scan.asOfMs))
-    usual.set(coverage.kind, await usualOf(deps.history.events, scan, coverage));
+  const period = baselineOf(scan.period);
+  if (period.endMs < period.startMs) return usual;
+  const { events } = deps.history;
+  for (const coverage of await coverageFor(deps, context, scan, period, scan.asOfMs)) {
+    const { kind } = coverage;
+    // A provider that gives events now must have been read then too, or its arrival would look like a surge.
+    const sources = new Set(kinds.find((found) => found.kind === kind)?.matches.map(({ stored }) => stored.source));
+    const gaps = [...coverage.gaps];
+    for (const source of sources)
+      gaps.push(...gapsIn(period, await events.coveredPeriods([source], period, scan.asOfMs)));
+    usual.set(kind, coverage.seesArea ? await usualOf(events, scan, kind, gapsIn(period, gaps)) : undefined);
+  }
   return usual;
 }

@@ -52,6 +52,8 @@ export interface GetRiskScoresRequest {
 
 /** Risk by country and by region. */
 export interface GetRiskScoresResponse {
+  /** "Not enough is known" and why, when no country asked for has a score on enough evidence. Otherwise empty. */
+  note: string;
   /** Highest first. Equal scores are ordered by code. */
   cii_scores: CiiScore[];
   /** Highest first. Equal scores are ordered by name. */
@@ -70,11 +72,15 @@ export interface GetRiskScoresResponse {
 export interface CiiScore {
   /** ISO 3166-1 alpha-2. */
   region: string;
+  /** What to show people: the score in words, or "Not enough is known" and what is missing. */
+  summary: string;
+  /** True when `coverage` is below 0.5. Show `summary` then, and not `combined_score`: a low one does not mean calm. */
+  thin_evidence: boolean;
   /** The weighted mean of the components, from 0 to 100. */
   combined_score: number;
   /**
    * Against the oldest stored day of the last seven, over the components that both days have. It takes 3 points to rise
-   * or fall. Unset when no earlier day is stored.
+   * or fall. Unset when no earlier day of this formula version is stored.
    */
   trend?:
     | Trend
@@ -93,10 +99,6 @@ export interface CiiScore {
   score_low: number;
   /** The score if every unknown input were 100. The lower the coverage, the further it lies from `score_low`. */
   score_high: number;
-  /** What to show people: the score in words, or "Not enough is known" and what is missing. */
-  summary: string;
-  /** True when `coverage` is below 0.25. Do not then show or rank `combined_score`: a low one does not mean calm. */
-  thin_evidence: boolean;
   /** The names of the components that are not known. */
   missing_components: string[];
 }
@@ -123,6 +125,8 @@ export interface RiskDay {
   combined_score: number;
   /** From 0 to 1. Days with different coverage are not comparable. */
   coverage: number;
+  /** The formula that made it. Days of different versions are not comparable. */
+  formula_version: number;
 }
 
 /** One region's risk. */
@@ -294,6 +298,8 @@ export interface GetCountryIntelBriefRequest {
 
 /** A brief, and the facts that it was written from. */
 export interface GetCountryIntelBriefResponse {
+  /** The risk score in words, or "Not enough is known" and what is missing. */
+  risk_summary: string;
   /** ISO 3166-1 alpha-2. */
   country_code: string;
   /** The country's English name. */
