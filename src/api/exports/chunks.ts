@@ -1,9 +1,9 @@
-import { Slice } from "../../base/slices.js";
 import type { Chunk, ExportPage, Writer } from "./formats.js";
+import { ExportSlice } from "./slice.js";
 
 /** One page of a file, made in slices so that other callers are served meanwhile. */
 export async function* chunksOf(writer: Writer, page: ExportPage): AsyncGenerator<Chunk> {
-  const slice = new Slice();
+  const slice = new ExportSlice();
   await slice.next();
   let text = "";
   for (const piece of writer.page(page)) {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PaginationResponse, Source } from "../../../gen/worldmon/core/v1/types_pb.js";
 import { ApiError, invalid } from "../../base/errors.js";
-import { Slice } from "../../base/slices.js";
 import { MINUTE_MS } from "../../base/time.js";
 import type { Fields } from "../fields.js";
 import type { Answer } from "../pipeline.js";
 import type { ExportPage } from "./formats.js";
 import { type RecordList, type Row, rowsOf } from "./lists.js";
 import { mergeSources } from "./provenance.js";
+import { ExportSlice } from "./slice.js";
 
 const MAX_EXPORT_RECORDS = 2_000_000;
 const MAX_WAITS_FOR_A_PAGE = 5;
@@ -31,7 +31,7 @@ export async function* walkPages({
   let held: Row[] = [];
   let count = 0;
   // Exports take turns with each other and with all other bulk work, a page at a time.
-  const slice = new Slice();
+  const slice = new ExportSlice();
   await slice.next();
   for (let answer = await ask(undefined); ; ) {
     const { reply, health } = answer;
