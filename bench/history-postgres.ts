@@ -2,7 +2,7 @@
 // size. The server and its PostgreSQL share one core.
 import assert from "node:assert/strict";
 import { DAY_MS } from "../src/base/time.js";
-import { centreOf, clusteredQuakes } from "./support/clustered-events.js";
+import { centreOf } from "./support/clustered-events.js";
 import { figure, interleave, judge, median, ratios } from "./support/figures.js";
 import { BUSIEST_CLUSTERS, LIST, nearbyPath, startHistoryServer } from "./support/nearby.js";
 import { startBenchPostgres } from "./support/postgres.js";
@@ -19,7 +19,8 @@ const databases = [await startBenchPostgres(), await startBenchPostgres()];
 await Promise.all(
   databases.map(async (postgres, index) => {
     const [count, from] = [COUNT / 10 ** index, performance.now()];
-    await seedPostgres(postgres, clusteredQuakes(count, endMs));
+    await seedPostgres(postgres, count, endMs);
+    postgres.pin();
     const [bytes] = await postgres.query("SELECT pg_database_size(current_database())");
     const seconds = (performance.now() - from) / 1000;
     console.log(

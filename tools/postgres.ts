@@ -18,7 +18,7 @@ export const POSTGRES_BIN = [process.env.POSTGRES_BIN, ...installed, ...(process
 
 export interface Postgres {
   readonly url: string;
-  readonly port: number;
+  pid(): number | undefined;
   readonly directory: string;
   /** As in a crash: no transaction is finished, and the next start recovers from the log. */
   crash(): Promise<void>;
@@ -27,8 +27,7 @@ export interface Postgres {
   stop(): Promise<void>;
 }
 
-/** `prefix` goes before the server's command, such as `taskset -c 0`. */
-export async function startPostgres(settings: readonly string[], prefix: readonly string[] = []): Promise<Postgres> {
+export async function startPostgres(settings: readonly string[]): Promise<Postgres> {
   if (!POSTGRES_BIN) throw new Error("PostgreSQL is not installed. Set POSTGRES_BIN to the folder that has initdb.");
   const directory = mkdtempSync(join(tmpdir(), "worldmon-postgres-"));
   // PostgreSQL refuses to run as root.
@@ -41,12 +40,12 @@ export async function startPostgres(settings: readonly string[], prefix: readonl
 
   const port = await freePort();
   const flags = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", "", ...settings.flatMap((s) => ["-c", s])];
-  const [program = "", ...args] = [...prefix, join(POSTGRES_BIN, "postgres"), ...flags];
+  const program = join(POSTGRES_BIN, "postgres");
   let server: ChildProcess;
   let exited: Promise<unknown>;
 
   function restart(): Promise<void> {
-    server = spawn(program, args, { ...asOwner, stdio: ["ignore", "ignore", "pipe"] });
+    server = spawn(program, flags, { ...asOwner, stdio: ["ignore", "ignore", "pipe"] });
     exited = once(server, "close");
     let log = "";
     return new Promise((ready, failed) => {
@@ -70,7 +69,7 @@ export async function startPostgres(settings: readonly string[], prefix: readonl
   process.once("exit", remove);
   await restart();
   const url = `postgres://worldmon@127.0.0.1:${port}/postgres`;
-  return { url, port, directory, crash, restart, stop: () => crash().then(remove) };
+  return { url, pid: () => server.pid, directory, crash, restart, stop: () => crash().then(remove) };
 }
 
 /** Runs statements on a connection of their own. One statement gives its rows. */

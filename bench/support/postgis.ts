@@ -16,12 +16,13 @@ export interface Postgis {
 }
 
 export async function startPostgis(quakes: Iterable<Quake>): Promise<Postgis> {
-  const { directory, query, run, stop } = await startBenchPostgres();
+  const { directory, query, run, pin, stop } = await startBenchPostgres();
   await query(`CREATE EXTENSION postgis; CREATE EXTENSION btree_gist;
     CREATE UNLOGGED TABLE events (id text, title text, magnitude real, at_ms bigint, place geography(point))`);
   await query("COPY events FROM STDIN", inChunks(quakes, lineOf));
   for (const [name, method] of Object.entries(INDEXES)) await query(`CREATE INDEX ${name} ON events USING ${method}`);
   await query("VACUUM ANALYZE events");
+  pin();
 
   return {
     query,

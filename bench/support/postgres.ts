@@ -1,4 +1,5 @@
-// A PostgreSQL on the server's core, with its client programs on the other.
+// A PostgreSQL for benchmarks, with its client programs on the core of the load.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -16,6 +17,8 @@ const FOR_SEEDING = [
 ];
 
 export interface BenchPostgres extends Postgres {
+  /** Keeps later connections to the server's core. Until then it has both, for seeding. */
+  pin(): void;
   /** The output of one of its programs. */
   run(program: string, args: string[], input?: Iterable<string>): Promise<string>;
   /** The rows that a statement gives, as lines. `input` is for `COPY`. */
@@ -23,7 +26,7 @@ export interface BenchPostgres extends Postgres {
 }
 
 export async function startBenchPostgres(): Promise<BenchPostgres> {
-  const postgres = await startPostgres([...FOR_READING, ...FOR_SEEDING], ["taskset", "-c", String(CORE.server)]);
+  const postgres = await startPostgres([...FOR_READING, ...FOR_SEEDING]);
 
   async function run(program: string, args: string[], input: Iterable<string> = []): Promise<string> {
     const child = spawnOn(CORE.load, [join(POSTGRES_BIN ?? "", program), ...args, postgres.url], { stdio: "pipe" });
@@ -38,7 +41,8 @@ export async function startBenchPostgres(): Promise<BenchPostgres> {
   }
   const query: BenchPostgres["query"] = async (sql, input) =>
     (await run("psql", ["-XAtq", "-c", sql], input)).split("\n").filter(Boolean);
-  return { ...postgres, run, query };
+  const pin = (): void => void execFileSync("taskset", ["-cp", String(CORE.server), String(postgres.pid())]);
+  return { ...postgres, pin, run, query };
 }
 
 /** A thousand lines at a time, as a write for each would be slow. */
