@@ -1,15 +1,14 @@
 // Simulated days of ingestion: with every operation polled each minute, and alone at full size. Calls are counted at
-// the gateway. BENCH_HOURS shortens them, and the daily figures are then scaled up.
+// the gateway. BENCH_HOURS shortens them, and the daily figures are then scaled up. BENCH_DATA_DIR keeps the history.
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import Database from "libsql";
 import { addTo } from "../src/base/maps.js";
 import { MINUTE_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
 import { figure, judge } from "./support/figures.js";
+import { historyBytes, totalMb } from "./support/history-size.js";
 import { API_KEY } from "./support/key.js";
 import { CASES_NOW_MS, everyKey, polls } from "./support/polls.js";
 import { scratchDirectory } from "./support/processes.js";
@@ -47,14 +46,14 @@ async function day(name: string): Promise<void> {
 /** With every key, since that records the most. The first start is counted apart. */
 async function fullSizeDay(): Promise<void> {
   const gateway = await startGateway();
-  const dataDir = scratchDirectory();
+  const dataDir = process.env.BENCH_DATA_DIR ?? scratchDirectory();
   const calls: GatewayCall[] = [];
   const setTime = async (nowMs?: number): Promise<void> =>
     void calls.push(...(await gateway.tell<GatewayCall[]>({ nowMs })));
-  const first = { calls: 0, historyMb: 0 };
+  const first = { calls: 0, bytes: new Map<string, number>() };
   const afterStart = async (): Promise<void> => {
     await setTime();
-    Object.assign(first, { calls: calls.length, historyMb: historyMb(dataDir) });
+    Object.assign(first, { calls: calls.length, bytes: historyBytes(dataDir) });
   };
   const environment = { WORLDMON_UPSTREAM_URL: gateway.url, ...KEYS["every key"]?.(gateway.url) };
   const simulation = { environment, dataDir, startMs: CASES_NOW_MS, minutes: HOURS * 60, setTime, afterStart };
@@ -68,23 +67,23 @@ async function fullSizeDay(): Promise<void> {
   const byHost = new Map<string, number>();
   for (const { url, bytes } of later) addTo(byHost, new URL(url).host, (bytes / 1e6) * daily);
   const firstMb = megabytesOf(calls.slice(0, first.calls));
-  console.log(`${FULL_SIZE}, first start: ${figure(firstMb)} MB downloaded, ${figure(first.historyMb)} MB of history`);
+  console.log(
+    `${FULL_SIZE}, first start: ${figure(firstMb)} MB downloaded, ${figure(totalMb(first.bytes))} MB of history`,
+  );
   console.log(`${FULL_SIZE}, a day: ${figure(megabytesOf(later) * daily)} MB downloaded, before HTTP compression`);
   for (const [host, megabytes] of byHost) if (megabytes >= 1) console.log(`  ${host}: ${figure(megabytes)} MB`);
   for (const [what, count] of shortfalls) console.log(`  ${count} runs of ${what}`);
+  const bytes = historyBytes(dataDir);
+  const growth = [...bytes].map(
+    ([name, size]) => [name, ((size - (first.bytes.get(name) ?? 0)) / 1e6) * daily] as const,
+  );
+  console.log(`${FULL_SIZE}, history added in a day:`);
+  for (const [name, megabytes] of growth.sort((a, b) => b[1] - a[1]))
+    if (megabytes >= 0.2) console.log(`  ${name}: ${figure(megabytes)} MB`);
   const exceeded = limitsFor(true).filter((limit) => mostUsed(limit, calls) > limit.most);
   judge(`${FULL_SIZE}, quotas exceeded`, [exceeded.length], "at most", 0);
-  judge(`${FULL_SIZE}, MB of history a day`, [(historyMb(dataDir) - first.historyMb) * daily], "at most", 30);
+  judge(`${FULL_SIZE}, MB of history a day`, [(totalMb(bytes) - totalMb(first.bytes)) * daily], "at most", 30);
   judge(`${FULL_SIZE}, resident MiB at the peak`, [process.resourceUsage().maxRSS / 1024], "at most", 500);
-}
-
-/** With what is still in the write-ahead log. */
-function historyMb(dataDir: string): number {
-  const database = new Database(join(dataDir, "history.db"));
-  const sql = "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
-  const { bytes } = database.prepare(sql).get() as { bytes: number };
-  database.close();
-  return bytes / 1e6;
 }
 
 // As `serve` does.

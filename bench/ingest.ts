@@ -2,7 +2,7 @@
 // stores the file, and clusters and records the fires. Then the memory of a first start that ingests everything.
 import { setTimeout as sleep } from "node:timers/promises";
 import { allKinds } from "../src/ingest/kinds/index.js";
-import { FIRE_ROWS } from "./gateway/full-size.js";
+import { FIRE_ROWS } from "./gateway/fires.js";
 import { figure, judge, median, ratios, spread } from "./support/figures.js";
 import { everyKey, loadEverything } from "./support/polls.js";
 import { FIRES, QUAKE_PAGE } from "./support/queries.js";

@@ -1,18 +1,11 @@
 // The sandbox's samples, grown to the largest sizes that each provider is known to send. Those not listed are small.
-import { strFromU8, unzipSync } from "fflate";
-import { eventZip } from "../../src/providers/gdelt/sample.js";
+import { round } from "../../src/base/numbers.js";
 import { allCountries } from "../../src/reference/countries.js";
 import { noise, pick, type SampleReply, type SampleRequest } from "../../src/sandbox/sample.js";
 import { answerFromSamples } from "../../test/support/samples.js";
-import { fireFile } from "./fires.js";
 import { csvTable, type Grow, grown, jsonList, moved, type Row } from "./growth.js";
-
-/** Rows in the file of the last 24 hours, by sensor. */
-export type FireRows = Record<"J1" | "J2" | "MODIS", number>;
-export const FIRE_ROWS: FireRows = { J1: 125_000, J2: 125_000, MODIS: 23_000 };
-const SATELLITES = { J1: "N20", J2: "N21", MODIS: "T" };
-const WEEK_TO_DAY = 3.6;
-const EVENT_FILE_ROWS = 1600;
+import { HAZARD_HOSTS } from "./hazards.js";
+import { eventFile } from "./news.js";
 
 const address = (index: number): string => `2001:db8::${index.toString(16)}`;
 const hex = (sample: unknown, index: number): string =>
@@ -25,14 +18,30 @@ const literal = (value: string): Row => ({ type: "literal", value });
 const ucdpEvent = (row: Row, index: number): Row => ({ id: Number(row.id) * 10_000 + index, ...place(row, index) });
 
 const GROWTH: [address: RegExp, grow: Grow][] = [
-  // 4,100 a week.
+  // 4,030 a week from each. The two have a quarter in common.
   [
     /earthquake\.usgs/,
-    jsonList("features", { rows: { times: 4.07 }, rowBytes: 730 }, ({ id }, index) => ({ id: `${id}n${index}` })),
+    jsonList("features", { rows: { times: 4 }, rowBytes: 730 }, ({ id, geometry }, _, copy) => {
+      const [longitude, latitude = 0, depth] = (geometry as { coordinates: number[] }).coordinates;
+      return { id: `${id}n${copy}`, geometry: { coordinates: [longitude, round(latitude + 2 * copy, 4), depth] } };
+    }),
   ],
   [
     /seismicportal/,
-    jsonList("features", { rows: { times: 4.07 }, rowBytes: 550 }, ({ id }, index) => ({ id: `${id}n${index}` })),
+    jsonList("features", { rows: { times: 4 }, rowBytes: 550 }, ({ id, properties }, _, copy) => ({
+      id: `${id}n${copy}`,
+      properties: { ...(properties as Row), lat: round(Number((properties as Row).lat) - 2 * copy, 4) },
+    })),
+  ],
+  // 420 in force. The sample reissues all of them each day, which is many times the real rate.
+  [
+    /msi\.nga/,
+    (body) => {
+      const messages = body.slice(body.search(/^\d{6}Z/m));
+      const copyOf = (copy: number): string =>
+        messages.replace(/ (\d{3})(?=\/\d\d\.)/g, (_, number) => ` ${Number(number) - 10 * (copy + 1)}`);
+      return [body, ...Array.from({ length: 27 }, (_, copy) => copyOf(copy))].join("\n");
+    },
   ],
   [
     /opensky.*states/,
@@ -52,9 +61,9 @@ const GROWTH: [address: RegExp, grow: Grow][] = [
   // 7,600 a week.
   [
     /acled\/read/,
-    jsonList("data", { rows: { times: 181 } }, (row, index) => ({
-      event_id_cnty: `${row.event_id_cnty}N${index}`,
-      ...place(row, index),
+    jsonList("data", { rows: { times: 181 } }, (row, _, copy) => ({
+      event_id_cnty: `${row.event_id_cnty}N${copy}`,
+      ...place(row, copy),
     })),
   ],
   [/GEDEvent/, csvTable({ rows: 1800, rowBytes: 780 }, ucdpEvent)],
@@ -131,32 +140,14 @@ const GROWTH: [address: RegExp, grow: Grow][] = [
   ],
 ];
 
-/** Each copy of a row has its own id, place and article, so none is merged with another. */
-function eventFile(stamp: string, zip: Uint8Array): SampleReply {
-  const sample = strFromU8(Object.values(unzipSync(zip))[0] as Uint8Array)
-    .trimEnd()
-    .split("\n");
-  const lines = Array.from({ length: EVENT_FILE_ROWS }, (_, index) => {
-    const cells = (sample[index % sample.length] as string).split("\t");
-    const id = `${cells[0]}${index}`;
-    const link = `https://example.com/sample-news/${noise(id).toString(36)}-${noise(id, 1).toString(36)}`;
-    return Object.assign(cells, { 0: id, 56: moved(cells[56], id), 57: moved(cells[57], id, 1), 60: link }).join("\t");
-  });
-  return eventZip(stamp, lines);
-}
-
-export function answerInFull(request: SampleRequest, fireRows: FireRows): SampleReply {
-  const { href } = request.url;
-  const [, sensor, span] = /(J1|J2|MODIS)_\w+_Global_(24h|7d)/.exec(href) ?? [];
-  if (sensor) {
-    const [satellite, rows] = [SATELLITES[sensor as keyof FireRows], fireRows[sensor as keyof FireRows]];
-    const [times, days] = span === "7d" ? [WEEK_TO_DAY, 7] : [1, 1];
-    return { body: fireFile(satellite, rows * times, days, request.nowMs) };
-  }
+export function answerInFull(request: SampleRequest): SampleReply {
+  const { href, host } = request.url;
+  const hazard = HAZARD_HOSTS[host];
+  if (hazard) return hazard(request);
   const sample = answerFromSamples(request);
   if ((sample.status ?? 200) !== 200) return sample;
   const stamp = /(\d{14})\.export/.exec(href)?.[1];
-  if (typeof sample.body !== "string") return stamp ? eventFile(stamp, sample.body) : sample;
+  if (typeof sample.body !== "string") return stamp ? eventFile(stamp) : sample;
   const grow = GROWTH.find(([pattern]) => pattern.test(href))?.[1];
   return grow ? { ...sample, body: grow(sample.body) } : sample;
 }

@@ -11,15 +11,15 @@ export interface Size {
   rowBytes?: number;
 }
 
-/** Gives the fields in which the copy of a row differs from it. */
-export type Vary = (row: Row, index: number) => Row;
+/** Gives the fields in which the copy of a row differs from it. `copy` stays the same when the sample gains rows. */
+export type Vary = (row: Row, index: number, copy: number) => Row;
 
 export function grown(sample: readonly Row[], { rows, rowBytes = 0 }: Size, vary: Vary): Row[] {
   const length = typeof rows === "number" ? rows : Math.round(sample.length * rows.times);
   const padding = "x".repeat(Math.max(0, rowBytes - JSON.stringify(sample[0] ?? "").length));
   return Array.from({ length: sample.length > 0 ? length : 0 }, (_, index) => {
     const row = sample[index % sample.length] as Row;
-    const changes = index < sample.length ? {} : vary(row, index);
+    const changes = index < sample.length ? {} : vary(row, index, Math.floor(index / sample.length));
     return Array.isArray(row) ? Object.assign([...row], changes) : { ...row, ...changes, ...(padding && { padding }) };
   });
 }

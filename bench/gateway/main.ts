@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { SampleReply } from "../../src/sandbox/sample.js";
 import { answerFromSamples } from "../../test/support/samples.js";
-import { answerInFull, FIRE_ROWS, type FireRows } from "./full-size.js";
+import { FIRE_ROWS, type FireRows, fireReply } from "./fires.js";
+import { answerInFull } from "./full-size.js";
 
 export interface Orders {
   /** Takes requests, and never answers. */
@@ -36,7 +36,7 @@ process.on("message", (given: Orders) => {
 });
 
 // A fire file takes long to make, and the time would come out of the load generator's core.
-const fireFiles = new Map<string, SampleReply>();
+const fireFiles = new Map<string, Buffer>();
 
 const server = createServer(async (incoming, response) => {
   const { hangs, isSmall, fireRows = FIRE_ROWS, nowMs = Date.now() } = orders;
@@ -47,8 +47,9 @@ const server = createServer(async (incoming, response) => {
   while (orders.holdsFires && url.href.includes("_Global_")) await sleep(20);
   const headers = incoming.headers as Record<string, string>;
   const request = { url, method: incoming.method ?? "GET", headers, body: await text(incoming), nowMs };
-  const reply = isSmall ? answerFromSamples(request) : (fireFiles.get(url.href) ?? answerInFull(request, fireRows));
-  if (!isSmall && url.href.includes("_Global_")) fireFiles.set(url.href, reply);
+  const fires = !isSmall && (fireFiles.get(url.href) ?? fireReply(url.href, fireRows, nowMs, "nowMs" in orders));
+  if (fires) fireFiles.set(url.href, fires);
+  const reply = fires ? { body: fires } : (isSmall ? answerFromSamples : answerInFull)(request);
   call.bytes = reply.body.length;
   response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
 });

@@ -51,6 +51,8 @@ export async function simulate({
     },
   });
   const url = await app.listen("127.0.0.1", 0);
+  // Only feeds that callers read are refreshed ahead of time.
+  const stepMs = polls.length > 0 ? REFRESH_STEP_MS : MINUTE_MS;
   const shortfalls = new Map<string, number>();
   const poll = async ({ name, send }: Poll): Promise<void> => {
     const body = await send(url, nowMs);
@@ -65,7 +67,7 @@ export async function simulate({
     app.startIngestion();
     await app.ingestion.runDue();
     await afterStart?.();
-    for (; nowMs < startMs + minutes * MINUTE_MS; nowMs += REFRESH_STEP_MS) {
+    for (; nowMs < startMs + minutes * MINUTE_MS; nowMs += stepMs) {
       await setTime(nowMs);
       app.feeds.refreshDue();
       if ((nowMs - startMs) % MINUTE_MS === 0) {
