@@ -110,6 +110,8 @@ try {
     WORLDMON_UPSTREAM_URL: `http://${gateway}`,
     AISSTREAM_API_KEY: "benchmark",
     WORLDMON_RATE_LIMIT: "1000000",
+    // No other provider answers here. `day` measures ingestion.
+    WORLDMON_INGEST: "off",
   };
   const server = spawn(process.execPath, [resolve("dist/main.js"), "serve", "--port", "0"], {
     cwd: directory,

@@ -1,4 +1,4 @@
-import { deserialize, serialize } from "node:v8";
+import { DefaultSerializer, deserialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import type { Loaded } from "./feed.js";
 import { upgradeMessage } from "./upgrade.js";
@@ -14,10 +14,14 @@ const HEADER_BYTES = FORMAT_2_TAG.length + 4;
 const FORMAT_1_FIRST_BYTE = 0xff;
 
 export function packSnapshot(snapshot: Snapshot<unknown>): Uint8Array {
-  const body = serialize(snapshot);
-  const header = Buffer.alloc(HEADER_BYTES);
-  header.writeUInt32BE(crc32(body), FORMAT_2_TAG.copy(header));
-  return Buffer.concat([header, body]);
+  // Room is left for the header, since putting it in front afterwards would copy megabytes.
+  const serializer = new DefaultSerializer();
+  serializer.writeRawBytes(Buffer.alloc(HEADER_BYTES));
+  serializer.writeHeader();
+  serializer.writeValue(snapshot);
+  const bytes = serializer.releaseBuffer();
+  bytes.writeUInt32BE(crc32(bytes.subarray(HEADER_BYTES)), FORMAT_2_TAG.copy(bytes));
+  return bytes;
 }
 
 /** Undefined for bytes that are damaged, are in an unknown format, or hold messages that no longer fit their schema. */

@@ -42,6 +42,9 @@ export class StreamRunner {
 
   /** The newest status, after waiting at most `waitMs` for a new connection's first item. */
   async read(waitMs: number): Promise<StreamStatus | undefined> {
+    // A tick that counts and stores a world of vessels takes long, so readers leave it to the ticker when they can.
+    const ageMs = this.parts.clock.now() - (this.#status?.snapshot?.fetchedAtMs ?? 0);
+    if (this.#ticker && this.#leader && Math.abs(ageMs) < 2 * SNAPSHOT_EVERY_MS) return this.#status;
     await this.#tick();
     if (this.#leader && !this.#status?.snapshot) {
       await this.#leader.connection.waitForFirstMessage(waitMs);

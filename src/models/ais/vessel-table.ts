@@ -44,12 +44,14 @@ export class VesselTable {
 
   /** A copy of the rows of the vessels heard since then, ordered by MMSI. It may be written to meanwhile. */
   async heardSince(sinceMs: number): Promise<Uint8Array> {
-    const heard: number[] = [];
-    for (const [mmsi, slot] of this.#slots) if (this.#rows.heardAtMs(slot) >= sinceMs) heard.push(mmsi);
-    const copy = PositionRows.allocate(heard.length);
+    const heard = new Uint32Array(this.size);
+    let total = 0;
+    for (const slot of this.#slots.values())
+      if (this.#rows.heardAtMs(slot) >= sinceMs) heard[total++] = this.#rows.mmsi(slot);
+    const copy = PositionRows.allocate(total);
     const slice = new Slice();
     let count = 0;
-    for (const mmsi of Uint32Array.from(heard).sort()) {
+    for (const mmsi of heard.subarray(0, total).sort()) {
       const slot = this.#slots.get(mmsi);
       if (slot !== undefined) copy.copyRow(count++, this.#rows, slot);
       if (count % 256 === 0 && slice.spent()) await slice.next();
