@@ -13,7 +13,7 @@ import {
 import { DAY_MS, floorTo, HOUR_MS, isoDate, MINUTE_MS } from "../../base/time.js";
 import { ACLED_STARTS_AT_MS, type ConflictTopic } from "../../datasets/conflict-events.js";
 import { blocksOf } from "../../datasets/gdelt-archive.js";
-import { distanceKm } from "../../geo/geometry.js";
+import { distanceKm, KM_PER_DEGREE } from "../../geo/geometry.js";
 import { type ConflictEvent, researchedTitle } from "../../models/conflict-event.js";
 import { type Happening, happeningsOf } from "../../models/gdelt/happenings.js";
 import { LIST } from "../../models/gdelt/reports.js";
@@ -126,6 +126,8 @@ export const reported = <Item extends ConflictEvent>(
 });
 
 function isSame(a: Event, b: Event): boolean {
+  // A day has millions of pairs, and nearly all fail this quick test.
+  if (Math.abs((a.location?.latitude ?? 0) - (b.location?.latitude ?? 0)) * KM_PER_DEGREE > SAME_WITHIN_KM) return false;
   const [dated, report] = a.timePrecision === TimePrecision.DAY ? [a, b] : [b, a];
   return (
     report.startedAt >= dated.startedAt &&

@@ -2,6 +2,8 @@ import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import { StoreError } from "../error.js";
 
 const CHECKSUM_BYTES = 4;
+/** By default zlib allocates 16 KiB for each result, however short. */
+export const SMALL_CHUNKS = { chunkSize: 2048 };
 
 /** SQLite notices damage to its own structures, but not to a value. */
 export function withChecksum(bytes: Uint8Array): Buffer {
@@ -18,5 +20,5 @@ export function checked(stored: Uint8Array, what: string): Uint8Array {
   throw new StoreError("damaged", `${what} in the history is damaged. It was left as it is. Restore a backup.`);
 }
 
-export const compress = (bytes: Uint8Array): Buffer => withChecksum(deflateRawSync(bytes));
-export const decompress = (stored: Uint8Array, what: string): Buffer => inflateRawSync(checked(stored, what));
+export const compress = (bytes: Uint8Array): Buffer => withChecksum(deflateRawSync(bytes, SMALL_CHUNKS));
+export const decompress = (stored: Uint8Array, what: string): Buffer => inflateRawSync(checked(stored, what), SMALL_CHUNKS);

@@ -1,9 +1,10 @@
 // How a revision of an event is stored.
 
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { type Event, Event_Status, EventSchema } from "../../../gen/worldmon/events/v1/event_pb.js";
 import type { EventWrite, StoredEvent } from "../history.js";
-import { checked, withChecksum } from "./checksum.js";
+import { checked, SMALL_CHUNKS, withChecksum } from "./checksum.js";
 import type { Sql } from "./database.js";
 import { cellsToWrite, durationClass, enclosingRange, gradeKey, sourceKey } from "./index-keys.js";
 
@@ -82,9 +83,16 @@ export async function removeFromIndex(sql: Sql, row: Indexed): Promise<void> {
   );
 }
 
+/** A long record repeats its title and addresses, and halves in size. A short one is not worth the time to inflate. */
+const DEFLATE_FROM_BYTES = 512;
+/** The first byte of a deflated record. No protobuf message starts with it. */
+const DEFLATED = 0;
+
 /** The times of recording are columns, since they are put right after a wrong clock. */
 export function encodeEvent(event: Event, revision: number): Uint8Array {
-  return withChecksum(toBinary(EventSchema, { ...event, revision, geometry: "", firstSeenAt: 0n, recordedAt: 0n }));
+  const bytes = toBinary(EventSchema, { ...event, revision, geometry: "", firstSeenAt: 0n, recordedAt: 0n });
+  if (bytes.length < DEFLATE_FROM_BYTES) return withChecksum(bytes);
+  return withChecksum(Buffer.concat([Buffer.of(DEFLATED), deflateRawSync(bytes, SMALL_CHUNKS)]));
 }
 
 export interface EventRow {
@@ -96,9 +104,16 @@ export interface EventRow {
 export const EVENT_ROW = `r.sequence || ' ' || r.first_seen_at || ' ' || r.recorded_at || ' ' || r.has_geometry || ' ' ||
   r.source AS facts, r.bytes`;
 
-export function decodeEvent({ facts, bytes }: EventRow): StoredEvent {
+export const decodeEvent = (row: EventRow): StoredEvent => eventFrom(row.facts, protobufOf(row));
+
+export function protobufOf({ facts, bytes }: EventRow): Uint8Array {
+  const stored = checked(bytes, `Change ${Number.parseInt(facts, 10)}`);
+  return stored[0] === DEFLATED ? inflateRawSync(stored.subarray(1), SMALL_CHUNKS) : stored;
+}
+
+export function eventFrom(facts: string, protobuf: Uint8Array): StoredEvent {
   const [sequence, firstSeenAt = 0, recordedAt = 0, hasGeometry, ...source] = facts.split(" ");
-  const event = fromBinary(EventSchema, checked(bytes, `Change ${sequence}`));
+  const event = fromBinary(EventSchema, protobuf);
   event.firstSeenAt = BigInt(firstSeenAt);
   event.recordedAt = BigInt(recordedAt);
   return { event, source: source.join(" "), hasGeometry: hasGeometry === "1", sequence: Number(sequence) };

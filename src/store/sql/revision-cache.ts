@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { StoredEvent } from "../history.js";
 import { queryIn, type Sql } from "./database.js";
-import { decodeEvent, EVENT_ROW, type EventRow } from "./event-rows.js";
+import { EVENT_ROW, type EventRow, eventFrom, protobufOf } from "./event-rows.js";
 
 const MAX_BYTES = 48 * 2 ** 20;
-/** A decoded revision and the JSON that replies keep with it take about this much, beside its stored size. */
+/** A decoded revision and the JSON that replies keep with it take about this much, beside its size as protobuf. */
 const OVERHEAD_BYTES = 1500;
-const BYTES_PER_STORED_BYTE = 4;
+const BYTES_PER_PROTOBUF_BYTE = 4;
 
 /** Names a row of `event_revisions r`. The time is part of it, as it is put right after a wrong clock. */
 export const REVISION_KEY = "r.sequence || ' ' || r.recorded_at";
@@ -30,11 +30,12 @@ export class RevisionCache {
       [`SELECT ${EVENT_ROW} FROM event_revisions r`, "sequence"],
       missing,
     )) {
-      const stored = decodeEvent(row);
+      const bytes = protobufOf(row);
+      const stored = eventFrom(row.facts, bytes);
       // The decoder builds so large a message as a hash table, which is ten times slower to read than its copy.
       stored.event = Object.freeze({ ...stored.event });
       loaded.set(stored.sequence, stored);
-      this.#revisions.set(keyOf(stored), stored, { size: OVERHEAD_BYTES + BYTES_PER_STORED_BYTE * row.bytes.length });
+      this.#revisions.set(keyOf(stored), stored, { size: OVERHEAD_BYTES + BYTES_PER_PROTOBUF_BYTE * bytes.length });
     }
     return keys.flatMap((key, index) => known[index] ?? loaded.get(Number.parseInt(key, 10)) ?? []);
   }
