@@ -1,11 +1,21 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type App, type AppOptions, createApp } from "../app.js";
+import { type App, type AppOptions, allDomains, createApp } from "../app.js";
 import { messageOf } from "../base/errors.js";
 import { withLease } from "../ingest/lease.js";
-import { forReplay, replayTimes, sandboxDays } from "../ingest/replay.js";
+import { Slice } from "../base/slices.js";
+import { hasSeries } from "../datasets/series/recorder.js";
+import { forReplay, readsEvents, replayTimes, sandboxDays } from "../ingest/replay.js";
+import type { Domain } from "../request/domain.js";
 import { StoreError } from "../store/error.js";
 import { heldUntil } from "../store/held-history.js";
 import type { History } from "../store/history.js";
+import type { Store } from "../store/store.js";
+
+/** The past is made in one process and read once, so it is spared the work of sharing and storing its fetches. */
+const UNSHARED: Pick<Store, "cache" | "leases"> = {
+  cache: { read: async () => undefined, write: async () => undefined },
+  leases: { take: async () => true, release: async () => undefined },
+};
 
 /** A sandbox that invents its past while it starts. Only what needs the history waits for that. */
 export async function createSandboxApp(options: AppOptions): Promise<App> {
@@ -51,6 +61,16 @@ async function replay(app: App, options: AppOptions, history: History, stopping:
   let [nowMs] = times;
   if (nowMs === undefined) return;
   const clock = { now: () => nowMs as number };
+  const kinds = forReplay(app.ingestion.kinds);
+  let isFullRun = true;
+  const seriesDaily = (domain: Domain): Domain => ({
+    ...domain,
+    jobs: (deps) =>
+      (domain.jobs?.(deps) ?? []).map((job) => ({
+        ...job,
+        run: async (context, lease) => (isFullRun || hasSeries(job) ? job.run(context, lease) : undefined),
+      })),
+  });
   const past = await createApp({
     ...options,
     environment: { ...options.environment, WORLDMON_INGEST: "all" },
@@ -59,18 +79,24 @@ async function replay(app: App, options: AppOptions, history: History, stopping:
     clock,
     timing: { ...app.timing, background: false },
     log: app.log,
-    kinds: forReplay(app.ingestion.kinds),
-    wrapStore: (store) => ({ ...store, history: history.datedBy(clock) }),
+    // The scheduler runs only the jobs.
+    kinds: [],
+    domains: (options.domains ?? allDomains).map(seriesDaily),
+    wrapStore: (store) => ({ ...store, ...UNSHARED, history: history.datedBy(clock) }),
+    // Samples answer at once, so without a pause a whole run would hold up every request.
+    wrapTransport: (wire) => ({ ...wire, send: (request) => new Slice().next().then(() => wire.send(request)) }),
   });
   try {
-    for (const atMs of times) {
+    for (const [index, atMs] of times.entries()) {
       await nextTurn();
       stopping.throwIfAborted();
-      await past.streams.restart();
+      isFullRun = readsEvents(index, times.length);
+      if (isFullRun) await past.streams.restart();
       // The last run reaches the present, where ingestion takes over.
       nowMs = atMs === times.at(-1) ? app.clock.now() : atMs;
       past.startIngestion();
-      await past.ingestion.runDue();
+      const updates = (isFullRun ? kinds : []).map((kind) => past.ingestion.ingester?.update(kind));
+      await Promise.all([...updates, past.ingestion.runDue()]);
     }
   } finally {
     await past.close();

@@ -15,7 +15,7 @@ export const sandboxDays: Setting<number> = {
     .default(30),
 };
 
-/** The score jobs make a run costly, however short a time it covers. */
+/** Reading every kind is costly, however short a time it covers. */
 const STEP_DAYS = 3;
 /** A step, and enough besides to see what was revised since the run before. */
 const LOOK_BACK_MS = STEP_DAYS * DAY_MS + 7 * HOUR_MS;
@@ -39,7 +39,12 @@ export function forReplay(kinds: readonly EventKind[]): EventKind[] {
   }));
 }
 
-/** Oldest first: in steps, then a day ago, then now. None is before what is recorded already. */
+/** Whether a day's run reads events: in steps, then a day ago, then now. The other days only add to the series. */
+export function readsEvents(index: number, runs: number): boolean {
+  return index % STEP_DAYS === 0 || index >= runs - 2;
+}
+
+/** One for each day, oldest first, and the last is now. None is before what is recorded already. */
 export async function replayTimes(history: History, days: number, nowMs: number): Promise<number[]> {
   const { events, series } = history;
   const [last] = await events.changesAfter(Math.max((await events.lastSequence()) - 1, 0), 1);
@@ -47,6 +52,6 @@ export async function replayTimes(history: History, days: number, nowMs: number)
     (latestMs, { endMs }) => Math.max(latestMs, endMs),
     Number(last?.event.recordedAt ?? 0),
   );
-  const ages = Array.from({ length: Math.ceil((days - 1) / STEP_DAYS) }, (_, step) => days - step * STEP_DAYS);
-  return [...ages, 1, 0].map((age) => nowMs - age * DAY_MS).filter((atMs) => atMs > recordedUntilMs + MINUTE_MS);
+  const times = Array.from({ length: days + 1 }, (_, day) => nowMs - (days - day) * DAY_MS);
+  return times.filter((atMs) => atMs > recordedUntilMs + MINUTE_MS);
 }

@@ -32,7 +32,8 @@ export function text(body: string, contentType = "text/plain", status = 200): Sa
 /** A number from 0 up to 1 that depends only on its seeds, so a sample says the same thing each time it is asked. */
 export function noise(...seeds: (string | number)[]): number {
   let hash = 2166136261;
-  for (const character of seeds.join("|")) hash = Math.imul(hash ^ character.charCodeAt(0), 16777619);
+  const joined = seeds.join("|");
+  for (let at = 0; at < joined.length; at++) hash = Math.imul(hash ^ joined.charCodeAt(at), 16777619);
   hash = Math.imul(hash ^ (hash >>> 15), 2246822507);
   hash = Math.imul(hash ^ (hash >>> 13), 3266489909);
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;

@@ -9,6 +9,8 @@ import type { Incoming, Outgoing, Transport } from "./transport.js";
 const MAX_REDIRECTS = 4;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const HEADERS_SAFE_ELSEWHERE = ["accept", "user-agent"];
+/** Without a reason, each abort would build an exception with a stack trace. */
+const OVER = new Error("the exchange is over");
 
 export interface ExchangeOptions {
   transport: Transport;
@@ -50,7 +52,7 @@ export async function exchange<Result>(
   } finally {
     clearTimeout(timer);
     options.closing.removeEventListener("abort", stop);
-    controller.abort();
+    controller.abort(OVER);
   }
 }
 

@@ -45,3 +45,11 @@ test("the sandbox has a past for every kind, and tops it up after a restart", { 
   expect(coverage.flatMap(({ gaps }) => gaps)).toEqual([]);
   expect([...first.logs, ...second.logs]).toEqual([]);
 });
+
+test("the days between those on which events are read have points too", { timeout: 120_000 }, async () => {
+  const { get } = await start(testClock(now), undefined, 3);
+  for (const ids of ["risk/SD", "chokepoint/hormuz", "posture/european", "quote/AAPL", "coin/bitcoin"]) {
+    const { points } = await get("history/v1/get-series", { ids, start: now - 4 * DAY, end: now + 1 });
+    expect(points.map(({ at }) => (now - at) / DAY)).toEqual([3, 2, 1, 0]);
+  }
+});

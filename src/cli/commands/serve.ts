@@ -41,8 +41,9 @@ export async function run(args: string[], environment: Environment): Promise<num
   const role = ROLES.find((known) => known === flags.role.toLowerCase());
   if (!role) throw new UsageError(`--role must be all, api or ingest, not ${quoted(flags.role)}.`);
 
-  // On a large machine V8 lets garbage grow to three times what is live before it collects any.
-  setFlagsFromString("--heap-growing-percent=50");
+  // On a large machine V8 lets garbage grow to three times what is live before it collects any. The sandbox has
+  // little data, and collecting so often would slow the making of its past.
+  if (!flags.sandbox) setFlagsFromString("--heap-growing-percent=50");
   const app = await (flags.sandbox ? createSandboxApp : createApp)({
     environment,
     role,

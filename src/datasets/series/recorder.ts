@@ -10,6 +10,7 @@ import type { Job } from "../../request/job.js";
 import { unpackAnswer } from "./answers.js";
 import { computedKey, lastPoints } from "./keys.js";
 import type { Subject } from "./subject.js";
+import { subjectsWithSeries } from "./subjects.js";
 import { type Answer, AnswerWriter } from "./writer.js";
 
 export type Recorded<Schema extends DescMessage> = Answer<Schema> & { record?: HistoryRecord | undefined };
@@ -18,6 +19,11 @@ const NOT_RECORDED =
   "This answer could not be recorded, so as_of may not bring it back. The server's log has the cause.";
 /** An answer is old once this many scheduled computations in a row are missing. */
 const MISSED_TURNS = 2;
+
+const jobIdOf = ({ name }: Pick<Subject, "name">): string => `record-${name}`;
+
+/** Whether the job records points of a series. */
+export const hasSeries = ({ id }: Job): boolean => subjectsWithSeries.some((subject) => jobIdOf(subject) === id);
 
 /**
  * Gives a subject's answer, now or as of a past time. `compute` makes the whole answer, and the service filters what
@@ -45,7 +51,7 @@ export class Recorder<Schema extends DescMessage> {
   /** Computes and records on a schedule, unless a request has just done so. */
   job(): Job {
     return {
-      id: `record-${this.subject.name}`,
+      id: jobIdOf(this.subject),
       everyMs: this.subject.everyMs,
       run: async (context, lease) => {
         if (!this.#writer || (await this.#writer.isUpToDate())) return;

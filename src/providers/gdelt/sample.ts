@@ -28,15 +28,15 @@ const OTHER: Story[] = [
 
 /** A line of an event file, from its cells by column. */
 export function eventLine(cells: Readonly<Record<number, string | number>>): string {
-  return Array.from({ length: 61 }, (_, column) => cells[column] ?? "").join("\t");
+  return Object.assign(new Array(61).fill(""), cells).join("\t");
 }
 
-export function eventZip(stamp: string, lines: readonly string[]): SampleReply {
+export function eventZip(stamp: string, lines: readonly string[], level: 0 | 1 = 1): SampleReply {
   const member = { [`${stamp}.export.CSV`]: strToU8(`${lines.join("\n")}\n`) };
   // A fixed time, so that the same file always has the same bytes.
   return {
     headers: { "content-type": "application/zip" },
-    body: zipSync(member, { level: 1, mem: 2, mtime: Date.UTC(2020, 5) }),
+    body: zipSync(member, { level, mem: 2, mtime: Date.UTC(2020, 5) }),
   };
 }
 
@@ -80,10 +80,9 @@ const filesSample: Sample = {
     const stamp = /(\d{14})\.export\.CSV\.zip$/.exec(url.pathname)?.[1] ?? "";
     const stampMs = parseCompactTime(stamp);
     if (stampMs === undefined || stampMs > nowMs || stampMs % FILE_MS !== 0) return undefined;
-    return eventZip(
-      stamp,
-      Array.from({ length: ROWS }, (_, row) => lineOf((stampMs / FILE_MS) * ROWS + row, stamp)),
-    );
+    const lines = Array.from({ length: ROWS }, (_, row) => lineOf((stampMs / FILE_MS) * ROWS + row, stamp));
+    // Not compressed, as the sandbox's past has thousands of these.
+    return eventZip(stamp, lines, 0);
   },
 };
 

@@ -10,10 +10,12 @@ const TRAFFIC_RATIOS: Readonly<Record<string, number>> = { "bab-el-mandeb": 0.4,
 export const sample: Sample = {
   hosts: ["services9.arcgis.com"],
   answer({ url, nowMs }) {
+    const dates = Array.from({ length: DAYS_KEPT }, (_, daysAgo) => {
+      const date = isoDate(floorTo(nowMs, DAY_MS) - (DAYS_LATE + daysAgo) * DAY_MS);
+      return { date, parts: date.split("-").map(Number) };
+    });
     const rows = chokepoints.flatMap(({ id, portwatchId }, rank) =>
-      Array.from({ length: DAYS_KEPT }, (_, daysAgo) => {
-        const date = isoDate(floorTo(nowMs, DAY_MS) - (DAYS_LATE + daysAgo) * DAY_MS);
-        const [year, month, day] = date.split("-").map(Number);
+      dates.map(({ date, parts: [year, month, day] }, daysAgo) => {
         const usual = (rank < 12 ? 40 : 6) * (1 + 2 * noise(id)) * (0.85 + 0.3 * noise(id, date));
         const ships = Math.round(usual * (daysAgo < 7 ? (TRAFFIC_RATIOS[id] ?? 1) : 1));
         return { attributes: { portid: portwatchId, year, month, day, n_total: ships } };
