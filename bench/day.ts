@@ -3,9 +3,10 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { addTo } from "../src/base/maps.js";
-import { MINUTE_MS } from "../src/base/time.js";
+import { HOUR_MS, MINUTE_MS } from "../src/base/time.js";
 import type { GatewayCall } from "./gateway/main.js";
 import { figure, judge } from "./support/figures.js";
 import { historyBytes, totalMb } from "./support/history-size.js";
@@ -13,11 +14,18 @@ import { API_KEY } from "./support/key.js";
 import { CASES_NOW_MS, everyKey, polls } from "./support/polls.js";
 import { scratchDirectory } from "./support/processes.js";
 import { limitsFor, mostUsed } from "./support/quotas.js";
-import { startGateway } from "./support/server.js";
+import { startGateway, startServer } from "./support/server.js";
 import { simulate } from "./support/simulation.js";
 
 const HOURS = Number(process.env.BENCH_HOURS ?? 24);
 const FULL_SIZE = "full size";
+const BUILT = "built server";
+const JUMP_HOURS = 3;
+/** The server has caught up once it calls nobody, and hardly works, for this long. */
+const QUIET_MS = 4000;
+const QUIET_CPU_SECONDS = 0.15;
+
+const megabytesOf = (some: GatewayCall[]): number => some.reduce((total, { bytes }) => total + bytes / 1e6, 0);
 
 const KEYS: Record<string, (gatewayUrl: string) => object> = {
   "no keys": () => ({}),
@@ -62,7 +70,6 @@ async function fullSizeDay(): Promise<void> {
   await gateway.stop();
 
   const daily = 24 / HOURS;
-  const megabytesOf = (some: GatewayCall[]): number => some.reduce((total, { bytes }) => total + bytes / 1e6, 0);
   const later = calls.slice(first.calls);
   const byHost = new Map<string, number>();
   for (const { url, bytes } of later) addTo(byHost, new URL(url).host, (bytes / 1e6) * daily);
@@ -83,7 +90,28 @@ async function fullSizeDay(): Promise<void> {
   const exceeded = limitsFor(true).filter((limit) => mostUsed(limit, calls) > limit.most);
   judge(`${FULL_SIZE}, quotas exceeded`, [exceeded.length], "at most", 0);
   judge(`${FULL_SIZE}, MB of history a day`, [(totalMb(bytes) - totalMb(first.bytes)) * daily], "at most", 30);
-  judge(`${FULL_SIZE}, resident MiB at the peak`, [process.resourceUsage().maxRSS / 1024], "at most", 500);
+}
+
+/** The built server with its threads. Its clock jumps three hours at a time, so that every source is due at once. */
+async function residentMemory(): Promise<void> {
+  const gateway = await startGateway({ nowMs: Date.now() });
+  const server = await startServer(gateway, { ...KEYS["every key"]?.(gateway.url), WORLDMON_INGEST: "all" });
+  for (let hours = 0; hours <= HOURS; hours += JUMP_HOURS) {
+    await gateway.tell({ nowMs: Date.now() + hours * HOUR_MS });
+    if (hours > 0) await server.setClockAhead(JUMP_HOURS * HOUR_MS);
+    let megabytes = 0;
+    for (let isBusy = true; isBusy; ) {
+      const cpuSeconds = server.cpuSeconds();
+      await sleep(QUIET_MS);
+      const calls = await gateway.tell<GatewayCall[]>({ nowMs: Date.now() + hours * HOUR_MS });
+      megabytes += megabytesOf(calls);
+      isBusy = calls.length > 0 || server.cpuSeconds() - cpuSeconds > QUIET_CPU_SECONDS;
+    }
+    const { now, peak } = server.memoryMib();
+    console.log(`${BUILT}, hour ${hours}: ${figure(megabytes)} MB read, ${figure(now)} MiB, at most ${figure(peak)}`);
+  }
+  judge(`${BUILT}, resident MiB at the peak`, [server.memoryMib().peak], "at most", 500);
+  await Promise.all([server.stop(), gateway.stop()]);
 }
 
 // As `serve` does.
@@ -91,10 +119,11 @@ setFlagsFromString("--heap-growing-percent=50");
 // Nothing here is timed, so the days run side by side.
 const [asked] = process.argv.slice(2);
 if (asked === FULL_SIZE) await fullSizeDay();
+else if (asked === BUILT) await residentMemory();
 else if (asked) await day(asked);
 else {
   const exits = await Promise.all(
-    [...Object.keys(KEYS), FULL_SIZE].map((name) => once(fork(import.meta.filename, [name]), "exit")),
+    [...Object.keys(KEYS), FULL_SIZE, BUILT].map((name) => once(fork(import.meta.filename, [name]), "exit")),
   );
   if (exits.some(([code]) => code !== 0)) process.exitCode = 1;
 }

@@ -58,10 +58,10 @@ const GROWTH: [address: RegExp, grow: Grow][] = [
       lat: moved(row.lat, index),
     })),
   ],
-  // 7,600 a week.
+  // 7,600 a week, half of them armed events and half unrest.
   [
     /acled\/read/,
-    jsonList("data", { rows: { times: 181 } }, (row, _, copy) => ({
+    jsonList("data", { rows: { times: 91 } }, (row, _, copy) => ({
       event_id_cnty: `${row.event_id_cnty}N${copy}`,
       ...place(row, copy),
     })),

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Orders } from "../gateway/main.js";
 import { API_KEY } from "./key.js";
@@ -7,9 +8,12 @@ export const MAIN = resolve("dist/main.js");
 
 /** Lets a scenario set the server's clock ahead, and weigh what it holds. It is no part of any request. */
 const REMOTE = `
+  const setAhead = (aheadMs, { now } = Date) => (Date.now = () => now() + aheadMs);
+  const threads = new BroadcastChannel("clock");
+  threads.onmessage = ({ data }) => setAhead(data);
+  threads.unref();
   if (process.getBuiltinModule("node:worker_threads").isMainThread) process.on("message", async ({ aheadMs }) => {
-    const { now } = Date;
-    if (aheadMs) Date.now = () => now() + aheadMs;
+    if (aheadMs) setAhead(aheadMs), threads.postMessage(aheadMs);
     else for (let pass = 0; pass < 3; pass++) await new Promise((done) => setTimeout(done, 50, gc()));
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     process.send((heapUsed + arrayBuffers) / 2 ** 20);
@@ -50,7 +54,10 @@ export interface Server extends Running {
 /** The built command, with a data directory on disk. BENCH_PROFILE names a directory for its CPU profile. */
 export async function startServer(gateway: Gateway, env: object = {}, cwd = scratchDirectory()): Promise<Server> {
   const profile = process.env.BENCH_PROFILE ? ["--cpu-prof", "--cpu-prof-dir", resolve(process.env.BENCH_PROFILE)] : [];
-  const remote = ["--expose-gc", "--import", `data:text/javascript,${encodeURIComponent(REMOTE)}`];
+  // Unlike --import, --require also runs in the server's threads.
+  const preload = resolve(scratchDirectory(), "remote.cjs");
+  writeFileSync(preload, REMOTE);
+  const remote = ["--expose-gc", "--require", preload];
   const running = await startNode(CORE.server, [...profile, ...remote, MAIN, "serve", "--port", "0"], {
     cwd,
     env: { ...environmentFor(gateway), WORLDMON_INGEST: "off", ...env },

@@ -76,6 +76,9 @@ export async function simulate({
       }
       await app.feeds.idle();
     }
+    // What falls due at the very end belongs to the time simulated, as the first start does not.
+    await setTime(nowMs);
+    await app.ingestion.runDue();
     for (const { labels, value } of (await app.ingestion.metrics.runs.get()).values)
       if (labels.outcome === "failed" || (labels.outcome === "incomplete" && !LEARNING.test(String(labels.task))))
         shortfalls.set(`ingestion, ${labels.task} ${labels.outcome}`, value);
