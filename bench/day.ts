@@ -18,6 +18,8 @@ import { startGateway, startServer } from "./support/server.js";
 import { simulate } from "./support/simulation.js";
 
 const HOURS = Number(process.env.BENCH_HOURS ?? 24);
+/** Of the day at full size. Longer steps are quicker and record nearly the same, but download less. */
+const STEP_MINUTES = Number(process.env.BENCH_STEP_MINUTES ?? 1);
 const FULL_SIZE = "full size";
 const BUILT = "built server";
 const JUMP_HOURS = 3;
@@ -65,7 +67,7 @@ async function fullSizeDay(): Promise<void> {
   };
   const environment = { WORLDMON_UPSTREAM_URL: gateway.url, ...KEYS["every key"]?.(gateway.url) };
   const simulation = { environment, dataDir, startMs: CASES_NOW_MS, minutes: HOURS * 60, setTime, afterStart };
-  const shortfalls = await simulate({ ...simulation, polls: [] });
+  const shortfalls = await simulate({ ...simulation, stepMs: STEP_MINUTES * MINUTE_MS, polls: [] });
   await setTime();
   await gateway.stop();
 

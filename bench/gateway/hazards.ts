@@ -15,7 +15,10 @@ const COPY_IDS = 1_000_000;
 
 function ring([x = 0, y = 0]: number[], degrees: number, corners: number, decimals = 4): object {
   const points = Array.from({ length: corners }, (_, corner) => {
-    const [angle, reach] = [(2 * Math.PI * corner) / corners, degrees * (0.8 + 0.2 * drift(String(x), (corner * 500) / corners))];
+    const [angle, reach] = [
+      (2 * Math.PI * corner) / corners,
+      degrees * (0.8 + 0.2 * drift(String(x), (corner * 500) / corners)),
+    ];
     return [round(x + reach * Math.cos(angle), decimals), round(y + reach * Math.sin(angle), decimals)];
   });
   return { type: "Polygon", coordinates: [[...points, points[0]]] };
@@ -82,7 +85,9 @@ function disasters(request: SampleRequest): SampleReply {
   const { features } = JSON.parse(String(sample.body)) as { features: { geometry: Row; properties: Row }[] };
   if (id >= COPY_IDS) {
     const [corner = []] = (features[0]?.geometry.coordinates as number[][][] | undefined)?.[0] ?? [];
-    return json({ features: features.map((one) => ({ ...one, geometry: ring(corner, 1, id < 2 * COPY_IDS ? 45_000 : 3000) })) });
+    return json({
+      features: features.map((one) => ({ ...one, geometry: ring(corner, 1, id < 2 * COPY_IDS ? 45_000 : 3000) })),
+    });
   }
   const copies = features
     .filter(({ properties }) => properties.eventtype === "FL" || properties.eventtype === "DR")

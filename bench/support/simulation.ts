@@ -13,6 +13,8 @@ export interface Simulation {
   polls: readonly Poll[];
   startMs: number;
   minutes: number;
+  /** How far the clock jumps. A source with a shorter interval runs once a step. */
+  stepMs?: number;
   /** Default: in memory. */
   dataDir?: string;
   /** Runs once, when the first start has fetched what it catches up on. */
@@ -30,6 +32,7 @@ export async function simulate({
   polls,
   startMs,
   minutes,
+  stepMs = REFRESH_STEP_MS,
   dataDir,
   afterStart,
   setTime,
@@ -51,8 +54,6 @@ export async function simulate({
     },
   });
   const url = await app.listen("127.0.0.1", 0);
-  // Only feeds that callers read are refreshed ahead of time.
-  const stepMs = polls.length > 0 ? REFRESH_STEP_MS : MINUTE_MS;
   const shortfalls = new Map<string, number>();
   const poll = async ({ name, send }: Poll): Promise<void> => {
     const body = await send(url, nowMs);

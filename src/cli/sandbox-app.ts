@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type App, type AppOptions, allDomains, createApp } from "../app.js";
 import { messageOf } from "../base/errors.js";
-import { withLease } from "../ingest/lease.js";
 import { Slice } from "../base/slices.js";
 import { hasSeries } from "../datasets/series/recorder.js";
+import { withLease } from "../ingest/lease.js";
 import { forReplay, readsEvents, replayTimes, sandboxDays } from "../ingest/replay.js";
 import type { Domain } from "../request/domain.js";
 import { StoreError } from "../store/error.js";

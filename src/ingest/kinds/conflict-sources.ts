@@ -127,7 +127,8 @@ export const reported = <Item extends ConflictEvent>(
 
 function isSame(a: Event, b: Event): boolean {
   // A day has millions of pairs, and nearly all fail this quick test.
-  if (Math.abs((a.location?.latitude ?? 0) - (b.location?.latitude ?? 0)) * KM_PER_DEGREE > SAME_WITHIN_KM) return false;
+  if (Math.abs((a.location?.latitude ?? 0) - (b.location?.latitude ?? 0)) * KM_PER_DEGREE > SAME_WITHIN_KM)
+    return false;
   const [dated, report] = a.timePrecision === TimePrecision.DAY ? [a, b] : [b, a];
   return (
     report.startedAt >= dated.startedAt &&

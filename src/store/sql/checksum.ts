@@ -21,4 +21,5 @@ export function checked(stored: Uint8Array, what: string): Uint8Array {
 }
 
 export const compress = (bytes: Uint8Array): Buffer => withChecksum(deflateRawSync(bytes, SMALL_CHUNKS));
-export const decompress = (stored: Uint8Array, what: string): Buffer => inflateRawSync(checked(stored, what), SMALL_CHUNKS);
+export const decompress = (stored: Uint8Array, what: string): Buffer =>
+  inflateRawSync(checked(stored, what), SMALL_CHUNKS);

@@ -170,3 +170,22 @@ describe("aisstream/stream", () => {
     expect([reply.snapshot.density_zones.length, tunnels]).toEqual([1, ["gateway.invalid:80"]]);
   });
 });
+
+test("a reader does not wait while the next snapshot is being stored", async () => {
+  const stream = await startStream();
+  const { app, call } = await stream.startNode({ ...NO_FALLBACK, timing: { background: true } });
+  const first = await call(SNAPSHOT);
+  expect(first.status).toBe(200);
+  let finishWrite;
+  const written = new Promise((resolve) => {
+    finishWrite = resolve;
+  });
+  vi.spyOn(app.store.cache, "write").mockReturnValue(written);
+  stream.clock.advance({ seconds: 6 });
+  await stream.send(vessels(1, 52.5, 3.5, 1));
+
+  const second = await call("maritime/list-vessels");
+
+  finishWrite();
+  expect(second.status).toBe(200);
+});
