@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SampleReply } from "../../src/sandbox/sample.js";
 import { answerFromSamples } from "../../test/support/samples.js";
 import { FIRE_ROWS, type FireRows, fireReply } from "./fires.js";
 import { answerInFull } from "./full-size.js";
@@ -49,7 +50,7 @@ const server = createServer(async (incoming, response) => {
   const request = { url, method: incoming.method ?? "GET", headers, body: await text(incoming), nowMs };
   const fires = !isSmall && (fireFiles.get(url.href) ?? fireReply(url.href, fireRows, nowMs, "nowMs" in orders));
   if (fires) fireFiles.set(url.href, fires);
-  const reply = fires ? { body: fires } : (isSmall ? answerFromSamples : answerInFull)(request);
+  const reply: SampleReply = fires ? { body: fires } : (isSmall ? answerFromSamples : answerInFull)(request);
   call.bytes = reply.body.length;
   response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
 });
