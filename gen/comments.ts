@@ -1497,6 +1497,7 @@ export const comments: Readonly<Record<string, string>> = {
   "worldmon.events.v1.ListEventsRequest.cursor": "The previous page's `pagination.cursor`. Every page shows what was known when the first was asked for.",
   "worldmon.events.v1.ListEventsRequest.include_geometry": "Fills in each event's `geometry`, as a GeoJSON export does. Large shapes make pages shorter.",
   "worldmon.events.v1.ListEventsRequest.country": "One more for `countries`.",
+  "worldmon.events.v1.ListEventsRequest.compact": "Leaves out the typed records, such as `earthquake`. A page then holds ten times `page_size`.",
   "worldmon.events.v1.ListEventsResponse": "A page of events.",
   "worldmon.events.v1.ListEventsResponse.events": "Newest start first.",
   "worldmon.events.v1.ListEventsResponse.pagination": "The cursor for the next page.",

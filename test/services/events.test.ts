@@ -20,6 +20,17 @@ import { archive, fakeSource, instant, startIngesting } from "../support/ingesti
 const MIDNIGHT = NOW - (NOW % DAY);
 
 describe("list-events", () => {
+  test("compact pages hold ten times as many events, without their typed records", async () => {
+    const { record, ok } = await startEvents();
+    const fields = { where: [35, 139], earthquake: { magnitude: 5 } };
+    await record(...Array.from({ length: 25 }, (_, index) => eventAt(`e${index + 10}`, fields)));
+    const first = await ok(LIST, { compact: true, page_size: 2 });
+    const second = await ok(LIST, { compact: true, page_size: 2, cursor: first.pagination.cursor });
+    expect([first.events.length, second.events.length, second.pagination.has_more]).toEqual([20, 5, false]);
+    const { earthquake, ...rest } = (await ok(LIST)).events[0];
+    expect([earthquake.magnitude, first.events[0]]).toEqual([5, rest]);
+  });
+
   test("gives what overlaps the last 24 hours, newest first, without retracted or doubtful events", async () => {
     const { record, ids } = await startEvents();
     await record(

@@ -88,6 +88,8 @@ export type ListEventsRequest = {
   include_geometry?: boolean | undefined;
   /** One more for `countries`. */
   country?: string | undefined;
+  /** Leaves out the typed records, such as `earthquake`. A page then holds ten times `page_size`. */
+  compact?: boolean | undefined;
 };
 /** A page of events. */
 export interface ListEventsResponse extends wire2.ListEventsResponse {

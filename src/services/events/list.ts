@@ -1,3 +1,4 @@
+import { type Event, EventSchema } from "../../../gen/worldmon/events/v1/event_pb.js";
 import type { ListEventsRequest } from "../../../gen/worldmon/events/v1/events_pb.js";
 import { readLatest } from "../../datasets/events/latest.js";
 import { positionOf, type ScanResult, scanEvents } from "../../datasets/events/scan.js";
@@ -11,6 +12,11 @@ import { coverageFor, type EventDeps, pastTime, periodOf, prepare, selectionOf, 
 
 /** The most stored events that one page tests against its area. */
 const MAX_TESTED = 5000;
+const COMPACT_PAGE_FACTOR = 10;
+const TYPED_RECORDS = EventSchema.fields.filter(
+  ({ fieldKind, name }) => fieldKind === "message" && name !== "location",
+);
+const NO_RECORDS: Partial<Event> = Object.fromEntries(TYPED_RECORDS.map(({ localName }) => [localName, undefined]));
 
 /** What a cursor carries, so that every page of a walk answers the first page's question. */
 interface Walk extends Period {
@@ -20,7 +26,8 @@ interface Walk extends Period {
 
 export async function listEvents(deps: EventDeps, request: ListEventsRequest, context: RequestContext) {
   const { history } = deps;
-  const { size, cursor } = context.paging;
+  const { cursor } = context.paging;
+  const size = context.paging.size * (request.compact ? COMPACT_PAGE_FACTOR : 1);
   const asOfMs = pastTime(request.asOf, "as_of", context);
   const walk = cursor && readWalk(String(cursor.state));
   const askedAtMs = walk?.askedAtMs ?? asOfMs ?? context.nowMs;
@@ -47,9 +54,10 @@ export async function listEvents(deps: EventDeps, request: ListEventsRequest, co
   const shapes = request.includeGeometry ? await shapesOf(history.events, revisions) : undefined;
   const matches = result.matches.slice(0, shapes?.length);
   const after = matches.length < revisions.length ? positionOf((matches.at(-1) as Match).stored) : result.next;
+  const events = matches.map((match, index) => toEvent(match, shapes?.[index]));
   const { items, pagination } = pageOf(
     context,
-    matches.map((match, index) => toEvent(match, shapes?.[index])),
+    request.compact ? events.map((event) => ({ ...event, ...NO_RECORDS })) : events,
     after && { after, state: [period.startMs, period.endMs, askedAtMs, eventsAsOfMs].join() },
   );
   return { events: items, pagination, coverage: coverage.map(toCoverage) };

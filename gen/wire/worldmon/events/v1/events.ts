@@ -79,6 +79,8 @@ export interface ListEventsRequest {
   include_geometry: boolean;
   /** One more for `countries`. */
   country: string;
+  /** Leaves out the typed records, such as `earthquake`. A page then holds ten times `page_size`. */
+  compact: boolean;
 }
 
 /** A page of events. */
