@@ -29,6 +29,7 @@ describe("list-events", () => {
     expect([first.events.length, second.events.length, second.pagination.has_more]).toEqual([20, 5, false]);
     const { earthquake, ...rest } = (await ok(LIST)).events[0];
     expect([earthquake.magnitude, first.events[0]]).toEqual([5, rest]);
+    expect((await ok(LIST, { compact: true, lat: 35, lon: 139 })).events[0]).toEqual({ ...rest, distance_km: 0 });
   });
 
   test("gives what overlaps the last 24 hours, newest first, without retracted or doubtful events", async () => {

@@ -54,13 +54,16 @@ export async function listEvents(deps: EventDeps, request: ListEventsRequest, co
   const shapes = request.includeGeometry ? await shapesOf(history.events, revisions) : undefined;
   const matches = result.matches.slice(0, shapes?.length);
   const after = matches.length < revisions.length ? positionOf((matches.at(-1) as Match).stored) : result.next;
-  const events = matches.map((match, index) => toEvent(match, shapes?.[index]));
   const { items, pagination } = pageOf(
     context,
-    request.compact ? events.map((event) => ({ ...event, ...NO_RECORDS })) : events,
+    matches.map((match, index) => toEvent(request.compact ? withoutRecords(match) : match, shapes?.[index])),
     after && { after, state: [period.startMs, period.endMs, askedAtMs, eventsAsOfMs].join() },
   );
   return { events: items, pagination, coverage: coverage.map(toCoverage) };
+}
+
+function withoutRecords({ stored, ...match }: Match): Match {
+  return { ...match, stored: { ...stored, event: { ...stored.event, ...NO_RECORDS } } };
 }
 
 function readWalk(state: string): Walk {

@@ -57,7 +57,7 @@ export default {
       expect(headers.get("cache-control")).not.toMatch(/max-age=\d{3}/);
     },
   },
-  "events/list-events": { ...filtered, changes: { ...filters, include_geometry: true } },
+  "events/list-events": { ...filtered, changes: { ...filters, include_geometry: true, compact: true } },
   "events/get-event": { ...filtered, base: { id: "north" }, changes: { id: "south", as_of: NOW - 1 } },
   "events/get-event-counts": { ...filtered, changes: { ...filters, step: "HOUR", group_by: "SEVERITY" } },
   "events/list-changes": { ...filtered, changes: { ...filters, include_geometry: true, since: NOW, from_now: true } },
