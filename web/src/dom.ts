@@ -14,15 +14,22 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Replaces an element's content. Focus inside it moves to the control that took the same place. */
+/** Replaces an element's content. What was unfolded stays so, and focus moves to the button of the same value or place. */
 export function fill(element: Element, ...children: Child[]): void {
   const controls = (): HTMLElement[] => [...element.querySelectorAll<HTMLElement>("a, button, summary")];
   const focused = element.contains(document.activeElement)
     ? controls().indexOf(document.activeElement as HTMLElement)
     : -1;
+  const { value } = (document.activeElement ?? {}) as Partial<HTMLButtonElement>;
+  const wasOpen = [...element.querySelectorAll("details")].filter(({ open }) => open).map(summaryOf);
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
-  if (focused >= 0) controls()[focused]?.focus({ preventScroll: true });
+  for (const details of element.querySelectorAll("details")) details.open ||= wasOpen.includes(summaryOf(details));
+  if (focused < 0) return;
+  const same = value ? element.querySelector<HTMLElement>(`button[value="${CSS.escape(value)}"]`) : null;
+  (same ?? controls()[focused])?.focus({ preventScroll: true });
 }
+
+const summaryOf = (details: Element): string | undefined => details.firstElementChild?.textContent;
 
 export function svg(viewBox: string, path: string, className: string): SVGElement {
   const make = (tag: string): SVGElement => document.createElementNS("http://www.w3.org/2000/svg", tag);

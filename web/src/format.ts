@@ -16,7 +16,12 @@ export function ago(timeMs: number): string {
 }
 
 export function when(timeMs: number | undefined): string | undefined {
-  return timeMs ? `${new Date(timeMs).toISOString().slice(0, 16).replace("T", " ")} UTC, ${ago(timeMs)}` : undefined;
+  return timeMs ? `${minute(timeMs)} UTC, ${ago(timeMs)}` : undefined;
+}
+
+/** In UTC, such as `2026-10-14 12:20`. */
+export function minute(timeMs: number): string {
+  return new Date(timeMs).toISOString().slice(0, 16).replace("T", " ");
 }
 
 /** For what is known only by its UTC day, of which an hour or an age in hours would be invented. */

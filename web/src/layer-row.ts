@@ -1,94 +1,115 @@
-import { el, fill, outsideLink, svg } from "./dom.js";
+import { el, fill, svg } from "./dom.js";
 import { amount } from "./format.js";
-import type { Item, Layer, LayerData, View } from "./layer.js";
+import type { Box } from "./geometry.js";
+import type { Item, Layer, LayerData, Question } from "./layer.js";
+import { isOn, layerSwitch } from "./layer-switch.js";
+import { openPanel } from "./panel-host.js";
 import { type Polled, Poller } from "./poller.js";
 import { requestLinks } from "./request-links.js";
 import { badge, sourceLines, toneOf, trouble } from "./status.js";
-
-export interface RowHost {
-  view(): View;
-  draw(layer: Layer, items: readonly Item[]): void;
-  pick(layer: Layer, item: Item): void;
-}
+import { changeView, isLive, spanOf, view, watchView } from "./view.js";
 
 const LISTED = 8;
+const NONE: readonly Item[] = [];
+// While the range stands still, so does the address, and an unchanged reply costs a 304.
+const RANGE_STEP_MS = 10 * 60_000;
 
-/** A layer's switch and state, with its first records as buttons, so that the keyboard reaches them. */
+/** A polled layer's switch and state, with its first records as buttons, so that the keyboard reaches them. */
 export class LayerRow {
   readonly element: HTMLElement;
-  readonly #switch = el("input", { type: "checkbox", checked: true });
+  /** What is drawn. After a pan, the last records stay until the next have come. */
+  items = NONE;
   readonly #status = el("span", "status");
   readonly #trouble = el("div", "layer-trouble");
   readonly #body = el("div", "layer-body");
   readonly #poller: Poller<LayerData>;
+  #asked = "";
 
   constructor(
     readonly layer: Layer,
-    private readonly host: RowHost,
+    private readonly box: () => Box | undefined,
+    private readonly changed: (row: LayerRow) => void,
   ) {
     this.#poller = new Poller(
       layer.everyMs,
-      (signal, last) => layer.load(host.view(), signal, last),
+      (signal, last) => layer.load(this.#question(), signal, last),
       (state) => this.#show(state),
     );
-    this.#switch.onchange = () => this.reload();
     this.element = el(
       "div",
       { className: "layer", id: `layer-${layer.id}` },
-      el("label", {}, this.#switch, svg("0 0 24 24", layer.mark, `mark ${layer.id}`), layer.name),
+      layerSwitch(layer.id, svg("0 0 24 24", layer.mark, `mark ${layer.id}`), layer.name),
       this.#status,
       this.#trouble,
       el("details", {}, el("summary", {}, layer.about), this.#body),
     );
+    watchView(["off", "range", "asOf"], () => this.#ask(NONE));
   }
 
-  reload(): void {
-    if (this.#switch.checked) return void this.#poller.restart();
+  get state(): Polled<LayerData> {
+    return this.#poller.state;
+  }
+
+  /** False when it is switched off, or has nothing for a time in the past. */
+  get isShown(): boolean {
+    return isOn(this.layer.id) && this.layer.canShow(this.#question());
+  }
+
+  badge(): HTMLElement {
+    if (!this.isShown) return badge("off", isOn(this.layer.id) ? "no history" : "off");
+    const tone = toneOf(this.state, this.items.length === 0);
+    const isSample = tone === "fresh" && this.state.data?.sources.some(({ state }) => state === "SAMPLE");
+    return badge(tone, isSample ? "sample" : tone);
+  }
+
+  moved(): void {
+    this.#ask(this.items);
+  }
+
+  #question(): Question {
+    const { start, end } = spanOf(view());
+    const { asOf } = view();
+    if (!isLive(view())) return { range: { start, end }, box: this.box(), asOf, isLive: false };
+    const overMs = end % RANGE_STEP_MS;
+    return { range: { start: start - overMs, end: end - overMs + RANGE_STEP_MS }, box: this.box(), asOf, isLive: true };
+  }
+
+  #ask(meanwhile: readonly Item[]): void {
+    const asked = this.isShown ? this.layer.urlOf(this.#question())() : `none ${isOn(this.layer.id)}`;
+    if (asked === this.#asked) return;
+    this.#asked = asked;
+    this.items = meanwhile;
+    if (this.isShown) return void this.#poller.restart();
     this.#poller.stop();
-    fill(this.#status, badge("off"));
+    fill(this.#status, this.badge());
     fill(this.#trouble);
     fill(this.#body);
-    this.host.draw(this.layer, []);
-  }
-
-  /** An item in full, with where it comes from. */
-  card({ title, facts, link }: Item): HTMLElement {
-    const known = Object.entries(facts).filter(([, value]) => value);
-    const used = this.#poller.state.data?.sources.filter(({ fetched_at }) => fetched_at !== undefined) ?? [];
-    return el(
-      "div",
-      "card",
-      el("h3", {}, title),
-      el("dl", {}, ...known.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
-      outsideLink(link),
-      sourceLines(used, false),
-    );
+    this.changed(this);
   }
 
   #show(state: Polled<LayerData>): void {
-    const { layer, host } = this;
-    const { items = [], isWhole = true, sources = [] } = state.data ?? {};
-    const tone = toneOf(state, items.length === 0);
+    const { layer } = this;
+    const { items = NONE, isWhole = true, sources = [] } = state.data ?? {};
+    if (state.data || state.error) this.items = items;
     const unplaced = items.filter(({ location, shade }) => !location && !shade).length;
-    const isSample = tone === "fresh" && sources.some((source) => source.state === "SAMPLE");
-    host.draw(layer, items);
-    fill(
-      this.#status,
-      items.length > 0 && el("span", "count", `${amount(items.length)}${isWhole ? "" : "+"}`),
-      badge(tone, isSample ? "sample" : tone),
-    );
-    const button = (item: Item): HTMLElement =>
-      el("button", { type: "button", onclick: () => host.pick(layer, item) }, item.title);
+    const hasCount = items.some(({ shade }) => !shade);
+    fill(this.#status, hasCount && el("span", "count", `${amount(items.length)}${isWhole ? "" : "+"}`), this.badge());
+    const button = ({ id, title, shade }: Item): HTMLElement => {
+      const value = `${layer.id}/${id}`;
+      const onclick = (): void => (shade ? openPanel("place", `country:${id}`) : changeView({ selected: value }));
+      return el("button", { type: "button", value, onclick }, title);
+    };
     fill(this.#trouble, state.error && trouble(state));
     fill(
       this.#body,
-      tone === "empty" && el("p", "quiet", "The sources answered, and nothing matches."),
+      toneOf(state, items.length === 0) === "empty" && el("p", "quiet", "The sources answered, and nothing matches."),
       !isWhole &&
         el("p", "caution", `Only the newest ${amount(items.length)} are drawn. Zoom in or shorten the range.`),
       unplaced > 0 && el("p", "quiet", `${unplaced} with no position are not drawn.`),
       el("ul", "items", ...items.slice(0, LISTED).map((item) => el("li", {}, button(item)))),
       sourceLines(sources),
-      requestLinks(layer.urlOf(host.view()), layer.formats),
+      requestLinks(layer.urlOf(this.#question()), layer.formats),
     );
+    this.changed(this);
   }
 }

@@ -1,52 +1,27 @@
+import { readAddress } from "./address.js";
 import { api } from "./api.js";
+import { Card, closeCard } from "./card.js";
+import { coverageNotice } from "./coverage.js";
 import { byId, el, fill } from "./dom.js";
-import { HOUR_MS } from "./format.js";
-import type { Item, Layer, View } from "./layer.js";
+import { eventList } from "./event-list.js";
+import { EventsInView } from "./events-in-view.js";
+import { kindRow } from "./kind-row.js";
+import { ALL_KINDS } from "./kinds.js";
+import type { Layer } from "./layer.js";
 import { LayerRow } from "./layer-row.js";
-import { LAYERS } from "./layers.js";
+import { LAYERS, LAYERS_WITHOUT_HISTORY } from "./layers.js";
+import { legend } from "./legend.js";
 import { startMarkets } from "./markets.js";
+import { readNames } from "./names.js";
 import { closePanel, openPanel } from "./panel-host.js";
 import { startPanels } from "./panels.js";
-import { world as drawn } from "./shared-map.js";
-import { changeView, watchView } from "./view.js";
-import type { World } from "./world.js";
+import { world as startingWorld } from "./shared-map.js";
+import { tabs } from "./tabs.js";
+import { Timeline } from "./timeline.js";
+import { changeView, view, watchView } from "./view.js";
 
-const RANGE_HOURS = { "6 h": 6, "24 h": 24, "3 days": 72, "7 days": 168 };
-// While the range stands still, so does the address, and an unchanged reply costs a 304.
-const RANGE_STEP_MS = 10 * 60_000;
-
-const rows = LAYERS.map(
-  (layer) => new LayerRow(layer, { view, pick, draw: (own, items) => void world?.show(own, items) }),
-);
-let hours = 24;
-let popupOpener: Element | null = null;
-let lastBox = "";
-
-function view(): View {
-  const stepMs = Math.floor(Date.now() / RANGE_STEP_MS) * RANGE_STEP_MS;
-  return { range: { start: stepMs - hours * HOUR_MS, end: stepMs + RANGE_STEP_MS }, box: world?.box };
-}
-
-function reloadFor(change: keyof View): void {
-  for (const row of rows) if (row.layer.follows.includes(change)) row.reload();
-}
-
-function pick(layer: Layer, item: Item): void {
-  if (item.shade) return void pickCountry(item.shade.country);
-  const card = rows.find((row) => row.layer === layer)?.card(item);
-  popupOpener = document.activeElement;
-  if (card) world?.openPopup(item, card);
-}
-
-function pickCountry(code: string): void {
-  openPanel("place", `country:${code}`);
-}
-
-function move(): void {
-  const box = JSON.stringify(world?.box) ?? "";
-  if (box !== lastBox) reloadFor("box");
-  lastBox = box;
-}
+const CREDIT =
+  "Shapes from Natural Earth, cities from GeoNames (CC BY 4.0), drawn with MapLibre. Borders are generalised.";
 
 async function showSandbox(): Promise<void> {
   const catalog = await api.system.getCatalog().catch(() => undefined);
@@ -54,33 +29,64 @@ async function showSandbox(): Promise<void> {
   else setTimeout(showSandbox, 30_000);
 }
 
-for (const [label, own] of Object.entries(RANGE_HOURS)) {
-  const input = el("input", { type: "radio", name: "range", onchange: () => changeView({ range: { hours: own } }) });
-  watchView(["range"], ({ range }) => {
-    input.checked = "hours" in range && range.hours === own;
-  });
-  byId("range").append(el("label", {}, input, label));
+function addressNotice(): HTMLElement | undefined {
+  const { unread } = readAddress(location.hash);
+  if (unread.length === 0) return undefined;
+  const text = `The address's ${unread.join(" and ")} could not be read, so the default is shown. `;
+  const notice = el("p", { className: "overlay", role: "alert" }, text);
+  notice.append(el("button", { type: "button", onclick: () => notice.remove() }, "Dismiss"));
+  return notice;
 }
-document.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  if (!world?.closePopup()) closePanel();
-  else if (popupOpener instanceof HTMLElement) popupOpener.focus();
-});
-fill(
-  byId("layers"),
-  ...rows.map(({ element }) => element),
-  el("p", "quiet credit", "Shapes from Natural Earth, drawn with MapLibre. Borders are generalised."),
-);
 
-let world: World | undefined;
+function addRows(layers: readonly Layer[]): HTMLElement[] {
+  const changed = ({ layer, items }: LayerRow): void => {
+    world?.drawing.showItems(layer, items);
+    card?.refresh();
+  };
+  const added = layers.map((layer) => new LayerRow(layer, () => world?.box, changed));
+  rows.push(...added);
+  return added.map(({ element }) => element);
+}
+
+const unreadAddress = addressNotice();
+byId("side").prepend(tabs({ "In view": byId("in-view"), Layers: byId("layers"), Markets: byId("markets") }));
 void showSandbox();
 startPanels();
-world = await drawn;
-world?.listen({ pickItem: pick, pickCountry, move });
-watchView(["subject"], ({ subject }) => void world?.outline(/^country:(..)$/.exec(subject)?.[1] ?? ""));
-watchView(["range"], ({ range }) => {
-  if ("hours" in range) hours = range.hours;
-  reloadFor("range");
-});
-for (const row of rows) if (!row.layer.follows.includes("range")) row.reload();
+
+const [world, { features: names, countryPoints }] = await Promise.all([startingWorld, readNames()]);
+await world?.loaded;
+world?.drawing.showNames(names);
+
+const inView = new EventsInView(world?.box, countryPoints);
+const rows: LayerRow[] = [];
+let card: Card | undefined;
+const kindRows = el("div", {}, ...ALL_KINDS.map((kind) => kindRow(inView, kind)));
+fill(byId("layers"), kindRows, ...addRows(LAYERS), el("p", "quiet credit", CREDIT));
+fill(byId("in-view"), eventList(inView));
+fill(byId("overlays"), unreadAddress, coverageNotice(inView, byId("map")), world && legend(LAYERS));
+card = new Card(byId("card"), inView, rows, world, countryPoints);
+new Timeline(byId("timeline"), inView);
 startMarkets();
+
+inView.listen(() => {
+  world?.drawing.showEvents(inView.all, inView.shown);
+  if (inView.hasNoHistory && kindRows.isConnected) kindRows.replaceWith(...addRows(LAYERS_WITHOUT_HISTORY));
+});
+function followBox(): void {
+  inView.setBox(world?.box);
+  for (const row of rows) row.moved();
+}
+world?.onMove(followBox);
+// A card in the address may have moved the map already.
+if (JSON.stringify(world?.box) !== JSON.stringify(inView.box)) followBox();
+world?.onClick(({ key, country }) => {
+  if (key) changeView({ selected: key });
+  else if (view().selected) closeCard();
+  else if (country) openPanel("place", `country:${country}`);
+});
+watchView(["subject"], ({ subject }) => world?.drawing.outline(/^country:(..)$/.exec(subject)?.[1] ?? ""));
+document.addEventListener("keydown", ({ key, defaultPrevented }) => {
+  if (key !== "Escape" || defaultPrevented) return;
+  if (view().selected) closeCard();
+  else closePanel();
+});

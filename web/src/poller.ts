@@ -11,11 +11,19 @@ export interface Polled<Data> {
 }
 
 const WARMING_RETRY_MS = 2000;
+/** After this long with nothing to show, a view says so, and goes on waiting. */
+const PATIENCE_MS = 20_000;
+
+export function asError(error: unknown): WorldmonError {
+  return error instanceof WorldmonError ? error : new WorldmonError("network", String(error));
+}
 
 /** Keeps one view current. A browser has only six connections to a host, so views poll and hold none. */
 export class Poller<Data> {
   state: Polled<Data> = {};
   #timer: number | undefined;
+  #patience: number | undefined;
+  #isOverdue = false;
   #running: AbortController | undefined;
 
   constructor(
@@ -28,38 +36,48 @@ export class Poller<Data> {
   restart(): void {
     this.stop();
     this.#running = new AbortController();
+    this.#isOverdue = false;
+    this.#patience = window.setTimeout(() => {
+      this.#isOverdue = true;
+      this.#set(this.state);
+    }, PATIENCE_MS);
+    const { signal } = this.#running;
     this.#set({});
-    void this.#poll(this.#running.signal);
+    void this.#poll(signal);
   }
 
   stop(): void {
     this.#running?.abort();
     clearTimeout(this.#timer);
+    clearTimeout(this.#patience);
   }
 
   async #poll(signal: AbortSignal): Promise<void> {
     const { data } = this.state;
     const state: Polled<Data> = await this.load(signal, data).then(
       (loaded) => ({ data: loaded }),
-      (error: unknown) => ({
-        data,
-        error: error instanceof WorldmonError ? error : new WorldmonError("network", String(error)),
-      }),
+      (error: unknown) => ({ data, error: asError(error) }),
     );
     if (signal.aborted) return;
+    if (state.data || state.error?.code !== "warming_up") clearTimeout(this.#patience);
     this.#set(state);
+    if (signal.aborted) return;
     const waitMs = state.error?.code === "warming_up" ? WARMING_RETRY_MS : this.everyMs;
-    this.#timer = window.setTimeout(() => whenVisible(() => signal.aborted || this.#poll(signal)), waitMs);
+    this.#timer = window.setTimeout(
+      () => untilVisible().then(() => (signal.aborted ? undefined : this.#poll(signal))),
+      waitMs,
+    );
   }
 
   #set(state: Polled<Data>): void {
-    this.state = state;
-    this.show(state);
+    const isWaiting = !state.data && (!state.error || state.error.code === "warming_up");
+    const cause = state.error?.message ?? `There was no reply in ${PATIENCE_MS / 1000} s.`;
+    this.state = isWaiting && this.#isOverdue ? { error: new WorldmonError("upstream_unavailable", cause) } : state;
+    this.show(this.state);
   }
 }
 
 /** A tab that nobody looks at must not keep providers busy. */
-function whenVisible(act: () => unknown): void {
-  if (document.hidden) document.addEventListener("visibilitychange", act, { once: true });
-  else act();
+export async function untilVisible(): Promise<void> {
+  if (document.hidden) await new Promise((done) => document.addEventListener("visibilitychange", done, { once: true }));
 }

@@ -1,6 +1,8 @@
 import type { UrlOptions } from "../../client/src/index.js";
-import { apiKey, fetchExport } from "./api.js";
-import { el } from "./dom.js";
+import { fetchExport } from "./api.js";
+import { el, fill } from "./dom.js";
+import { asError } from "./poller.js";
+import { problem } from "./status.js";
 
 export type Format = NonNullable<UrlOptions["format"]>;
 export type UrlOf = (options?: UrlOptions) => string;
@@ -9,25 +11,35 @@ const LABELS = { csv: "CSV", ndjson: "NDJSON", geojson: "GeoJSON" };
 
 /** The request behind a view, and its exports. */
 export function requestLinks(urlOf: UrlOf, formats: readonly Format[] = ["csv", "ndjson"]): HTMLElement {
-  const problem = el("p", { className: "trouble", role: "alert" });
+  const address = el("code", {}, urlOf());
+  const outcome = el("div", { className: "outcome quiet", role: "status" });
   const link = (label: string, format?: Format): HTMLElement => {
     const href = urlOf({ format });
+    // A plain link cannot send the key, and would show a failure as a page of JSON.
     const onclick = (event: Event): void => {
-      // A link cannot send a header, and a key never goes in a URL.
-      if (!apiKey()) return;
       event.preventDefault();
-      download(href, format ?? "json").catch((error: Error) => problem.replaceChildren(error.message));
+      fill(outcome, "Downloading…");
+      download(href, format ?? "json").then(
+        () => fill(outcome),
+        (error: unknown) =>
+          fill(outcome, problem("The download failed, and nothing was saved.", asError(error).message)),
+      );
     };
-    return el("a", { href, onclick, target: format ? "" : "_blank" }, label);
+    return el("a", { href, onclick }, label);
   };
-  const { pathname, search } = new URL(urlOf());
-  return el(
-    "div",
-    "request",
-    el("code", {}, `GET ${pathname}${search}`),
-    el("div", "formats", link("JSON"), ...formats.map((format) => link(LABELS[format], format))),
-    problem,
-  );
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(address.textContent);
+      fill(outcome, "Copied.");
+    } catch {
+      // A page that is served over plain http has no clipboard.
+      getSelection()?.selectAllChildren(address);
+      fill(outcome, "The request is selected. Copy it with your keyboard or menu.");
+    }
+  };
+  const links = [link("JSON"), ...formats.map((format) => link(LABELS[format], format))];
+  const button = el("button", { type: "button", onclick: copy }, "Copy");
+  return el("div", "request", address, el("div", "formats", ...links, button), outcome);
 }
 
 async function download(url: string, extension: string): Promise<void> {

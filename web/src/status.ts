@@ -1,4 +1,4 @@
-import type { core } from "../../client/src/index.js";
+import type { core, WorldmonError } from "../../client/src/index.js";
 import { el, outsideLink } from "./dom.js";
 import { ago, words } from "./format.js";
 import type { Loaded, Polled } from "./poller.js";
@@ -32,9 +32,22 @@ export function toneOf({ data, error }: Polled<Loaded>, isEmpty: boolean): Tone 
   return isEmpty && data.sources.every(({ fetched_at }) => fetched_at === undefined) ? "failed" : "partial";
 }
 
+/** A refusal names its own cause in a sentence. A failure's message can list many, so it is kept for the details. */
+export function sentenceOf({ code, status = 500, message }: WorldmonError): string {
+  if (code === "network" || code === "bad_reply") return "The server cannot be reached.";
+  if (code === "not_configured") return "The server needs a setting for this.";
+  if (code === "upstream_unavailable") return "The provider is not answering, and will be asked again.";
+  return status < 500 ? message : "The server could not answer, and will be asked again.";
+}
+
+export function problem(sentence: string, cause: string): HTMLElement {
+  const details = cause !== sentence && el("details", {}, el("summary", {}, "Details"), el("p", {}, cause));
+  return el("div", "trouble", el("p", { role: "alert" }, sentence), details);
+}
+
 /** What went wrong, or that the view is still loading. */
 export function trouble({ data, error }: Polled<unknown>): HTMLElement | undefined {
-  if (error && error.code !== "warming_up") return el("p", { className: "trouble", role: "alert" }, error.message);
+  if (error && error.code !== "warming_up") return problem(sentenceOf(error), error.message);
   return data ? undefined : el("p", "quiet waiting", "Loading…");
 }
 

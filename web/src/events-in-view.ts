@@ -1,0 +1,113 @@
+// The one account of the events in view. The map, the list, the rows, the card and the downloads all read it.
+import type { events } from "../../client/src/index.js";
+import { api } from "./api.js";
+import { EventCopy, type Filters, type Times } from "./event-copy.js";
+import type { Box, Point } from "./geometry.js";
+import { ALL_KINDS, type Kind, kindsOn } from "./kinds.js";
+import { isInBox, overlaps, type PlacedEvent, worstFirst } from "./placed-event.js";
+import { type Polled, Poller } from "./poller.js";
+import { isLive, spanOf, view, watchView } from "./view.js";
+
+const MINUTE_MS = 60_000;
+const COVERAGE_EVERY_MS = 15_000;
+
+/** A live range starts on a whole minute, so that the request shown stands still. */
+export function timesInView(): Times {
+  const { start, end } = spanOf(view());
+  const { asOf } = view();
+  if (isLive(view())) return { start: start - (start % MINUTE_MS) };
+  return { start, end, ...(asOf !== undefined && { as_of: asOf }) };
+}
+
+export class EventsInView {
+  copy!: EventCopy;
+  /** Those of the range and the kinds that are on, worst first. */
+  all: readonly PlacedEvent[] = [];
+  /** Those of them that are in the box. */
+  shown: readonly PlacedEvent[] = [];
+  /** A page of one event, read for its coverage and sources. */
+  coverage: Polled<events.ListEventsResponse> = {};
+  readonly #listeners: (() => void)[] = [];
+  readonly #poller = new Poller(
+    COVERAGE_EVERY_MS,
+    (signal) => api.events.listEvents({ ...timesInView(), ...this.box, page_size: 1 }, { signal }),
+    (state) => {
+      // While the map is panned, the last coverage stands until the next has come.
+      if (state.data || state.error) this.coverage = state;
+      this.#refresh();
+    },
+  );
+  #timer: number | undefined;
+
+  constructor(
+    public box: Box | undefined,
+    private readonly countryPoints: ReadonlyMap<string, Point>,
+  ) {
+    watchView(["range", "asOf"], () => {
+      this.coverage = {};
+      this.#readAgain();
+      this.#poller.restart();
+    });
+    watchView(["off"], () => {
+      if (this.copy.isNarrowed) this.#readAgain();
+      this.#refresh();
+    });
+  }
+
+  /** With Redis alone, the server records no events. */
+  get hasNoHistory(): boolean {
+    return this.copy.error?.code === "not_configured";
+  }
+
+  /** The request for what is in view. */
+  filters(kinds: Kind[] = kindsOn(view().off)): Filters {
+    return { ...timesInView(), ...this.box, ...(kinds.length < ALL_KINDS.length && { kinds }) };
+  }
+
+  setBox(box: Box | undefined): void {
+    this.box = box;
+    if (this.copy.isNarrowed) this.#readAgain();
+    this.#poller.restart();
+  }
+
+  /** Calls now, and after each change. */
+  listen(listener: () => void): void {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  #readAgain(): void {
+    this.copy?.stop();
+    this.copy = new EventCopy(timesInView(), () => this.filters(), this.countryPoints, this.#refreshSoon);
+  }
+
+  /** The more events there are, the more a refresh costs, and the longer changes are gathered for it. */
+  readonly #refreshSoon = (): void => {
+    this.#timer ??= window.setTimeout(() => this.#refresh(), this.copy.events.size / 25);
+  };
+
+  #refresh(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const kinds = new Set<string>(kindsOn(view().off));
+    const { start, end } = timesInView();
+    const now = Date.now();
+    const all: PlacedEvent[] = [];
+    for (const [id, placed] of this.copy.events) {
+      const { event } = placed;
+      if (event.ended_at !== 0 && event.ended_at < start) this.copy.events.delete(id);
+      // This computer's clock may be behind the server's.
+      else if (kinds.has(event.kind) && overlaps(event, { start, end: end ?? Math.max(now, event.recorded_at) }))
+        all.push(placed);
+    }
+    this.all = unlessSame(this.all, all.sort(worstFirst));
+    const shown = all.filter((placed) => isInBox(placed, this.box));
+    this.shown = unlessSame(this.shown, shown);
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+/** An unchanged list keeps its identity, so that it is not drawn again. */
+function unlessSame<Item>(last: readonly Item[], next: readonly Item[]): readonly Item[] {
+  return last.length === next.length && last.every((item, index) => item === next[index]) ? last : next;
+}
