@@ -67,7 +67,7 @@ export function datesButton(): HTMLButtonElement {
     el("button", { type: "submit", className: "primary" }, "Show"),
     el("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
   );
-  const dialog = el("dialog", { id: "dates-dialog", ariaLabel: "Choose a range" }, form);
+  const dialog: HTMLDialogElement = el("dialog", { id: "dates-dialog", ariaLabel: "Choose a range" }, form);
   dialog.onkeydown = (event) => event.stopPropagation();
   form.onsubmit = (event) => {
     const range = { start: from.valueAsNumber, end: to.valueAsNumber };
