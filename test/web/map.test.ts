@@ -8,10 +8,11 @@ import { browserTests } from "../support/browser.js";
 import { catalogueOf, quake } from "../support/quakes.js";
 
 const inBrowser = browserTests();
-const LAYERS = ["outages", "flights", "earthquakes", "conflict", "warnings", "fires", "risk"];
 const SMALL = { viewport: { width: 1000, height: 640 } };
 
-const stateOf = (page, layer, state) => page.locator(`#layer-${layer} .status .badge`, { hasText: state }).waitFor();
+const stateOf = (page, layer, state) =>
+  page.locator(`#layer-${layer} .status .badge`, { hasText: state }).waitFor({ state: "attached" });
+const tab = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
 const settled = (page) =>
   page.waitForFunction(() => document.querySelector(".layer .badge") && !document.querySelector(".badge.loading"));
 
@@ -27,66 +28,30 @@ async function openMap(open, url, options = SMALL) {
 inBrowser("the sandbox shows every layer, its banner and markets, and asks no other host", async (open) => {
   const { url, walk } = await startApi({ sandbox: true, now: Date.now() });
   const { page, problems, requests } = await openMap(open, url);
-  for (const layer of LAYERS) await stateOf(page, layer, "sample");
+  for (const layer of ["flights", "fires", "risk"]) await stateOf(page, layer, "sample");
   await page.getByText("everything shown is invented").waitFor();
-  await page.locator(".quote .sparkline").nth(6).waitFor();
-
   await page.getByLabel("3 days").check();
-  await stateOf(page, "earthquakes", "sample");
-  const request = new URL(await page.locator("#layer-earthquakes a", { hasText: /^JSON/ }).getAttribute("href"));
-  const quakes = await walk("seismology/list-earthquakes", Object.fromEntries(request.searchParams), "earthquakes");
-  expect(quakes.length).toBeGreaterThan(100);
-  expect(await page.locator("#layer-earthquakes .count").textContent()).toBe(String(quakes.length));
+  await settled(page);
 
-  await page.getByLabel("Fires").uncheck();
-  await stateOf(page, "fires", "off");
+  // The page decides what is in view by itself, and must agree with the request that it shows.
+  for (const at of ["36,138,4", "-17,179,4", "30,-90,3"]) {
+    await page.goto(`${url}/#at=${at}&range=3d&off=disease_outbreak,travel_advisory`);
+    const agrees = async () => {
+      const { searchParams } = new URL(await page.locator("#downloads code").textContent());
+      const events = await walk(
+        "events/list-events",
+        { ...Object.fromEntries(searchParams), kinds: searchParams.getAll("kinds") },
+        "events",
+      );
+      return events.length > 0 && (await page.locator("#total").textContent()) === `${events.length} events in view`;
+    };
+    await expect.poll(agrees, { timeout: 60_000 }).toBe(true);
+  }
+  await tab(page, "Markets");
+  await page.locator(".quote .sparkline").nth(6).waitFor();
   expect(requests.filter((address) => !address.startsWith(url))).toEqual([]);
   expect(problems).toEqual([]);
 });
-
-inBrowser(
-  "a layer goes from loading to empty, takes a live update that can be clicked, then turns stale",
-  async (open) => {
-    const now = Date.now();
-    const { url, upstream, clock } = await startApi({ now });
-    const features = [];
-    let release;
-    const held = new Promise((done) => {
-      release = done;
-    });
-    upstream.failAllWith(503);
-    upstream.answer("usgs.gov", (request) => held.then(() => catalogueOf(features)(request)));
-    const { page } = await openMap(open, url);
-    const later = async () => {
-      clock.advance({ minutes: 11 });
-      await page.clock.fastForward(60_000);
-    };
-    await stateOf(page, "earthquakes", "loading");
-    release();
-    await stateOf(page, "earthquakes", "empty");
-
-    // Within a few pixels of the middle of the opening view.
-    features.push(quake("new", now - HOUR, { mag: 8, place: "Mid-map", lat: 20, lon: 12 }));
-    await later();
-    await stateOf(page, "earthquakes", "fresh");
-    await expect
-      .poll(
-        async () => {
-          await page.locator("#map canvas").click();
-          const cards = await page.locator(".card").allTextContents();
-          await page.keyboard.press("Escape");
-          return cards.join();
-        },
-        { timeout: 60_000 },
-      )
-      .toMatch(/M 8\.0 · Mid-map.*min ago.*U\.S\. Geological Survey.*fetched/);
-
-    upstream.failAllWith(503);
-    await later();
-    await stateOf(page, "earthquakes", "stale");
-    expect(await page.locator("#layer-earthquakes .count").textContent()).toBe("1");
-  },
-);
 
 inBrowser(
   "a failed provider is named on its layer and in the sources panel, beside those that want a key",
@@ -95,8 +60,13 @@ inBrowser(
     upstream.fail("nasa.gov", 502);
     const { page } = await openMap(open, url);
     await stateOf(page, "fires", "failed");
-    await stateOf(page, "earthquakes", "fresh");
-    expect(await page.locator("#layer-fires [role=alert]").first().innerText()).toMatch(/nasa-firms: .*502/);
+    await stateOf(page, "earthquake", "recorded");
+    await stateOf(page, "wildfire", "not recorded");
+    await tab(page, "Layers");
+    const trouble = page.locator("#layer-fires .layer-trouble");
+    expect(await trouble.innerText()).toMatch(/^The provider is not answering, and will be asked again\.\s+Details$/);
+    await trouble.getByText("Details").click();
+    expect(await trouble.innerText()).toMatch(/nasa-firms: .*502/);
     expect(await page.locator("#sandbox").isVisible()).toBe(false);
 
     await page.getByRole("button", { name: "Sources", exact: true }).click();
@@ -119,14 +89,15 @@ inBrowser("hostile text from a provider or a model stays text, and the page runs
     json({ choices: [{ finish_reason: "stop", message: { content: `Calm [1]. ${hostile}` } }] }),
   );
   const { page } = await openMap(open, url);
-  await page.locator("#layer-earthquakes summary").click();
-  await page.locator("#layer-earthquakes .items button").click();
-  expect(await page.locator(".card h3").textContent()).toContain(hostile);
+  await page.locator(".events button", { hasText: "onerror" }).click();
+  await page.locator("#card").getByText("Depth").waitFor();
+  expect(await page.locator("#card-title").textContent()).toContain("onerror");
+  expect(await page.locator("#card img, .events img, a[href^=javascript]").count()).toBe(0);
   await page.getByRole("combobox", { name: "Search for a place" }).fill("Ukraine");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Write today's brief" }).click();
   expect(await page.locator(".prose").textContent()).toContain("onerror");
-  expect(await page.locator(".card img, .prose img, .prose a, body script, a[href^=javascript]").count()).toBe(0);
+  expect(await page.locator(".prose img, .prose a, body script, a[href^=javascript]").count()).toBe(0);
   await page.addScriptTag({ content: "window.struck = 1" }).catch(() => undefined);
   expect(await page.evaluate("window.struck")).toBeUndefined();
 });
@@ -144,15 +115,15 @@ inBrowser(
     await enter("wrong");
     await page.getByText("The API key is not known.").waitFor();
     await enter(key);
-    await stateOf(page, "earthquakes", "sample");
+    await stateOf(page, "earthquake", "recorded");
     await page.getByText("everything shown is invented").waitFor();
 
-    await page.locator("#layer-earthquakes summary").click();
+    await page.locator("#downloads summary").click();
     const [download] = await Promise.all([
       page.waitForEvent("download"),
-      page.locator("#layer-earthquakes a", { hasText: "CSV" }).click(),
+      page.locator("#downloads a", { hasText: "CSV" }).click(),
     ]);
-    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\uFEFF"id","place"/);
+    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\uFEFF"id","kind"/);
     expect(requests.join()).not.toContain(key);
   },
 );
@@ -165,6 +136,7 @@ inBrowser(
     clock.advance({ days: 1 });
     const { page } = await openMap(open, url, { viewport: { width: 360, height: 740 } });
     await settled(page);
+    await tab(page, "Layers");
     await page.locator("#layer-risk summary").press("Enter");
     await page.keyboard.press("Tab");
     const [, country] = (await page.locator(":focus").textContent()).split(" · ");

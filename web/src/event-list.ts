@@ -88,10 +88,14 @@ function notesOn(inView: EventsInView): Child[] {
 }
 
 function row(placed: PlacedEvent): HTMLElement {
-  const { kind, title, started_at, time_precision, status } = placed.event;
+  const { kind, title, started_at, ended_at, time_precision, status } = placed.event;
   const [key, severity] = [keyOf(placed), severityOf(placed.event)];
   const began = time_precision === "DAY" || !isLive(view()) ? day(started_at) : ago(started_at);
-  const about = [severity === "unknown" ? "severity unknown" : severity, began, status === "ACTIVE" && "ongoing"];
+  const about = [
+    severity === "unknown" ? "severity unknown" : severity,
+    began,
+    status === "ACTIVE" ? "ongoing" : ended_at > started_at && "ended",
+  ];
   const button = el(
     "button",
     {

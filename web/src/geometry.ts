@@ -35,14 +35,36 @@ function partsOf(geometry: Geometry): Part[] {
   }
 }
 
+/** Changes a shape so that its lines run on past 180 degrees, as the API's edges take the short way round. */
+export function unwrapped(geometry: Geometry): Geometry {
+  for (const { lines } of partsOf(geometry)) {
+    const start = lines[0]?.[0]?.[0] ?? 0;
+    for (const line of lines) {
+      let [last, shift] = [start, 0];
+      for (const position of line as Point[]) {
+        const jump = position[0] - last;
+        last = position[0];
+        // An edge from -180 to 180 does go all the way round.
+        if (Math.abs(jump) > 180 && Math.abs(jump) < 360) shift -= Math.sign(jump) * 360;
+        position[0] += shift;
+      }
+    }
+  }
+  return geometry;
+}
+
 export function holds({ sw_lon, sw_lat, ne_lon, ne_lat }: Box, [lon, lat]: Point): boolean {
   if (lat < sw_lat || lat > ne_lat) return false;
   return sw_lon <= ne_lon ? lon >= sw_lon && lon <= ne_lon : lon >= sw_lon || lon <= ne_lon;
 }
 
+/** The geometry may be unwrapped. */
 export function touches(box: Box, geometry: Geometry): boolean {
-  if (box.sw_lon > box.ne_lon)
-    return touches({ ...box, ne_lon: 180 }, geometry) || touches({ ...box, sw_lon: -180 }, geometry);
+  const east = box.sw_lon > box.ne_lon ? box.ne_lon + 360 : box.ne_lon;
+  return [0, -360, 360].some((shift) => meets({ ...box, sw_lon: box.sw_lon + shift, ne_lon: east + shift }, geometry));
+}
+
+function meets(box: Box, geometry: Geometry): boolean {
   return partsOf(geometry).some(
     ({ lines, isArea }) =>
       lines.some((line) => line.some((to, index) => crosses(box, (line[index - 1] ?? to) as Point, to as Point))) ||

@@ -1,6 +1,6 @@
 import type { Geometry } from "geojson";
 import type { Span } from "./address.js";
-import { type Box, holds, type Point, touches } from "./geometry.js";
+import { type Box, holds, type Point, touches, unwrapped } from "./geometry.js";
 import { type Event, SEVERITIES, severityOf } from "./kinds.js";
 
 /** An event, with what the map needs worked out once. */
@@ -21,7 +21,7 @@ export function place(event: Event, countryPoints: ReadonlyMap<string, Point>): 
     event: geometry ? { ...event, geometry: "" } : event,
     rank: SEVERITIES.indexOf(severityOf(event)),
     point: location ? [location.longitude, location.latitude] : countryPoints.get(countries[0] ?? ""),
-    shape: geometry ? JSON.parse(geometry) : undefined,
+    shape: geometry ? unwrapped(JSON.parse(geometry)) : undefined,
     isVague: !geometry && (!location || location_precision === "COUNTRY"),
   };
 }

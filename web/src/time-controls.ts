@@ -47,7 +47,7 @@ export function knownThen(): HTMLElement {
 
 export function describe({ start, end }: Span): string {
   const [from, to] = [minute(start), minute(end)];
-  return `${from} to ${to.slice(from.slice(0, 4) === to.slice(0, 4) ? 5 : 0)}`;
+  return `${from} – ${to.slice(from.slice(0, 4) === to.slice(0, 4) ? 5 : 0)}`;
 }
 
 /** A button that names the range, and opens a form for any other. */
