@@ -81,7 +81,7 @@ inBrowser("hostile text from a provider or a model stays text, and the page runs
   const hostile =
     '<img src=x onerror="window.struck=1"><script>window.struck=1</script> [x](javascript:window.struck=1)';
   const { url, upstream } = await startApi({ now, env: { GROQ_API_KEY: "invented-key" } });
-  const feature = quake("bad", now - HOUR, { place: hostile });
+  const feature = quake("bad", now - HOUR, { place: hostile, mag: 9 });
   feature.properties.url = "javascript:window.struck=1";
   upstream.answer("usgs.gov", catalogueOf([feature]));
   upstream.answer(
