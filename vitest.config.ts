@@ -1,17 +1,44 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+/** The slow tests, of whole processes, clusters, browsers and simulated hours. `npm run test:system` runs them. */
+const SYSTEM = [
+  "test/cli/{backup,call,doctor,durability}.test.ts",
+  "test/cluster/{nodes,postgres}.test.ts",
+  "test/delivery/crashes.test.ts",
+  "test/examples/*.test.ts",
+  "test/ingest/processes.test.ts",
+  "test/server/reference-page.test.ts",
+  "test/services/alerts-process.test.ts",
+  "test/store/redis-tls.test.ts",
+  "test/upstream/polling.test.ts",
+  "test/web/{map,*.browser}.test.ts",
+];
+
+const common = {
+  // Tests share no state, so files can share loaded modules.
+  isolate: false,
+  // Many tests wait on a child process, so the default of one core fewer leaves a small machine half idle.
+  maxWorkers: 2,
+  // Generous, because a time limit here only catches a hang: speed is the benchmarks' business.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // A zone with a half-hour offset exposes any use of local time.
+  env: { TZ: "Asia/Kolkata" },
+};
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: ["tools/build-geodata.mjs", "test/support/postgres-setup.ts"],
-    // Tests share no state, so files can share loaded modules.
-    isolate: false,
-    // Many tests wait on a child process, so the default of one core fewer leaves a small machine half idle.
-    maxWorkers: 2,
-    // Generous, because a time limit here only catches a hang: speed is the benchmarks' business.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    // A zone with a half-hour offset exposes any use of local time.
-    env: { TZ: "Asia/Kolkata" },
+    projects: [
+      {
+        test: {
+          ...common,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: [...configDefaults.exclude, ...SYSTEM],
+        },
+      },
+      { test: { ...common, name: "system", include: SYSTEM } },
+    ],
   },
 });

@@ -18,7 +18,8 @@ async function worldmon(args) {
   if (url && new URL(url).port !== new URL(EXAMPLE_SERVER).port) refuse(`${url} is not the default server.`);
   const isServing = args[0] === "serve" && !args.includes("--help");
   const own = Object.entries(process.env).filter(([name]) => !/proxy$|^WORLDMON_\w+_URL$/i.test(name));
-  const env = { ...Object.fromEntries(own), WORLDMON_UPSTREAM_URL: EXAMPLE_GATEWAY };
+  // A server is stopped once it listens, so nothing would read the past that it invents.
+  const env = { WORLDMON_SANDBOX_DAYS: "0", ...Object.fromEntries(own), WORLDMON_UPSTREAM_URL: EXAMPLE_GATEWAY };
   const all = [inCheckout("dist/main.js"), ...args];
   if (isServing) all.push("--host", "127.0.0.1", "--port", "0");
   // Outside the sandbox, the doctor rightly finds the samples implausibly small.
