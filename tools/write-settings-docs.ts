@@ -115,7 +115,7 @@ fill("docs/providers.md", {
       "Reported by its users",
       "Credentials",
       "Quota kept to",
-      "Feeds",
+      "Operations",
     ],
     providers.map(useRow),
   ),
