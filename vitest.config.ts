@@ -17,8 +17,6 @@ const SYSTEM = [
 const common = {
   // Tests share no state, so files can share loaded modules.
   isolate: false,
-  // Many tests wait on a child process, so the default of one core fewer leaves a small machine half idle.
-  maxWorkers: 2,
   // Generous, because a time limit here only catches a hang: speed is the benchmarks' business.
   testTimeout: 120_000,
   hookTimeout: 120_000,
@@ -29,6 +27,8 @@ const common = {
 export default defineConfig({
   test: {
     globalSetup: ["tools/build-geodata.mjs", "test/support/postgres-setup.ts"],
+    // Many tests wait on a child process, so the default of one core fewer leaves a small machine half idle.
+    maxWorkers: 2,
     projects: [
       {
         test: {
