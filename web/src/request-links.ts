@@ -7,7 +7,7 @@ import { problem } from "./status.js";
 export type Format = NonNullable<UrlOptions["format"]>;
 export type UrlOf = (options?: UrlOptions) => string;
 
-const LABELS = { csv: "CSV", ndjson: "NDJSON", geojson: "GeoJSON" };
+const LABELS: Record<Format, string> = { csv: "CSV", ndjson: "NDJSON", geojson: "GeoJSON", parquet: "Parquet" };
 
 /** The request behind a view, and its exports. */
 export function requestLinks(urlOf: UrlOf, formats: readonly Format[] = ["csv", "ndjson"]): HTMLElement {
