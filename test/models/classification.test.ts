@@ -25,3 +25,42 @@ it.each([
 ])("finds no disruption in %j", (text) => {
   expect(classifyByKeywords(text, "").classification).toBe("other");
 });
+
+it.each([
+  ["Nine killed in overnight strike near the market", "armed_conflict"],
+  ["Four dead after Ethiopian attack", "armed_conflict"],
+  ["Heavy fighting closes in on the capital", "armed_conflict"],
+  ["Fighting erupts along the river", "armed_conflict"],
+  ["Both sides accept a cease-fire", "armed_conflict"],
+  ["Brewery strike enters its third week", "civil_unrest"],
+  ["Nurses at two clinics turn down an offer and begin strike", "civil_unrest"],
+  ["Fire guts a warehouse", "accident"],
+  ["Stock market crash wipes out savings", "economic"],
+  ["Landslide victory in the election", "political"],
+])("takes %j for %s", (text, classification) => {
+  expect(classifyByKeywords(text, "").classification).toBe(classification);
+});
+
+it.each([
+  "Mayor under fire over parking",
+  "Coach fired after a poor season",
+  "Singer blasts her critics",
+  "Actor is fighting cancer",
+  "Miner starts drilling for copper",
+  "Hiker killed in lightning strike",
+  "Cyclist killed after truck strikes at a junction",
+])("is not misled by a word's other sense in %j", (text) => {
+  expect(classifyByKeywords(text, "").classification).toBe("other");
+});
+
+it.each([
+  ["Bookkeeper pleads guilty", "crime"],
+  ["Senate delays its vote", "political"],
+  ["Central bank sees slower growth", "economic"],
+])("takes %j for %s on a hint, which says nothing of severity", (text, classification) => {
+  expect(classifyByKeywords(text, "")).toMatchObject({ classification, severity: "unknown", confidence: 0.3 });
+});
+
+it("prefers one keyword to any number of hints", () => {
+  expect(classifyByKeywords("Prime minister and lawmakers tour the flood", "").classification).toBe("natural_disaster");
+});

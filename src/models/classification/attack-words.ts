@@ -14,6 +14,12 @@ const PHRASES = [
   "declar(?:es|ed) war|exchanged? fire|exchanges fire",
 ].join("|");
 
+/** Armed only beside a casualty: "nine killed in overnight strike", "deadly Russian attack". */
+const DEADLY_PHRASES =
+  /\b(?:(?:in|after|by|from|deadly) (?:\w+ ){0,2}?strikes?(?= (?:on|in|near|at|across)\b| ?$)|\w{3,}(?:ian|eli) (?:strikes?|attacks?))\b/g;
+const CASUALTY = /\b(?:kill(?:s|ed|ing)?|dead|deadly|death toll|wound(?:s|ed))\b/;
+const NOT_A_WEAPON = /\b(?:cars?|trucks?|bus|trains?|vehicles?|birds?|general|protest\w*|police|knife|pedestrians?)\b/;
+
 /** Words that suggest another sense: a labour strike, striking a deal, a verbal attack or an animal attack. */
 const OTHER_SENSE =
   /\b(?:(?<!european |african )unions?|workers?|staff|teachers|doctors|nurses|drivers|pilots|rail|pay|wages?|pensions?|hunger|lightning|sharks?|bears?|dogs?|heart|charm|verbal|scathing|critics|rivals?|speech|media|senator|reforms?|tax|policy|decision|ruling|remarks|nationwide|travel|(?:strikes?|struck) (?:\w+ ){0,2}(?:deal|agreement|accord|balance|chord|tone|gold|oil$)|strikes? down|on (?:mon|tues|wednes|thurs|fri|satur|sun)day(?= (?:will|to)))\b/;
@@ -31,8 +37,11 @@ const attack = lazy(() => {
 /** The phrases that describe an armed attack, in a text of lower-case words. */
 export function attacksIn(text: string): string[] {
   const clauses = text.split(" . ").filter((clause) => !OTHER_SENSE.test(clause));
-  const found = clauses.flatMap((clause) =>
-    [...clause.matchAll(attack())].filter(({ index }) => !/\b(?:no|not) (?:\w+ )?$/.test(clause.slice(0, index))),
-  );
+  const isDeadly = CASUALTY.test(text) && !NOT_A_WEAPON.test(text);
+  const found = clauses.flatMap((clause) => {
+    const plain = [...clause.matchAll(attack())];
+    const phrases = plain.length === 0 && isDeadly ? [...clause.matchAll(DEADLY_PHRASES)] : plain;
+    return phrases.filter(({ index }) => !/\b(?:no|not) (?:\w+ )?$/.test(clause.slice(0, index)));
+  });
   return [...new Set(found.map(([phrase]) => phrase))];
 }

@@ -14,9 +14,9 @@ const CLOSURE = new RegExp(
 );
 
 const WORKERS =
-  "(?:(?<!european |african |aid |rescue |health )(?:unions?|workers?|staff)|(?:dock|port|auto|steel|rail)workers?|dockers?|longshore(?:men)?|stevedores?|seafarers|truckers|hauliers|drivers|pilots|cabin crew|controllers|handlers|miners|teachers|doctors|nurses|employees)";
+  "(?:(?<!european |african |aid |rescue |health )(?:unions?|workers?|staff)|(?:dock|port|auto|steel|rail)workers?|dockers?|longshore(?:men)?|stevedores?|seafarers|truckers|hauliers|drivers|pilots|cabin crew|controllers|handlers|miners|teachers|lecturers|doctors|nurses|employees)";
 const TRADE =
-  "(?:docks?|ports?|rail|train|tube|metro|bus|transport|transit|airline|airport|postal|labou?r|wildcat|national|nationwide|hunger|pay|\\w+ (?:hour|day))";
+  "(?:docks?|ports?|rail|train|tube|metro|bus|transport|transit|airlines?|airways|airport|indefinite|postal|labou?r|wildcat|national|nationwide|hunger|pay|\\w+ (?:hour|day))";
 const STRIKE = "strik(?:es?|ing)";
 const LABOUR = new RegExp(
   `\\b(?:${[
@@ -25,6 +25,8 @@ const LABOUR = new RegExp(
     `striking (?:\\w+ )?${WORKERS}`,
     `strikes? (?:by|of) (?:\\w+ ){0,3}?${WORKERS}`,
     "strikes? (?:action|ballot|vote|notice|called off|over (?:pay|wages?|pensions?|jobs?|conditions))",
+    "strike (?:enters|averted)",
+    `${WORKERS} (?:\\w+ ){0,8}?(?:planned|threatens?|begins?|ends?|vote to|voted to) strike(?! on| against)`,
     "industrial action|work stoppages?|picket lines?|labou?r disputes?",
   ].join("|")})\\b`,
   "g",

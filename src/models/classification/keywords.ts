@@ -3,6 +3,7 @@ import { attacksIn } from "./attack-words.js";
 import { deathTollIn } from "./death-toll.js";
 import { closuresIn, labourStrikesIn } from "./disruption-words.js";
 import { withoutHistory } from "./history-words.js";
+import { withoutOtherSenses } from "./other-senses.js";
 
 /** In the order that settles a tie. Each word also matches with a regular ending. */
 const WORDS = {
@@ -14,9 +15,9 @@ const WORDS = {
     "earthquake|quake|tsunami|hurricane|typhoon|cyclone|tornado|flood|wildfire|eruption|volcano|landslide|avalanche|drought|heatwave|storm",
   health: "outbreak|epidemic|pandemic|cholera|ebola|measles|virus|quarantine|infection",
   civil_unrest:
-    "protest|protester|riot|demonstration|demonstrator|unrest|tear gas|curfew|general strike|on strike|workers strike|walkout|looting|uprising",
+    "protest|protester|protestor|riot|demonstration|demonstrator|unrest|tear gas|curfew|general strike|on strike|workers strike|walkout|looting|uprising",
   military_activity:
-    "military exercise|drill|missile test|nuclear test|warship|fighter jet|troop|mobilisation|mobilization|airspace|aircraft carrier",
+    "military exercise|drill|missile test|nuclear test|warship|fighter jet|troop|mobilisation|mobilization|airspace|aircraft carrier|naval blockade",
   humanitarian: "refugee|famine|displaced|starvation|malnutrition|humanitarian|aid convoy",
   accident: "crash|collision|collide|derail|derailment|explosion|blast|capsize|sank|spill|fire|ran aground",
   infrastructure:
@@ -24,7 +25,22 @@ const WORDS = {
   political:
     "election|coup|parliament|impeach|impeachment|resign|referendum|sanction|treaty|summit|ambassador|martial law",
   economic: "inflation|recession|interest rate|tariff|stock market|currency|bankruptcy|bank run|layoff|trade war|debt",
-  crime: "murder|shooting|robbery|kidnap|kidnapped|kidnapping|cartel|gang|fraud|smuggling|trafficking|stabbing",
+  crime:
+    "murder|shooting|robbery|kidnap|kidnapped|kidnapping|cartel|gang|fraud|smuggling|trafficking|stabbing|stabbed|homicide|manslaughter|rape|burglary|theft|bribery|money laundering",
+} as const;
+
+/** Words that tell a text's subject but no event. They decide only when none of WORDS is found. */
+const HINTS = {
+  terrorism: "bomb threat|terror",
+  armed_conflict: "war crime|truce|peace talks|militant",
+  military_activity: "missile|air force|air defen[cs]e|nuclear weapon",
+  health: "bird flu|influenza|mpox|covid|dengue|malaria|polio|listeria|salmonella|e coli|vaccine|vaccination",
+  crime:
+    "arrest|charged (?:with|in|over|after)|sentenced|(?:pleads?|pleaded|found) (?:not )?guilty|convicted|jailed|indicted|shot dead|shots? by|gunman|sexual assault|sexual abuse|stolen|cocaine",
+  economic:
+    "economy|economic (?:growth|crisis|recovery)|gdp|imf|central bank|rate cut|unemployment|exports|imports|trade (?:deal|talks|deficit)",
+  political:
+    "senate|lawmakers|mps|parliamentary|electoral|voters|ballot|presidential|constitutional amendment|opposition (?:leader|party)|ruling party|democrats|republicans|legislature|bilateral|diplomatic|diplomacy|foreign minister|prime minister",
 } as const;
 
 export const CLASSES = [...(Object.keys(WORDS) as (keyof typeof WORDS)[]), "other"] as const;
@@ -44,6 +60,7 @@ const SEVERITY_WORDS: readonly [(typeof SEVERITIES)[number], string][] = [
   ["medium", "killed|dead|death|injured|wounded|explosion|evacuate|evacuation|closed|destroyed|riot|outage|blackout"],
 ];
 const CONTEXT_WEIGHT = 0.5;
+const HINT_WEIGHT = 0.5;
 
 /** Lower-case words and numbers, with a full stop wherever a clause ends. */
 function normalise(text: string): string {
@@ -90,7 +107,7 @@ interface Match {
 const OTHER_ATTACKERS = [WORDS.terrorism, WORDS.cyber, WORDS.natural_disaster, WORDS.economic].join("|");
 
 function classWordsIn(text: string, words: string): string[] {
-  const found = wordsIn(text, words);
+  const found = wordsIn(withoutOtherSenses(text), words);
   return [...found, ...classPhrasesIn(text, words).filter((phrase) => !found.some((word) => phrase.includes(word)))];
 }
 
@@ -118,6 +135,13 @@ function matchesIn(text: string, background: string): Match[] {
     .sort((a, b) => b.points - a.points);
 }
 
+/** In the order that settles a tie. Hints count once for a class, however many there are. */
+function hintsIn(text: string): Match[] {
+  return (Object.entries(HINTS) as [EventClassification["classification"], string][])
+    .map(([classification, words]) => ({ classification, found: wordsIn(text, words), points: HINT_WEIGHT }))
+    .filter(({ found }) => found.length > 0);
+}
+
 /** Without `thisYear`, no year is taken for history. */
 export function classifyByKeywords(description: string, context: string, thisYear = 0): EventClassification {
   const [whole, background] = [normalise(description), normalise(context)];
@@ -125,11 +149,12 @@ export function classifyByKeywords(description: string, context: string, thisYea
   const text = news ?? whole;
   const isHistory =
     news !== undefined && matchesIn(news, "").length === 0 && keywordSeverity(news, "other").severity === "unknown";
-  const [best, second] = matchesIn(isHistory ? whole : text, background);
+  const matches = matchesIn(isHistory ? whole : text, background);
+  const [best, second] = matches.length > 0 ? matches : hintsIn(text);
   const classification = best?.classification ?? "other";
   const { severity, cause } = isHistory
     ? { severity: "low" as const, cause: "its being about the past" }
-    : keywordSeverity(text, classification);
+    : keywordSeverity(text, matches[0]?.classification ?? "other");
   const lead = (best?.points ?? 0) - (second?.points ?? 0);
   const matched = best ? `Keywords: ${best.found.join(", ")}.` : "No known English keyword was found.";
   return {
