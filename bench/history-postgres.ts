@@ -2,6 +2,7 @@
 // size. The server and its PostgreSQL share one core.
 import assert from "node:assert/strict";
 import { DAY_MS } from "../src/base/time.js";
+import { allProviders } from "../src/providers/registry.js";
 import { centreOf } from "./support/clustered-events.js";
 import { figure, interleave, judge, median, ratios } from "./support/figures.js";
 import { BUSIEST_CLUSTERS, LIST, nearbyPath, startHistoryServer } from "./support/nearby.js";
@@ -28,8 +29,11 @@ await Promise.all(
     );
   }),
 );
+// Recording the gateway's other events would take minutes, and no question here finds them.
+const WORLDMON_DISABLED_PROVIDERS = allProviders.flatMap(({ id }) => (id === "usgs" ? [] : id)).join();
 const servers: Server[] = [];
-for (const { url } of databases) servers.push(await startHistoryServer(gateway, { WORLDMON_DATABASE_URL: url }));
+for (const { url } of databases)
+  servers.push(await startHistoryServer(gateway, { WORLDMON_DATABASE_URL: url, WORLDMON_DISABLED_PROVIDERS }));
 const [large, small] = servers as [Server, Server];
 
 for (const days of [30, 365]) {

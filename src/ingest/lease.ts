@@ -19,12 +19,16 @@ export async function withLease<Result>(
   closing.throwIfAborted();
   while (!(await take())) await sleep(POLL_MS, undefined, { signal: closing });
   let renewedAt = performance.now();
+  let isRenewing = false;
   // A lease that has lapsed is not taken again: another may have done the work since, and this one's is out of date.
   const renewal = setInterval(async () => {
-    const now = performance.now();
+    // A renewal can wait for this holder's own write, and more of them would use up the store's connections.
+    if (isRenewing) return;
+    isRenewing = true;
     // A store that fails is asked again, for as long as the lease lasts.
-    const isHeld = now - renewedAt < LEASE_MS && (await take().catch(() => undefined));
-    if (isHeld) renewedAt = now;
+    const isHeld = performance.now() - renewedAt < LEASE_MS && (await take().catch(() => undefined));
+    isRenewing = false;
+    if (isHeld) renewedAt = performance.now();
     if (isHeld === false) clearInterval(renewal);
   }, LEASE_MS / 5);
   try {

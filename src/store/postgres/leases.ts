@@ -5,7 +5,8 @@ import type { Leases } from "../store.js";
 // Leases run on PostgreSQL's own clock, so a node whose clock is ahead cannot take one early. One that was taken in the
 // future dates from before that clock was set back, and is void.
 const TAKE = `INSERT INTO leases AS old VALUES ($1, $2, now(), now() + $3 * interval '1 millisecond')
-  ON CONFLICT (name) DO UPDATE SET holder = $2, taken_at = excluded.taken_at, expires_at = excluded.expires_at
+  ON CONFLICT (name) DO UPDATE SET holder = $2, taken_at = clock_timestamp(),
+    expires_at = clock_timestamp() + (excluded.expires_at - excluded.taken_at)
   WHERE old.holder = $2 OR old.expires_at <= now() OR old.taken_at > clock_timestamp() + interval '1 second'
   RETURNING name`;
 
