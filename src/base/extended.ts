@@ -1,4 +1,4 @@
-/** A copy of a frozen record with one more field. It remembers the original, so that the original's JSON is reused. */
+/** A copy of a frozen record with one more number. It remembers the original, so that the original's JSON is reused. */
 export interface Extension {
   readonly original: object;
   readonly field: string;
@@ -6,16 +6,10 @@ export interface Extension {
 
 const EXTENSION = Symbol("extension");
 
-/** The field must be optional and unset in the original, which must have others that are set. */
-export function withField<Value extends object, Field extends keyof Value & string>(
-  original: Value,
-  field: Field,
-  value: Value[Field],
-): Value {
-  const copy: Value & { [EXTENSION]?: Extension } = { ...original };
-  copy[field] = value as (typeof copy)[Field];
-  copy[EXTENSION] = { original, field };
-  return copy;
+/** The field must be optional and absent from the original, which must have others that are set. */
+export function withNumber<Value extends object>(original: Value, field: keyof Value & string, value: number): Value {
+  // On Node 20, adding a field after a spread makes a new hidden class each time.
+  return { [EXTENSION]: { original, field }, [field]: value, ...original };
 }
 
 export function extensionOf(record: object): Extension | undefined {

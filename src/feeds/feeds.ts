@@ -90,6 +90,13 @@ export class Feeds {
     return isServable ? { snapshot, failure, fetchedNow: false } : { failure, fetchedNow: false };
   }
 
+  /** True unless a read would be answered from memory, or join a fetch that is under way. */
+  wouldFetch<Key, Value>(feed: Feed<Key, Value>, key: Key): boolean {
+    if (whyNotConfigured(feed, this.parts.settings)) return false;
+    const entry = this.#cache.entryOf(feed, key);
+    return !this.#cache.isFresh(entry) && this.#canStart(entry);
+  }
+
   /** Changes when a read would give something else, and every 5 s while a read would start a fetch. */
   versionOf<Key, Value>(feed: Feed<Key, Value>, key: Key, options: ReadOptions = {}): string {
     if (whyNotConfigured(feed, this.parts.settings)) return "";

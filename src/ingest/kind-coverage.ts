@@ -107,10 +107,21 @@ function sees(extent: SourceExtent, { countries, areas }: CoverageQuestion): boo
   const seesCountries = (codes: readonly string[]): boolean =>
     codes.length > 0 && codes.every((code) => extent.countries?.includes(code));
   const seen = extent.boxes?.flatMap(splitAtAntimeridian) ?? [];
-  const seesArea = ({ country, radiusKm, boxes }: Area): boolean =>
-    (boxes.length > 0 && boxes.every((box) => seen.some((outer) => holds(outer, box)))) ||
-    (!!extent.countries && seesCountries(country && radiusKm === 0 ? [country] : boxes.flatMap(countriesWithin)));
+  const seesArea = (area: Area): boolean =>
+    (area.boxes.length > 0 && area.boxes.every((box) => seen.some((outer) => holds(outer, box)))) ||
+    (!!extent.countries && seesCountries(countriesIn(area)));
   return seesCountries(countries ?? []) || (areas?.every(seesArea) ?? false);
+}
+
+/** Finding them is slow, and several sources ask about the same area. */
+const countriesByArea = new WeakMap<Area, readonly string[]>();
+
+function countriesIn(area: Area): readonly string[] {
+  const { country, radiusKm, boxes } = area;
+  if (country && radiusKm === 0) return [country];
+  const countries = countriesByArea.get(area) ?? boxes.flatMap(countriesWithin);
+  countriesByArea.set(area, countries);
+  return countries;
 }
 
 function holds(outer: Box, { south, north, west, east }: Box): boolean {

@@ -1,4 +1,5 @@
 import { ApiError } from "../base/errors.js";
+import { Slice } from "../base/slices.js";
 import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
 import type { Feeds, Outcome, ReadOptions } from "../feeds/feeds.js";
@@ -120,6 +121,21 @@ export class RequestContext {
     return { value: snapshot?.value, failure, fetchedAtMs: snapshot?.fetchedAtMs, cached: !fetchedNow };
   }
 
+  /** Reads the keys together. Fetches start one to a turn of the event loop, as each costs several writes to the store. */
+  async readEach<Key, Value>(
+    feed: Feed<Key, Value>,
+    keys: readonly Key[],
+    options?: ReadOptions,
+  ): Promise<Reading<Value>[]> {
+    const slice = new Slice();
+    const readings: Promise<Reading<Value>>[] = [];
+    for (const key of keys) {
+      if (feed.lookup && readings.length > 0 && this.parts.feeds.wouldFetch(feed, key)) await slice.next();
+      readings.push(this.read(feed, key, options));
+    }
+    return Promise.all(readings);
+  }
+
   /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
   readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
@@ -155,7 +171,7 @@ export class RequestContext {
 
   /** Reads the keys together. Those that fail are undefined, and named in `sources`; when all fail it is a 503. */
   async needSome<Key, Value>(feed: Feed<Key, Value>, keys: readonly Key[]): Promise<(Value | undefined)[]> {
-    const readings = await Promise.all(keys.map((key) => this.read(feed, key)));
+    const readings = await this.readEach(feed, keys);
     if (keys.length > 0 && readings.every(({ fetchedAtMs }) => fetchedAtMs === undefined))
       throw this.toUnavailableError();
     return readings.map(({ value }) => value);

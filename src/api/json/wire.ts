@@ -1,4 +1,5 @@
 // Standard protobuf JSON quotes int64 and drops defaults. Ours does neither, and leaves out only what is unknown.
+import { crc32 } from "node:zlib";
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { extensionOf } from "../../base/extended.js";
 import { type Fields, isOptional, perDescriptor, scalarKindOf } from "../fields.js";
@@ -57,6 +58,7 @@ const cachedJson = perDescriptor((_: DescMessage) => new WeakMap<Fields, Octets>
 function joinRecords(message: DescMessage, records: Fields[], reply: Octets): void {
   const cache = cachedJson(message);
   let isFirst = true;
+  let numbers = "";
   for (const record of records) {
     const extension = extensionOf(record);
     const original = (extension?.original ?? record) as Fields;
@@ -67,19 +69,26 @@ function joinRecords(message: DescMessage, records: Fields[], reply: Octets): vo
     }
     const { text, checksum } = octets;
     if (extension) {
-      reply.append({ text: text.slice(isFirst ? 1 : 0, -1), checksum });
-      reply.append(Octets.of(`${memberOf(message, record, extension.field)}}`));
+      const member = memberOf(message, record, extension.field);
+      reply.append({ text: `${text.slice(isFirst ? 1 : 0, -1)}${member}}`, checksum });
+      numbers += member;
     } else reply.append(isFirst ? { text: text.slice(1), checksum } : octets);
     isFirst = false;
   }
+  // Numbers are ASCII, so they needed no encoding, and one checksum does for all of them.
+  if (numbers) reply.append({ text: "", checksum: crc32(numbers) });
 }
 
 /** One field with a comma before it, or nothing when it is unknown. */
 function memberOf(message: DescMessage, record: Fields, field: string): string {
-  const plan = planOf(message).find(({ localName }) => localName === field);
+  const plan = plansByName(message).get(field);
   const json = plan?.encode(record[field]);
   return plan && json !== undefined ? `,${plan.key}${json}` : "";
 }
+
+const plansByName = perDescriptor(
+  (message: DescMessage) => new Map(planOf(message).map((plan) => [plan.localName, plan])),
+);
 
 const planOf: (message: DescMessage) => FieldPlan[] = perDescriptor((message: DescMessage) =>
   message.fields.map((field) => ({

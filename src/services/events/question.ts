@@ -3,7 +3,7 @@
 import { type Event, type Event_Kind, Event_KindSchema } from "../../../gen/worldmon/events/v1/event_pb.js";
 import type { ListEventsRequest } from "../../../gen/worldmon/events/v1/events_pb.js";
 import { invalid } from "../../base/errors.js";
-import { withField } from "../../base/extended.js";
+import { withNumber } from "../../base/extended.js";
 import { DAY_MS, isoSecond } from "../../base/time.js";
 import { type AreaRequest, areaOf } from "../../datasets/area.js";
 import type { Match, Selection } from "../../datasets/events/selection.js";
@@ -89,5 +89,5 @@ export function coverageFor(
 export function toEvent({ stored: { event }, distanceKm }: Match, geometry?: string): Event {
   const km = distanceKm === undefined ? undefined : Math.round(distanceKm * 1000) / 1000;
   if (geometry) return { ...event, distanceKm: km, geometry };
-  return km === undefined ? event : withField(event, "distanceKm", km);
+  return km === undefined ? event : withNumber(event, "distanceKm", km);
 }

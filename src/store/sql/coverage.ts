@@ -57,15 +57,18 @@ export async function coveredPeriods(
       ? "end_ms"
       : `(SELECT e.end_ms FROM covered_ends e WHERE period_id = p.id AND e.recorded_at <= ${parameters.add(asOfMs)}
           ORDER BY e.recorded_at DESC LIMIT 1)`;
-  const rows = await sql.query<{ source: string; start_ms: number; reached: number | null }>(
-    `SELECT source, start_ms, ${end} AS reached FROM covered_periods p WHERE source IN ${parameters.list(sources, "text")}
-     AND end_ms >= ${parameters.add(period.startMs)} AND start_ms <= ${parameters.add(period.endMs)}
-     ORDER BY source, end_ms`,
+  // One row for them all, as the driver takes longer to hand over a row than SQLite to find it.
+  const [row] = await sql.query<{ lines: string | null }>(
+    `SELECT string_agg(start_ms || ' ' || ${end} || ' ' || source, '\n' ORDER BY source, end_ms) AS lines
+     FROM covered_periods p WHERE source IN ${parameters.list(sources, "text")}
+     AND end_ms >= ${parameters.add(period.startMs)} AND start_ms <= ${parameters.add(period.endMs)}`,
     parameters.values,
   );
   const joined: CoveredPeriod[] = [];
-  for (const { source, start_ms: startMs, reached: endMs } of rows) {
-    if (endMs === null || endMs < Math.max(startMs, period.startMs)) continue;
+  for (const line of row?.lines?.split("\n") ?? []) {
+    const [from, reached, ...words] = line.split(" ");
+    const [source, startMs, endMs] = [words.join(" "), Number(from), Number(reached)];
+    if (endMs < Math.max(startMs, period.startMs)) continue;
     const last = joined.at(-1);
     if (last?.source === source && last.endMs + 1 >= startMs) last.endMs = endMs;
     else joined.push({ source, startMs, endMs });
