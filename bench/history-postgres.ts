@@ -15,7 +15,8 @@ const COUNT = Number(process.env.BENCH_EVENTS ?? 10_000_000);
 const ROUNDS = 5;
 const endMs = Date.now();
 
-const gateway = await startGateway();
+// The first question ingests every kind, which at full size would take longer than the measuring.
+const gateway = await startGateway({ isSmall: true });
 const databases = [await startBenchPostgres(), await startBenchPostgres()];
 await Promise.all(
   databases.map(async (postgres, index) => {

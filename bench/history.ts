@@ -16,20 +16,21 @@ const ROUNDS = 5;
 const load = { connections: 4, seconds: 1 };
 const endMs = Date.now();
 
-const gateway = await startGateway();
+// The first question ingests every kind, which at full size would take longer than the measuring.
+const gateway = await startGateway({ isSmall: true });
 async function seeded(count: number): Promise<string> {
   const cwd = scratchDirectory();
   await seedHistory(join(cwd, ".worldmon"), clusteredQuakes(count, endMs));
   return cwd;
 }
 const seedingFrom = performance.now();
-const [largeAt, smallAt, postgis] = await Promise.all([
-  seeded(COUNT),
-  seeded(COUNT / 10),
-  startPostgis(clusteredQuakes(COUNT, endMs)),
-]);
+const postgis = await startPostgis(clusteredQuakes(COUNT, endMs));
+const [, largeAt, smallAt] = await Promise.all([postgis.index(), seeded(COUNT), seeded(COUNT / 10)]);
 console.log(`Seeded ${figure(COUNT)} events in ${figure((performance.now() - seedingFrom) / 1000)} s`);
-const [large, small] = [await startHistoryServer(gateway, {}, largeAt), await startHistoryServer(gateway, {}, smallAt)];
+const [large, small] = await Promise.all([
+  startHistoryServer(gateway, {}, largeAt),
+  startHistoryServer(gateway, {}, smallAt),
+]);
 
 /** On the sphere, as the server measures, which is also PostGIS's quicker way. */
 function statement(latitude: string, longitude: string, startMs: number): string {

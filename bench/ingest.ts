@@ -1,12 +1,11 @@
 // The 99th percentile of a page of earthquakes while the server ingests a 10 MB file of fires: it downloads, parses and
 // stores the file, and clusters and records the fires. Then the memory of a first start that ingests everything.
-import { setTimeout as sleep } from "node:timers/promises";
-import { allKinds } from "../src/ingest/kinds/index.js";
 import { FIRE_ROWS } from "./gateway/fires.js";
 import { figure, judge, median, ratios, spread } from "./support/figures.js";
+import { ALL_SOURCES, idle, ingested } from "./support/ingestion.js";
 import { everyKey, loadEverything } from "./support/polls.js";
 import { FIRES, QUAKE_PAGE } from "./support/queries.js";
-import { type Server, startGateway, startServer } from "./support/server.js";
+import { startGateway, startServer } from "./support/server.js";
 import { each, type Load, type Measured, wrk } from "./support/wrk.js";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
@@ -16,25 +15,6 @@ const gateway = await startGateway({ fireRows: { J1: 125_000, J2: 100, MODIS: 10
 const primer = await startServer(gateway);
 await primer.warm(FIRES);
 await primer.stop();
-
-/** Waits until each of these sources has run. */
-async function ingested(server: Server, sources: readonly string[]): Promise<void> {
-  for (;;) {
-    await sleep(1000);
-    const metrics = await server.get("/metrics");
-    const runs = sources.map((id) =>
-      metrics.split("\n").find((line) => line.includes(`task="${id}"`) && line.includes("outcome=")),
-    );
-    const failed = runs.find((line) => line?.includes('"failed"'));
-    if (failed) throw new Error(failed);
-    if (runs.every(Boolean)) return;
-  }
-}
-
-/** Waits until the server has used less than a twentieth of its core for a second. */
-async function idle(server: Server): Promise<void> {
-  for (let before = -1; server.cpuSeconds() - before > 0.05; await sleep(1000)) before = server.cpuSeconds();
-}
 
 /** A new server each round, because its first read also runs code that is not yet compiled. */
 async function round(shape: Partial<Load>): Promise<Record<"quiet" | "ingesting", Measured>> {
@@ -69,10 +49,7 @@ await gateway.stop();
 
 const fullSize = await startGateway({ fireRows: FIRE_ROWS });
 const server = await startServer(fullSize, { ...everyKey(fullSize.url), WORLDMON_INGEST: "all" });
-await ingested(
-  server,
-  allKinds.flatMap(({ sources }) => sources.map(({ id }) => id)),
-);
+await ingested(server, ALL_SOURCES);
 await idle(server);
 console.log(`first start at full size: ${figure(server.memoryMib().peak)} MiB resident at the peak`);
 await loadEverything(server.url);

@@ -65,7 +65,8 @@ export function writeOf({ id, title, latitude, longitude, magnitude, atMs }: Qua
     provider: "usgs",
   });
   const bounds = [{ south: latitude, north: latitude, west: longitude, east: longitude }];
-  return { event, previousRevision: 0, source: "usgs-earthquakes", bounds };
+  // Under a real source, its next read would retract those that it does not list.
+  return { event, previousRevision: 0, source: "invented-earthquakes", bounds };
 }
 
 /** Records them as ingestion would, in a new data directory. */

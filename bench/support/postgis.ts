@@ -8,6 +8,8 @@ export const INDEXES = { place: "gist (place)", place_and_time: "gist (place, at
 export type IndexName = keyof typeof INDEXES;
 
 export interface Postgis {
+  /** Builds the indexes. It needs nothing of this process until it ends. */
+  index(): Promise<void>;
   /** The rows that a statement gives, as lines. */
   query(sql: string): Promise<string[]>;
   /** Transactions a second of a pgbench script, with only this index in use. */
@@ -20,12 +22,14 @@ export async function startPostgis(quakes: Iterable<Quake>): Promise<Postgis> {
   await query(`CREATE EXTENSION postgis; CREATE EXTENSION btree_gist;
     CREATE UNLOGGED TABLE events (id text, title text, magnitude real, at_ms bigint, place geography(point))`);
   await query("COPY events FROM STDIN", inChunks(quakes, lineOf));
-  for (const [name, method] of Object.entries(INDEXES)) await query(`CREATE INDEX ${name} ON events USING ${method}`);
-  await query("VACUUM ANALYZE events");
-  pin();
 
   return {
     query,
+    async index() {
+      const statements = Object.entries(INDEXES).map(([name, how]) => `CREATE INDEX ${name} ON events USING ${how}`);
+      await run("psql", ["-Xq", ...[...statements, "VACUUM ANALYZE events"].flatMap((sql) => ["-c", sql])]);
+      pin();
+    },
     async rate(script, index, { connections, seconds }) {
       await query(
         `UPDATE pg_index SET indisvalid = (indexrelid = '${index}'::regclass) WHERE indrelid = 'events'::regclass`,
