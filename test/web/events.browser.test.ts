@@ -158,8 +158,8 @@ inBrowser(
     await textOf(page, "#layer-flights .status").toBe("failed");
 
     source.isDown = true;
-    api.clock.advance({ minutes: 5 });
-    await page.clock.fastForward(300_000);
+    api.clock.advance({ seconds: 61 });
+    await page.clock.fastForward(40_000);
     await textOf(page, "#layer-earthquake .status").toBe("stale");
     await page.locator("#coverage").getByText("Gaps in coverage: Earthquakes").waitFor();
     expect(await page.locator("#in-view .notes").textContent()).toContain("something may have happened");
@@ -184,16 +184,32 @@ inBrowser("50,000 events are all counted, the worst lead the list, and moving as
   expect(await page.locator(".events .title").first().textContent()).toBe("0,60");
   expect(await page.locator(".events li").count()).toBe(50);
 
+  const reads = () => requests.filter((url) => url.includes("compact=true"));
+  const before = reads().length;
   await page.goto(`${api.url}/#at=0,60,10&off=${POLLED}`);
   await textOf(page, "#total").toBe("1 event in view");
   await until(() => clickAt(page, 0)).toBe("event/0,60");
-  expect(requests.filter((url) => url.includes("compact=true"))).toHaveLength(50);
+  expect(reads()).toHaveLength(before);
+
+  // Told that the world has too many, it reads only what is in view.
+  await page.route(/get-event-counts\?start=\d+$/, (route) =>
+    route.fulfill({ json: { counts: [{ count: 100_001 }] } }),
+  );
+  await page.getByLabel("6 h").check();
+  await textOf(page, "#in-view .notes").toContain("The range is so full");
+  await page.goto(`${api.url}/#at=1,61,10&off=${POLLED}&range=6h`);
+  await titles(page).toEqual(["1,61"]);
+  expect(
+    reads()
+      .slice(before)
+      .map((url) => url.includes("sw_lat")),
+  ).toEqual([true, true]);
 });
 
 if (!noRedis)
   inBrowser("a server that records no events shows what its providers say now", async (open) => {
     const redis = await startRedis();
-    const { url } = await startApi({ now: Date.now(), env: { WORLDMON_REDIS_URL: redis.url } });
+    const { url } = await startApi({ now: Date.now(), dataDir: "unused", env: { WORLDMON_REDIS_URL: redis.url } });
     const { page } = await open(`${url}/#off=${POLLED}`, { viewport: DESK });
     await textOf(page, "#in-view .notes").toContain("This server records no events");
     await textOf(page, "#layer-earthquakes .status").toMatch(/^\d+fresh$/);

@@ -42,7 +42,9 @@ export class Card {
   );
   /** The copy's revision of the event when it was last asked for. */
   #revision: number | undefined;
+  /** Whether the map need not move to show the record. */
   #isRevealed = false;
+  #isOpeningAt = false;
   #highlighted = "";
 
   constructor(
@@ -54,17 +56,27 @@ export class Card {
   ) {
     const close = el("button", { type: "button", ariaLabel: "Close the card", onclick: closeCard }, "✕");
     fill(element, el("div", "card-head", this.#title, close), this.#body);
-    let last = "";
-    watchView(["selected", "asOf"], ({ selected }) => {
+    let last: string | undefined;
+    watchView(["selected", "asOf"], ({ selected, camera }) => {
       const hadFocus = element.contains(document.activeElement);
-      this.#isRevealed = false;
+      // An address that names its own camera keeps it.
+      this.#isRevealed = this.#isOpeningAt || (last === undefined && camera !== undefined);
       this.#read();
       if (selected && selected !== last) this.#title.focus();
       // The list has been drawn again since, so the button that opened the card is found by its value.
-      if (!selected && hadFocus) document.querySelector<HTMLElement>(`button[value="${CSS.escape(last)}"]`)?.focus();
+      if (!selected && hadFocus)
+        document.querySelector<HTMLElement>(`button[value="${CSS.escape(last ?? "")}"]`)?.focus();
       last = selected;
     });
     inView.listen(() => (this.#copiedRevision() === this.#revision ? this.refresh() : this.#read()));
+  }
+
+  /** Keeps the clicked point in sight, where a large area's own point may be far away. */
+  openAt(key: string, point: Point): void {
+    this.#isOpeningAt = true;
+    changeView({ selected: key });
+    this.#isOpeningAt = false;
+    this.world?.reveal(point, this.element);
   }
 
   refresh(): void {

@@ -18,7 +18,7 @@ import { startPanels } from "./panels.js";
 import { world as startingWorld } from "./shared-map.js";
 import { tabs } from "./tabs.js";
 import { Timeline } from "./timeline.js";
-import { changeView, view, watchView } from "./view.js";
+import { view, watchView } from "./view.js";
 
 const CREDIT =
   "Shapes from Natural Earth, cities from GeoNames (CC BY 4.0), drawn with MapLibre. Borders are generalised.";
@@ -79,8 +79,8 @@ function followBox(): void {
 world?.onMove(followBox);
 // A card in the address may have moved the map already.
 if (JSON.stringify(world?.box) !== JSON.stringify(inView.box)) followBox();
-world?.onClick(({ key, country }) => {
-  if (key) changeView({ selected: key });
+world?.onClick(({ at, key, country }) => {
+  if (key) card?.openAt(key, at);
   else if (view().selected) closeCard();
   else if (country) openPanel("place", `country:${country}`);
 });

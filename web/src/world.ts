@@ -82,15 +82,15 @@ export class World {
   }
 
   /** Gives the key of the record that was clicked, or else the country, or neither. */
-  onClick(act: (clicked: { key?: string | undefined; country?: string | undefined }) => void): void {
+  onClick(act: (clicked: { at: Point; key: string | undefined; country: string | undefined }) => void): void {
     const map = this.#map;
     map.on("mousemove", ({ point }) => {
       if (!map.isMoving()) map.getCanvas().classList.toggle("pointing", this.drawing.markAt(point) !== undefined);
     });
-    map.on("click", ({ point }) => {
+    map.on("click", ({ point, lngLat }) => {
       if (this.#holds.size > 0) return;
       const country = map.queryRenderedFeatures(point, { layers: ["land"] })[0]?.properties.code;
-      act({ key: this.drawing.recordAt(point), country });
+      act({ at: lngLat.toArray(), key: this.drawing.recordAt(point), country });
     });
   }
 
