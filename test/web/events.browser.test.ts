@@ -45,7 +45,7 @@ inBrowser("the list, cards, downloads, timeline and address follow the view, on 
     event("flood", [20, 145], {
       kind: Kind.FLOOD,
       severity: Severity.SEVERE,
-      shape: square(19, 144, 12),
+      shape: square(19, 140, 12),
       lastsMs: Infinity,
     }),
     event("far", [-30, -70]),

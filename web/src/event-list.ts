@@ -50,7 +50,7 @@ export function eventList(inView: EventsInView): HTMLElement {
     const { shown, copy, box } = inView;
     if (box !== lastBox) listed = PAGE;
     lastBox = box;
-    const isKnown = shown.length > 0 || !(copy.isLoading || copy.error);
+    const isKnown = shown.length > 0 || !(copy.isLoading || copy.error || doubtfulKinds(inView).length > 0);
     const count = `${amount(shown.length)}${copy.isLoading || copy.isCut ? "+" : ""} event${shown.length === 1 ? "" : "s"}`;
     fill(total, isKnown ? `${count} ${box ? "in view" : "worldwide"}` : "Events");
     fill(notes, ...notesOn(inView));
