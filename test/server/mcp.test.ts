@@ -41,7 +41,7 @@ test("every operation is a tool that answers its example, within the size limit"
     expect(tool.description).not.toBe("");
     expect(tool.annotations.readOnlyHint).toBe(
       operation.route.scope !== "write" &&
-        (operation.domain !== "alerts" || /\/(get|list|preview|export)-/.test(operation.name)),
+        (operation.domain !== "alerts" || /\/(get|list|preview|read|export)-/.test(operation.name)),
     );
     if (operation.domain === "alerts") await saveExamples(api);
     const { isError, texts } = await call(tool.name, exampleOf(operation.method.input));

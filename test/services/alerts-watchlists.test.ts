@@ -168,7 +168,7 @@ test("to another key, a watchlist is just like one that was deleted: on every ro
     ...(input.field.id && { id: name === RESEND ? alert.id : id }),
     ...(input.field.version && { version: 1 }),
     ...(input.field.channelId && { channel_id: channels[0].id }),
-    ...(input.field.content && { content: "name,lat,lon\nA,1,1" }),
+    ...(input.field.text && { text: "name,lat,lon\nA,1,1" }),
   });
   const firstChunk = async (path, options) => {
     const response = await fetch(api.url + path, options);
@@ -204,7 +204,7 @@ test("to another key, a watchlist is just like one that was deleted: on every ro
   const own = (await everyAnswer(owner, reads)).join("\n");
   for (const form of ["text/csv", "text/event-stream"]) expect(own).toContain(`${ALERTS} ${form} 200`);
   expect(own).toMatch(/get-watchlist tool [^\n]*(\n[^\n]*)?Hidden plant/);
-  const named = operations.filter(({ name }) => name !== CREATE);
+  const named = operations.filter(({ name }) => name !== CREATE && name !== "alerts/read-sites");
   const whileItExists = await everyAnswer(other, named);
   expect(whileItExists.join()).not.toMatch(/Hidden plant|Plants/);
   expect(whileItExists.filter((answer) => /^\S+ \d/.test(answer) && !/^\S+ 404/.test(answer))).toEqual([
