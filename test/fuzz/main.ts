@@ -16,11 +16,12 @@ for (const name of Object.keys(targets)) {
     execArgv,
     serialization: "advanced",
   });
-  const watchdog = setTimeout(() => child.kill("SIGKILL"), HANG_MS);
+  // It starts with the first input, as loading the parsers can take long on a busy machine.
+  let watchdog: NodeJS.Timeout | undefined;
   let last = "";
   child.on("message", ({ input }) => {
     last = input;
-    watchdog.refresh();
+    watchdog = watchdog?.refresh() ?? setTimeout(() => child.kill("SIGKILL"), HANG_MS);
   });
   const [code, signal] = await once(child, "close");
   clearTimeout(watchdog);
