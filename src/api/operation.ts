@@ -18,12 +18,14 @@ export interface Operation {
   readonly onChange?: ((listener: () => void) => () => void) | undefined;
 }
 
+const routeOptionOf = perDescriptor((method: DescMethod) => getOption(method, routeOption));
+
 export function operationsOf(domain: Domain, deps: Deps): Operation[] {
   const handlers = domain.create(deps);
   return domain.service.methods.map((method) => {
     const route = domain.routes[method.localName] as Route;
     const { onLogChange } = domain;
-    const { isChangeLog } = getOption(method, routeOption);
+    const { isChangeLog } = routeOptionOf(method);
     if (isChangeLog && !onLogChange) throw new Error(`${method.name} is a change log, so its domain needs onLogChange`);
     return {
       name: operationName(domain, method.localName),
@@ -38,7 +40,7 @@ export function operationsOf(domain: Domain, deps: Deps): Operation[] {
 }
 
 export function isModelOptional({ method }: Pick<Operation, "method">): boolean {
-  return getOption(method, routeOption).modelIsOptional;
+  return routeOptionOf(method).modelIsOptional;
 }
 
 /** The scope that this caller needs: `read` will do where the model is optional and they may not use one. */
