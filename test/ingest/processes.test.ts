@@ -6,6 +6,7 @@ import { systemClock } from "../../src/base/clock.js";
 import { createLog } from "../../src/base/log.js";
 import { isoDate } from "../../src/base/time.js";
 import { defaultTiming } from "../../src/base/timing.js";
+import { allProviders } from "../../src/providers/registry.js";
 import { openSqliteStore } from "../../src/store/sqlite/index.js";
 import { DAY, HOUR, temporaryDirectory } from "../support/api.js";
 import { startGateway } from "../support/gateway.js";
@@ -27,7 +28,8 @@ async function setUp(count) {
   const env = {
     WORLDMON_UPSTREAM_URL: gateway.url,
     WORLDMON_INGEST: "earthquake",
-    WORLDMON_DISABLED_PROVIDERS: "emsc",
+    // The leases of other providers' fetches would fill state.db before the events fill history.db.
+    WORLDMON_DISABLED_PROVIDERS: allProviders.flatMap(({ id }) => (id === "usgs" ? [] : id)).join(),
   };
   /** Leases lapse by the clock, so one taken an hour ahead clears those that a dead process left. */
   async function withStore(work, clock = systemClock) {

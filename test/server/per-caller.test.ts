@@ -100,8 +100,8 @@ test("commands and a server without keys are `local`; once there are keys, no ke
   const api = await startApi({ ...testDomain({ perCaller: true }), allowAnonymous: true });
   const { pipeline, operations } = api.app;
   const bind = () => ({ start: BigInt(RANGE.start), end: BigInt(RANGE.end) });
-  expect(idIn((await pipeline.answer(operations[0], bind, localCaller)).reply)).toBe("local read,write,ai");
-  expect(idIn(await api.ok(QUAKES, RANGE))).toBe("local read,write,ai");
+  expect(idIn((await pipeline.answer(operations[0], bind, localCaller)).reply)).toBe("local read,write,ai,alerts");
+  expect(idIn(await api.ok(QUAKES, RANGE))).toBe("local read,write,ai,alerts");
   await api.ok(QUAKES, RANGE, (await issueKey(api)).headers);
   expect(idIn(await api.ok(QUAKES, RANGE))).toBe("anonymous read");
 });

@@ -3,6 +3,7 @@ import { Addresses } from "../../../src/server/access/addresses.js";
 import { MinuteCounts } from "../../../src/store/minute-counts.js";
 import { operations } from "../../contract/cases.js";
 import { dayQuery, issueKey, QUAKES, tally, withScope } from "../../support/access.js";
+import { saveExamples } from "../../support/alerts.js";
 import { everyCredential, sourceOf, startApi, testClock } from "../../support/api.js";
 
 const today = dayQuery();
@@ -58,8 +59,15 @@ describe("requests that start a fetch have a fifth", () => {
   });
 
   test("every operation at once on a cold server fits in the default", async () => {
-    const { call } = await startApi({ env: limitOf("", everyCredential) });
-    const replies = await Promise.all(operations.map(({ name, base }) => call(name, base)));
+    const api = await startApi({ env: limitOf("", everyCredential) });
+    // Some of these change or delete the watchlist that the others name, so they take turns.
+    const inTurn = operations.filter(({ name }) => name.startsWith("alerts/"));
+    const atOnce = operations.filter((operation) => !inTurn.includes(operation));
+    const replies = await Promise.all(atOnce.map(({ name, base }) => api.call(name, base)));
+    for (const { name, base } of inTurn) {
+      await saveExamples(api);
+      replies.push(await api.call(name, base));
+    }
     expect(tally(replies)).toEqual({ 200: operations.length });
     expect(JSON.stringify(replies)).not.toContain("a minute is reached");
   });
