@@ -7,6 +7,7 @@ import {
   Event_Status as Status,
 } from "../../gen/worldmon/events/v1/event_pb.js";
 import { BoxIndex } from "../../src/geo/box-index.js";
+import { FORMULA_VERSION } from "../../src/models/risk-formula.js";
 import { Matcher } from "../../src/services/alerts/matching.js";
 import { alerts as domain } from "../../src/services/index.js";
 import { ALERTS, PREVIEW, startAlerts, UPDATE, webhook, withAlerts } from "../support/alerts.js";
@@ -222,7 +223,7 @@ describe("conditions", () => {
   async function crossings(condition, [first, ...values]) {
     const { watch, raised, history, clock, ok } = await startAlerts();
     const add = async (value) => {
-      await history.series.record({ points: [{ series: "risk/SD@1", atMs: clock.now(), value }] });
+      await history.series.record({ points: [{ series: `risk/SD@${FORMULA_VERSION}`, atMs: clock.now(), value }] });
       clock.advance({ minutes: 15 });
     };
     await add(first);
