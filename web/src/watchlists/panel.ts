@@ -87,6 +87,12 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
     discardDraft(id);
     show();
   };
+  const download = async (): Promise<void> => {
+    const { text } = await api.alerts.exportSites({ watchlist_id: id });
+    const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+    el("a", { href, download: `${name}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
   return [
     section(
       "Watching",
@@ -99,6 +105,7 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
         "div",
         "actions",
         button(unsavedDraft(id) ? "Go on editing" : "Edit or preview", () => show(`${id}/edit`)),
+        sites.length > 0 && actionButton("Sites as CSV", outcome, download),
         actionButton("Delete", outcome, remove, "danger"),
       ),
       outcome,

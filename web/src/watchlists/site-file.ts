@@ -50,7 +50,7 @@ export function siteFile(terms: Readonly<Terms>, change: (sites: Site[]) => void
     }
     const summary = truncated
       ? `Reading ${name} stopped after ${problems.length} rows with errors. Mend them, and drop it again.`
-      : `${counted(problems.length, "row")} of ${name} cannot be read. Mend the file and drop it again, or go on without.`;
+      : `${counted(problems.length, "row")} of ${name} cannot be read. Mend the file, or leave ${problems.length === 1 ? "it" : "them"} out.`;
     // After a stop, the sites that were read are only the start of the file.
     const choices = !truncated &&
       sites.length > 0 && [
