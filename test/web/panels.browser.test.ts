@@ -30,8 +30,8 @@ inBrowser("a search leads by keyboard to a place, its situation and its risk ove
     [20, 0, 0.1],
     [10, 35, 0.9],
   ].flatMap(([hours, value, coverage]) => [
-    { series: seriesKey("risk/UA", 1), atMs: now - hours * HOUR, value },
-    { series: seriesKey("risk/UA/coverage", 1), atMs: now - hours * HOUR, value: coverage },
+    { series: seriesKey("risk/UA", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value },
+    { series: seriesKey("risk/UA/coverage", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value: coverage },
   ]);
   await api.app.store.history.series.record({ points });
   const { page } = await open(api.url, { viewport: DESK });
@@ -51,8 +51,8 @@ inBrowser("a search leads by keyboard to a place, its situation and its risk ove
   await says(page, HOSTILE);
   expect(await page.locator("#drawer h2:focus").textContent()).toBe("Kyiv");
   await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(50.45, 30.52, 0.3));
-  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(/from 20 to/);
-  await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour/);
+  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(/Formula 1: 2 scores, from 20 to 25\. Formula 2: 1 score, from 35 to 35/);
+  await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour.*The formula changed/);
   await expectUsable(page);
 
   await page.setViewportSize(PHONE);
@@ -72,6 +72,8 @@ inBrowser("a search leads by keyboard to a place, its situation and its risk ove
   await search.fill("black sea");
   await page.keyboard.press("Enter");
   await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(44, 34.5, 2));
+  // The sea is 14.5 degrees wide, which a phone holds at zoom 4.2 and no more.
+  expect(cameraOf(page)[2]).toBeLessThan(4.3);
 });
 
 inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edited against a rival", async (open) => {
