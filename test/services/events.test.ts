@@ -306,6 +306,14 @@ test("a shape too long for a URL is refused with the cause", async () => {
   expect([status, body.message]).toEqual([400, expect.stringContaining("16 KiB")]);
 });
 
+test("list-places gives a theater's bounds, the short way across 180 degrees, and none for a city", async () => {
+  const { ok } = await startEvents();
+  const boundsOf = async (query) => (await ok("events/list-places", { query })).places[0].bounds;
+  expect(await boundsOf("Indo-Pacific")).toEqual({ sw_lat: -60, sw_lon: 60, ne_lat: 66.56, ne_lon: -135 });
+  expect(await boundsOf("Arctic")).toEqual({ sw_lat: 66.56, sw_lon: -180, ne_lat: 90, ne_lon: 180 });
+  expect(await boundsOf("Paris")).toBeUndefined();
+});
+
 test("list-places finds a name without its accents, and its id is a place", async () => {
   const { ok, record, ids } = await startEvents();
   await record(eventAt("a", { where: [-23.5, -46.6] }));

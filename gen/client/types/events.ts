@@ -217,3 +217,4 @@ export type ListPlacesRequest = {
 export type { ListPlacesResponse } from "../../wire/worldmon/events/v1/events.js";
 export type { Place } from "../../wire/worldmon/events/v1/events.js";
 export type { Place_Type } from "../../wire/worldmon/events/v1/events.js";
+export type { PlaceBounds } from "../../wire/worldmon/events/v1/events.js";

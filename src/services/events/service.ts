@@ -1,7 +1,6 @@
-import { Place_Type } from "../../../gen/worldmon/events/v1/events_pb.js";
 import { EventsServiceRoutes } from "../../../gen/worldmon/events/v1/events_routes.js";
 import { ApiError } from "../../base/errors.js";
-import { type PlaceType, searchPlaces } from "../../datasets/places/index.js";
+import { searchPlaces } from "../../datasets/places/index.js";
 import { allKinds } from "../../ingest/kinds/index.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
@@ -11,6 +10,7 @@ import { listChanges } from "./changes.js";
 import { getEventCounts } from "./counts.js";
 import { getEvent } from "./get.js";
 import { listEvents } from "./list.js";
+import { placeRecord } from "./places.js";
 import type { EventDeps } from "./question.js";
 import { getSituation, situationProviders } from "./situation/index.js";
 
@@ -40,18 +40,7 @@ export const events = defineDomain(EventsServiceRoutes, {
     async listPlaces({ query, limit }, context) {
       if (!useBundled(context, geonames, deps.settings, {})) throw context.toUnavailableError();
       const found = await searchPlaces(query, limit + 1);
-      const places = found
-        .slice(0, limit)
-        .map(({ id, name, type, country, province, population, location, radiusKm }) => ({
-          id,
-          name,
-          type: Place_Type[type.toUpperCase() as Uppercase<PlaceType>],
-          country,
-          province,
-          population,
-          location,
-          radiusKm,
-        }));
+      const places = found.slice(0, limit).map(placeRecord);
       return { places, truncated: found.length > limit };
     },
   }),

@@ -28,7 +28,13 @@ function pairsOf(coordinates: Position | Position[] | Position[][] | Position[][
   return typeof coordinates[0] === "number" ? [coordinates as Position] : (coordinates as Position[]).flatMap(pairsOf);
 }
 
-export async function boundsOfPlace({ type, country, location, radius_km, bounds }: events.Place): Promise<Bounds | undefined> {
+export async function boundsOfPlace({
+  type,
+  country,
+  location,
+  radius_km,
+  bounds,
+}: events.Place): Promise<Bounds | undefined> {
   if (bounds) return [bounds.sw_lon, bounds.sw_lat, bounds.ne_lon, bounds.ne_lat];
   const land = type === "COUNTRY" && boundsOf(await mainLand(country));
   if (land || !location) return land || undefined;

@@ -1,7 +1,7 @@
 import type { events } from "../../../client/src/index.js";
 import { api } from "../api.js";
 import { type Child, el, fill, outsideLink } from "../dom.js";
-import { amount, day, words } from "../format.js";
+import { amount, day, minute, words } from "../format.js";
 import { button, capitalised, counted, section } from "../forms.js";
 import { openPanel } from "../panel-host.js";
 import { Poller } from "../poller.js";
@@ -40,27 +40,22 @@ export function situation(place: events.Place, closed: AbortSignal): HTMLElement
     (signal) => api.events.getSituation(requestFor(place), { signal }),
     (state) => {
       const { data } = state;
-      const opened = new Set([...element.querySelectorAll("details[open] > summary")].map((each) => each.textContent));
       fill(lead, trouble(state), ...(data ? leadOf(data) : []));
       fill(scores, ...(data?.risks.map((each, index) => riskOf(each, index === 0, place)) ?? []));
       risk.hidden = !data?.risks.length;
       showChart(data?.risks[0]?.country);
       fill(rest, ...(data ? [eventsOf(data), adviceOf(data), provenanceOf(data, place)] : []));
-      for (const details of element.querySelectorAll("details"))
-        details.open = opened.has(details.firstElementChild?.textContent ?? "");
     },
   );
-  const element = el("div", "stack loose", lead, risk, rest);
   closed.addEventListener("abort", () => poller.stop());
   watchView(["range", "asOf"], () => poller.restart(), closed);
-  return element;
+  return el("div", "stack loose", lead, risk, rest);
 }
 
 const bullets = (texts: readonly string[]): HTMLElement =>
   el("ul", "stack", ...texts.map((text) => el("li", {}, text)));
 
 function leadOf({ summary, area, start, end, not_covered }: Situation): Child[] {
-  const minute = (ms: number): string => new Date(ms).toISOString().slice(0, 16).replace("T", " ");
   return [
     el("p", "lead", summary),
     el("p", "quiet", `${area} · ${minute(start)} to ${minute(end)} UTC`),

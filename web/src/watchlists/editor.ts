@@ -1,16 +1,15 @@
 import type { alerts } from "../../../client/src/index.js";
-import { Event_Kind } from "../../../gen/wire/worldmon/events/v1/event.js";
 import { api } from "../api.js";
 import { type Child, el, fill } from "../dom.js";
 import { actionButton, button, counted, field, hasCode, outcomeArea, section } from "../forms.js";
+import { ALL_KINDS, KINDS } from "../kinds.js";
 import { changesOf, type Draft, type Kind, type Severity, type Terms } from "./draft.js";
 import { previewSection } from "./preview.js";
 import { sitesSection } from "./sites.js";
-import { describeWatchlist, kindName } from "./wording.js";
+import { describeWatchlist } from "./wording.js";
 
 type Saved = alerts.UpdateWatchlistResponse;
 
-const KINDS = Object.values(Event_Kind).filter((kind): kind is Kind => kind !== "KIND_UNSPECIFIED");
 const SEVERITIES: Readonly<Record<Severity, string>> = {
   MINOR: "Any",
   MODERATE: "Moderate or worse",
@@ -98,11 +97,11 @@ function kindChoices(chosen: readonly Kind[], change: (kinds: Kind[]) => void): 
   const summarise = ({ length }: readonly Kind[]): void =>
     fill(summary, length > 0 ? `${counted(length, "kind")} of event` : "Every kind of event");
   const onchange = (): void => {
-    const kinds = KINDS.filter((_, index) => boxes[index]?.checked);
+    const kinds = ALL_KINDS.filter((_, index) => boxes[index]?.checked);
     summarise(kinds);
     change(kinds);
   };
-  const boxes = KINDS.map((value) =>
+  const boxes = ALL_KINDS.map((value) =>
     el("input", { type: "checkbox", value, checked: chosen.includes(value), onchange }),
   );
   summarise(chosen);
@@ -111,6 +110,6 @@ function kindChoices(chosen: readonly Kind[], change: (kinds: Kind[]) => void): 
     "kind-choices",
     summary,
     el("p", "quiet", "Tick some to watch only those. With no sites, they are watched anywhere."),
-    el("div", {}, ...boxes.map((box) => el("label", {}, box, kindName(box.value)))),
+    el("div", {}, ...boxes.map((box) => el("label", {}, box, KINDS[box.value as Kind].name))),
   );
 }

@@ -445,7 +445,11 @@ export interface Place {
     | GeoCoordinates
     | undefined;
   /** The radius that applies when `radius_km` is not given. Unset for a place that has an outline. */
-  radius_km?: number | undefined;
+  radius_km?:
+    | number
+    | undefined;
+  /** The box round a sea or a theater. Unset for other places. */
+  bounds?: PlaceBounds | undefined;
 }
 
 /** What sort of place it is. */
@@ -469,4 +473,16 @@ export namespace Place_Type {
   export type CHOKEPOINT = typeof Place_Type.CHOKEPOINT;
   export type THEATER = typeof Place_Type.THEATER;
   export type AIRPORT = typeof Place_Type.AIRPORT;
+}
+
+/** A box, in degrees. */
+export interface PlaceBounds {
+  /** Its south edge. */
+  sw_lat: number;
+  /** Its west edge. Greater than the east edge when the box crosses 180 degrees. */
+  sw_lon: number;
+  /** Its north edge. */
+  ne_lat: number;
+  /** Its east edge. */
+  ne_lon: number;
 }
