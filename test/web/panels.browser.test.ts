@@ -51,7 +51,9 @@ inBrowser("a search leads by keyboard to a place, its situation and its risk ove
   await says(page, HOSTILE);
   expect(await page.locator("#drawer h2:focus").textContent()).toBe("Kyiv");
   await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(50.45, 30.52, 0.3));
-  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(/Formula 1: 2 scores, from 20 to 25\. Formula 2: 1 score, from 35 to 35/);
+  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(
+    /Formula 1: 2 scores, from 20 to 25\. Formula 2: 1 score, from 35 to 35/,
+  );
   await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour.*The formula changed/);
   await expectUsable(page);
 
@@ -140,7 +142,7 @@ inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edit
   await page.keyboard.press("Enter");
   const secret = await page.getByLabel("Signing secret").inputValue();
   await press(page, "Send a test");
-  await says(page, /410.*1 attempt/);
+  await says(page, "Not delivered after 1 attempt: the receiver answered 410.");
   await expectUsable(page);
   receiver.answer = () => [204];
   await press(page, "Send again");

@@ -111,7 +111,8 @@ function draw({ times, lines }: RiskLines, isDaily: boolean, picture: HTMLElemen
     axes: [
       {
         ...axis,
-        size: 20,
+        size: 24,
+        gap: 6,
         space: 60,
         grid: { show: false },
         values: (_, ticks) => ticks.map((ms) => dates.format(ms)),

@@ -96,7 +96,8 @@ export function alertLog(
         : badge(TONES[state] ?? "off", words(state)),
       el("span", "quiet", channel ? describeChannel(channel) : `${CHANNEL_NAMES[channel_type]}, since removed`),
       channel && (state !== "PENDING" || !!error) && actionButton("Send again", outcome, resend, "link"),
-      isFailing(delivery) && el("p", "trouble", `${error} ${counted(attempts, "attempt")} so far.${next}`),
+      isFailing(delivery) &&
+        el("p", "trouble", `Not delivered after ${counted(attempts, "attempt")}: ${error}.${next}`),
     );
   }
 

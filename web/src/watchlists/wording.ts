@@ -2,12 +2,14 @@ import type { alerts } from "../../../client/src/index.js";
 import { amount, words } from "../format.js";
 import { counted } from "../forms.js";
 import { KINDS } from "../kinds.js";
-import type { Site } from "./draft.js";
+import type { Kind, Site } from "./draft.js";
 
 export function describeWatchlist({ site_count, kinds, min_severity, conditions }: alerts.Watchlist): string {
   const watchesEvents = site_count > 0 || kinds.length > 0;
   const named =
-    kinds.length > 3 ? counted(kinds.length, "kind") : kinds.map((kind) => KINDS[kind].name.toLowerCase()).join(", ");
+    kinds.length > 3
+      ? counted(kinds.length, "kind")
+      : kinds.map((kind) => KINDS[kind as Kind].name.toLowerCase()).join(", ");
   const events = [
     site_count > 0 ? counted(site_count, "site") : "Anywhere",
     named || "every kind",
