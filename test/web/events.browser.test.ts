@@ -77,9 +77,8 @@ inBrowser("the list, cards, downloads, timeline and address follow the view, on 
       Math.min(card.x, card.y, viewport.width - card.x - card.width, viewport.height - card.y - card.height),
     ).toBeGreaterThan(-1);
     expect(viewport === DESK || card.y > map.y + map.height - 1).toBe(true);
-    expect(await page.locator("#card .badge").textContent()).toBe(
-      await page.locator("#layer-earthquake .badge").textContent(),
-    );
+    const [rowState, cardState] = await page.locator("#layer-earthquake .badge, #card .badge").allTextContents();
+    expect(cardState).toBe(rowState);
     await expectUsable(page, "body");
     await page.keyboard.press("Escape");
     expect(await clickAt(page, 120)).toBe(null);

@@ -4,7 +4,7 @@ import { el, fill } from "./dom.js";
 import type { EventsInView } from "./events-in-view.js";
 import { KINDS, type Kind, kindsOn } from "./kinds.js";
 import { badge, sentenceOf, type Tone } from "./status.js";
-import { isLive, spanOf, view } from "./view.js";
+import { isLive, view } from "./view.js";
 
 export interface KindState {
   tone: Tone;
@@ -32,7 +32,7 @@ export function stateOf(inView: EventsInView, kind: Kind): KindState {
   if (row.complete) return { tone: "fresh", label: "recorded" };
   const last = row.gaps.at(-1);
   if (!last) return { tone: "partial", label: "some areas", warning: "Its providers do not see all of this area." };
-  const { start, end } = spanOf(view());
+  const { start, end } = inView.coverageSpan;
   const isOpen = last.end >= end - SLACK_MS;
   if (isOpen && last.start <= start + SLACK_MS)
     return { tone: "failed", label: "not recorded", warning: "This range was not recorded, so events may be missing." };

@@ -27,6 +27,8 @@ export class EventsInView {
   shown: readonly PlacedEvent[] = [];
   /** A page of one event, read for its coverage and sources. */
   coverage: Polled<events.ListEventsResponse> = {};
+  /** The range when that page came. A live range has moved on since. */
+  coverageSpan = spanOf(view());
   readonly #listeners: (() => void)[] = [];
   readonly #poller = new Poller(
     COVERAGE_EVERY_MS,
@@ -34,6 +36,7 @@ export class EventsInView {
     (state) => {
       // While the map is panned, the last coverage stands until the next has come.
       if (state.data || state.error) this.coverage = state;
+      if (state.data && !state.error) this.coverageSpan = spanOf(view());
       this.#refresh();
     },
   );
