@@ -24,7 +24,8 @@ const until = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
 const textOf = (page, selector) => until(() => page.locator(selector).textContent());
 const titles = (page) => until(() => page.locator(".events .title").allTextContents());
 const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-const partOf = (page, name) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(name);
+// `page.url()` can lag behind the page.
+const partOf = (page, name) => page.evaluate((own) => new URLSearchParams(location.hash.slice(1)).get(own), name);
 
 /** Clicks some pixels east of the map's middle, once it is drawn, and gives what is then selected. */
 async function clickAt(page, pixels) {
@@ -133,7 +134,7 @@ inBrowser("the list, cards, downloads, timeline and address follow the view, on 
   await press(page, "Layers");
   await page.getByLabel("Earthquakes").uncheck();
   await textOf(page, "#total").toBe("1 event in view");
-  expect([await page.locator("#card").isVisible(), partOf(page, "selected")]).toEqual([false, null]);
+  expect([await page.locator("#card").isVisible(), await partOf(page, "selected")]).toEqual([false, null]);
 
   const country = { kind: Kind.DISEASE_OUTBREAK, countries: ["PY"], locationPrecision: Precision.COUNTRY };
   await api.record(event("outbreak", [-23, -58], country));
