@@ -1,7 +1,13 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
-/** The slow tests, of whole processes, clusters, browsers and simulated hours. `npm run test:system` runs them. */
+/** The slow tests, which `npm run test:system` runs. */
 const SYSTEM = [
+  // These ingest every kind of event anew for case after case.
+  "test/api/describe/{generated-requests,openapi}.test.ts",
+  "test/contract/fields.test.ts",
+  "test/faults/canary.test.ts",
+  "test/upstream/polling.test.ts",
+  // These drive whole processes, database servers and browsers.
   "test/cli/{backup,call,doctor,durability}.test.ts",
   "test/cluster/{nodes,postgres}.test.ts",
   "test/delivery/crashes.test.ts",
@@ -10,7 +16,6 @@ const SYSTEM = [
   "test/server/reference-page.test.ts",
   "test/services/alerts-process.test.ts",
   "test/store/redis-tls.test.ts",
-  "test/upstream/polling.test.ts",
   "test/web/{map,*.browser}.test.ts",
 ];
 
