@@ -168,7 +168,7 @@ test("a caller may run 28 of the 32 exports, and revoking the key frees them whi
   const api = await watching([]);
   api.timing.keysKeptMs = 0;
   const [ann, bob] = [await issueKey(api), await issueKey(api)];
-  const stuck = vi.spyOn(api.app.pipeline, "answer").mockReturnValue(new Promise(() => undefined));
+  const stuck = vi.spyOn(api.app.pipeline, "answerForExport").mockReturnValue(new Promise(() => undefined));
   const start = ({ headers }) => api.open({}, { ...headers, accept: "text/csv" });
   const startStuck = async (key, count) => {
     stuck.mockClear();
