@@ -1,4 +1,4 @@
-import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, createSecretKey, hash, type KeyObject, randomBytes, timingSafeEqual } from "node:crypto";
 import { invalid } from "../base/errors.js";
 import type { Position } from "../base/order.js";
 import type { Documents } from "../store/store.js";
@@ -18,7 +18,11 @@ const SECRET = { collection: "secrets", id: "cursor" };
 
 /** Signs cursors together with their operation and filters, so that one cannot be used with any others. */
 export class Cursors {
-  private constructor(private readonly secret: string) {}
+  readonly #key: KeyObject;
+
+  private constructor(private readonly secret: string) {
+    this.#key = createSecretKey(secret, "utf8");
+  }
 
   /** The secret lives in the store, so cursors outlive a restart and work on every node. */
   static async open(documents: Documents): Promise<Cursors> {
@@ -53,9 +57,6 @@ export class Cursors {
   }
 
   #sign(payload: string, query: string): string {
-    return createHmac("sha256", this.secret)
-      .update(`${payload} ${query}`)
-      .digest("base64url")
-      .slice(0, SIGNATURE_LENGTH);
+    return createHmac("sha256", this.#key).update(`${payload} ${query}`).digest("base64url").slice(0, SIGNATURE_LENGTH);
   }
 }
