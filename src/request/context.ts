@@ -1,5 +1,5 @@
 import { ApiError } from "../base/errors.js";
-import { Slice } from "../base/slices.js";
+import { ownTurn } from "../base/waiting.js";
 import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
 import type { Feeds, Outcome, ReadOptions } from "../feeds/feeds.js";
@@ -127,10 +127,9 @@ export class RequestContext {
     keys: readonly Key[],
     options?: ReadOptions,
   ): Promise<Reading<Value>[]> {
-    const slice = new Slice();
     const readings: Promise<Reading<Value>>[] = [];
     for (const key of keys) {
-      if (feed.lookup && readings.length > 0 && this.parts.feeds.wouldFetch(feed, key)) await slice.next();
+      if (feed.lookup && readings.length > 0 && this.parts.feeds.wouldFetch(feed, key)) await ownTurn();
       readings.push(this.read(feed, key, options));
     }
     return Promise.all(readings);
