@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import Database from "libsql";
@@ -24,13 +25,15 @@ function openFile(directory, clock) {
 
 // It stops for good at the last event of its second batch, when more than SQLite's cache has been written.
 const WRITER = `
+  import { randomBytes } from "node:crypto";
   import { writeSync } from "node:fs";
   import { create } from "@bufbuild/protobuf";
   import { EventSchema } from "./gen/worldmon/events/v1/event_pb.ts";
   import { openSqliteStore } from "./src/store/sqlite/index.ts";
   const { events } = openSqliteStore({ directory: process.argv[1], clock: { now: () => ${NOW} } }).history;
+  const title = randomBytes(20_000).toString("base64");
   const write = (id) => ({
-    event: create(EventSchema, { id, status: 1, title: "x".repeat(20_000) }), previousRevision: 0, source: "s", bounds: [],
+    event: create(EventSchema, { id, status: 1, title }), previousRevision: 0, source: "s", bounds: [],
   });
   await events.commit({ events: [write("kept")], covered: [] });
   const last = { ...write("last"), get source() { writeSync(1, "writing"); for (;;); } };
@@ -56,7 +59,8 @@ test("a full disk is named, changes nothing, and the same write succeeds once th
   const store = openFile(temporaryDirectory(), clock);
   const { database } = store;
   await commit(store, write("a"));
-  const batch = [write("a", { after: 1 }), write("b", { title: "x".repeat(999_999) })];
+  // Random, as the store compresses events.
+  const batch = [write("a", { after: 1 }), write("b", { title: randomBytes(999_999).toString("base64") })];
 
   await database.query("PRAGMA max_page_count = 60");
   await expect(commit(store, ...batch)).rejects.toThrow(/^history.db is full/);

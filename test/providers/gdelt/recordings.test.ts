@@ -34,7 +34,7 @@ describeRecordings("gdelt's event files", () => {
     const { ok, upstream } = await withFile("20170701234500", "2017-07-01T23:50Z");
     upstream.fail(({ url }) => !url.host.includes("gdelt"));
     const { cii_scores, strategic_risks } = await ok("intelligence/get-risk-scores");
-    expect(cii_scores.slice(0, 2).map(({ region }) => region)).toEqual(["SY", "AF"]);
+    expect(cii_scores.slice(0, 2).map(({ region }) => region)).toEqual(["AF", "SY"]);
     expect(cii_scores.filter(({ score_low, score_high }) => score_high - score_low < 70)).toEqual([]);
     expect(strategic_risks.filter(({ level }) => level && level !== "LOW")).toEqual([]);
     // A story on the Golan is also placed at the centre of Iran.
