@@ -57,7 +57,7 @@ export async function run(args: string[], environment: Environment): Promise<num
       throw new UsageError("--role ingest needs a history, which Redis cannot hold. Set WORLDMON_DATABASE_URL.");
     if (role !== "all" && flags.sandbox && !app.store.server)
       throw new UsageError(
-        `--role ${role} needs WORLDMON_DATABASE_URL in a sandbox, whose history is otherwise in memory.`,
+        `--role ${role} needs WORLDMON_DATABASE_URL in a sandbox, whose cache and leases are otherwise in memory.`,
       );
     // Not `once`: under npm, Ctrl-C arrives twice, and the second would cut the shutdown short.
     const stopped = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
