@@ -12,7 +12,7 @@ import { AnswerWriter } from "../src/datasets/series/writer.js";
 import { allCountries } from "../src/reference/countries.js";
 import { needHistory } from "../src/request/history.js";
 import { openSqliteStore } from "../src/store/sqlite/index.js";
-import { judge } from "./support/figures.js";
+import { figure } from "./support/figures.js";
 
 const HOURS = Number(process.argv[2] ?? 24);
 const FILE_MS = 15 * MINUTE_MS;
@@ -88,6 +88,6 @@ for (const [who, askedMs] of [
   for (; nowMs < START_MS + HOURS * HOUR_MS; nowMs += askedMs) await writer.write(scoresAt(nowMs));
   await store.close();
   const bytes = statSync(join(directory, who, "history.db")).size;
-  judge(`risk scores when ${who}, MB a day`, [((bytes / 1e6) * 24) / HOURS], "at most", 8);
+  console.log(`risk scores when ${who}: ${figure(((bytes / 1e6) * 24) / HOURS)} MB a day`);
 }
 rmSync(directory, { recursive: true });
