@@ -30,18 +30,21 @@ export async function* walkPages({
   let sources: Source[] = [];
   let held: Row[] = [];
   let count = 0;
+  let isRecorded = false;
   // Exports take turns with each other and with all other bulk work, a page at a time.
   const slice = new ExportSlice();
   await slice.next();
   for (let answer = await ask(undefined); ; ) {
     const { reply, health } = answer;
     sources = mergeSources(sources, (reply.sources ?? []) as Source[]);
-    if (health === "empty") throw noDataError(reply, sources);
     const rows = rowsOf(list, reply);
+    const pagination = reply.pagination as PaginationResponse | undefined;
+    // A list that has records although no provider answers is read from the history.
+    isRecorded ||= health === "empty" && pagination !== undefined && rows.length > 0;
+    if (health === "empty" && !isRecorded) throw noDataError(reply, sources);
     count += rows.length;
     if (count > maxRecords)
       throw invalid(`An export holds at most ${maxRecords} records. Narrow the range or the box.`);
-    const pagination = reply.pagination as PaginationResponse | undefined;
     const cursor = pagination?.hasMore ? pagination.cursor : undefined;
     const ready = [...held, ...rows];
     held = cursor ? ready.splice(-1) : [];
