@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Event_Kind as Kind } from "../../gen/worldmon/events/v1/event_pb.js";
-import { messageOf } from "../base/errors.js";
+import { ApiError, messageOf } from "../base/errors.js";
 import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
 import { HOUR_MS } from "../base/time.js";
@@ -109,7 +109,9 @@ export class Ingester {
         this.onRun({ task: job.id, outcome: "ok", revisions: 0 });
       } catch (error) {
         if (this.#closing.signal.aborted) return;
-        this.#failed(job.id, error);
+        if (error instanceof ApiError && error.code === "not_configured")
+          this.onRun({ task: job.id, outcome: "not_configured", revisions: 0 });
+        else this.#failed(job.id, error);
         // Otherwise a short outage of the store would cost a whole interval's sample.
         if (error instanceof StoreError) waitMs = Math.min(waitMs, RETRY_MS);
       }

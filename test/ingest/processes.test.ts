@@ -28,7 +28,8 @@ async function setUp(count) {
   const env = {
     WORLDMON_UPSTREAM_URL: gateway.url,
     WORLDMON_INGEST: "earthquake",
-    WORLDMON_DISABLED_PROVIDERS: "emsc",
+    // Other providers would add earthquakes of their own, and their leases would fill a small disk first.
+    WORLDMON_DISABLED_PROVIDERS: allProviders.flatMap(({ id }) => (id === "usgs" ? [] : id)).join(),
   };
   /** Leases lapse by the clock, so one taken an hour ahead clears those that a dead process left. */
   async function withStore(work, clock = systemClock) {
@@ -46,8 +47,6 @@ async function setUp(count) {
 
 test("kill -9 and a full disk during ingestion lose and double nothing", { timeout: 120_000 }, async () => {
   const { gateway, cwd, env, recorded, lapseLeases, expectEachOnce } = await setUp(1200);
-  // The leases of other providers' fetches would fill state.db before the events fill history.db.
-  env.WORLDMON_DISABLED_PROVIDERS = allProviders.flatMap(({ id }) => (id === "usgs" ? [] : id)).join();
   await recorded();
 
   const full = await startProcess([], { cwd, env, maxFileKb: 300 });
