@@ -56,11 +56,11 @@ test.each(["its tarball", "a git URL"])(
       body: JSON.stringify(body),
     });
     const { paths } = await (await fetch(`${url}/openapi.json`)).json();
-    const requests = Object.entries(paths).map(([path, { get, post }]) => {
+    const requests = Object.entries(paths).map(([path, { get, post, delete: remove }]) => {
       if (post) return [path, json(post.requestBody.content["application/json"].example)];
-      return [
-        `${path}?${new URLSearchParams(get.parameters.flatMap(({ name, example }) => (example === undefined ? [] : [[name, example]])))}`,
-      ];
+      const examples = (get ?? remove).parameters.filter(({ example }) => example !== undefined);
+      const query = new URLSearchParams(examples.map(({ name, example }) => [name, example]));
+      return [`${path}?${query}`, { method: get ? "GET" : "DELETE" }];
     });
     requests.push(
       ["/"],
@@ -73,10 +73,12 @@ test.each(["its tarball", "a git URL"])(
     for (const [path, init] of requests) {
       const response = await fetch(url + path, init);
       const text = await response.text();
+      // The examples' ids of watchlists and alerts name none that exists.
+      const status = /\b(wl|al)_0123/.test(path + init?.body) ? 404 : 200;
       expect(
         [response.status, /"state":"(UNAVAILABLE|PARTIAL)"/.test(text)],
         `${path}: ${text.slice(-300)} ${output.stderr}`,
-      ).toEqual([200, false]);
+      ).toEqual([status, false]);
     }
   },
 );
