@@ -1,4 +1,4 @@
-import { StoreError } from "../../store/error.js";
+import { sealIfWritable } from "../../request/history.js";
 import type { History, StoredEvent } from "../../store/history.js";
 
 interface Head {
@@ -35,10 +35,7 @@ async function findHead(history: History, nowMs: number): Promise<Head> {
   const sequence = await history.events.lastSequence();
   const last = await revisionAt(history, sequence);
   const asOfMs = last ? Number(last.event.recordedAt) : nowMs - 1;
-  // A store that cannot be written, as on a full disk, records nothing more either, and can still be read.
-  await history.seal(asOfMs).catch((error: unknown) => {
-    if (!(error instanceof StoreError)) throw error;
-  });
+  await sealIfWritable(history, asOfMs);
   const head = { sequence, asOfMs };
   heads.set(history, head);
   return head;

@@ -51,7 +51,7 @@ function passesFilters({ period, kinds, minSeverity, minConfidence, countries }:
   return (
     event.status !== Event_Status.RETRACTED &&
     (!kinds || kinds.includes(event.kind)) &&
-    (event.severity || Event_Severity.MINOR) >= (minSeverity ?? 0) &&
+    severityOrMinor(event) >= (minSeverity ?? 0) &&
     event.confidence >= (minConfidence ?? 0) &&
     (!countries || event.countries.some((country) => countries.includes(country))) &&
     (!period || overlaps(event, period))
@@ -61,4 +61,9 @@ function passesFilters({ period, kinds, minSeverity, minConfidence, countries }:
 function overlaps({ status, startedAt, endedAt }: Event, { startMs, endMs }: Period): boolean {
   const lastsUntilMs = Math.max(Number(startedAt), Number(endedAt));
   return Number(startedAt) <= endMs && (status === Event_Status.ACTIVE || lastsUntilMs >= startMs);
+}
+
+/** An unknown severity filters and ranks as MINOR. */
+export function severityOrMinor({ severity }: Event): Event_Severity {
+  return severity || Event_Severity.MINOR;
 }

@@ -2,7 +2,8 @@
 
 import { Alert_Type } from "../../../gen/worldmon/alerts/v1/alert_pb.js";
 import type { Watchlist } from "../../../gen/worldmon/alerts/v1/watchlist_pb.js";
-import { type Event, Event_Severity, Event_Status } from "../../../gen/worldmon/events/v1/event_pb.js";
+import { type Event, type Event_Severity, Event_Status } from "../../../gen/worldmon/events/v1/event_pb.js";
+import { severityOrMinor } from "../../datasets/events/selection.js";
 import type { Reached, SiteIndex } from "../../datasets/watchlists/site-index.js";
 import type { Change, Placed } from "./changes.js";
 import type { AlertContent } from "./raise.js";
@@ -37,7 +38,7 @@ export function matchOf({ watchlist, sites }: Watch, placed: Placed): Reached[] 
   const { kinds, minSeverity, minConfidence, siteCount } = watchlist;
   const { event } = placed;
   if (event.status === Event_Status.RETRACTED || (kinds.length > 0 && !kinds.includes(event.kind))) return undefined;
-  if (severityOf(event) < minSeverity || event.confidence < minConfidence) return undefined;
+  if (severityOrMinor(event) < minSeverity || event.confidence < minConfidence) return undefined;
   if (siteCount === 0) return kinds.length > 0 ? [] : undefined;
   const reached = sites.reachedBy(event, placed.bounds());
   return reached.length > 0 ? reached : undefined;
@@ -65,16 +66,16 @@ export async function judgeMatch(
   { state, isNews }: { state: EventState | undefined; isNews(): Promise<boolean> },
 ): Promise<Verdict> {
   const reachedBefore = previous && matchOf(watch, previous);
-  const knownSeverity = Math.max(state?.severity ?? 0, previous && reachedBefore ? severityOf(previous.event) : 0);
+  const knownSeverity = Math.max(state?.severity ?? 0, previous && reachedBefore ? severityOrMinor(previous.event) : 0);
   const knownSites = new Set([...(state?.sites ?? []), ...(reachedBefore ?? []).map(({ site }) => site.key)]);
   const isNew = ({ site }: Reached): boolean => !knownSites.has(site.key);
   const alerts = state?.alerts ?? 0;
   const next = {
-    severity: Math.max(knownSeverity, severityOf(event)),
+    severity: Math.max(knownSeverity, severityOrMinor(event)),
     sites: [...knownSites, ...reached.filter(isNew).map(({ site }) => site.key)],
     alerts,
   };
-  const isWorse = severityOf(event) > knownSeverity;
+  const isWorse = severityOrMinor(event) > knownSeverity;
   if (!(isWorse || reached.some(isNew)) || (alerts === 0 && !(await isNews()))) return { state: next };
   const [type, prefix] = !knownSeverity
     ? [Alert_Type.EVENT_MATCHED, ""]
@@ -85,10 +86,6 @@ export async function judgeMatch(
     state: { ...next, alerts: alerts + 1 },
     alert: { type, title: prefix + event.title, event: withoutShape(event), sites: toMatches(reached, isNew) },
   };
-}
-
-function severityOf({ severity }: Event): Event_Severity {
-  return severity || Event_Severity.MINOR;
 }
 
 function withoutShape(event: Event): Event {

@@ -1,11 +1,11 @@
 import { EventsServiceRoutes } from "../../../gen/worldmon/events/v1/events_routes.js";
-import { ApiError } from "../../base/errors.js";
 import { searchPlaces } from "../../datasets/places/index.js";
 import { allKinds } from "../../ingest/kinds/index.js";
 import { geonames } from "../../providers/geonames/index.js";
 import { submarineCableMap } from "../../providers/submarine-cable-map/index.js";
 import { useBundled } from "../../request/bundled.js";
 import { type Deps, defineDomain } from "../../request/domain.js";
+import { needHistory } from "../../request/history.js";
 import { listChanges } from "./changes.js";
 import { getEventCounts } from "./counts.js";
 import { getEvent } from "./get.js";
@@ -46,7 +46,6 @@ export const events = defineDomain(EventsServiceRoutes, {
   }),
 });
 
-function withHistory({ store: { history }, ingestion }: Deps): EventDeps {
-  if (history) return { history, ingestion };
-  throw new ApiError("not_configured", "Events need a history, which Redis cannot hold. Set WORLDMON_DATABASE_URL.");
+function withHistory({ store, ingestion }: Deps): EventDeps {
+  return { history: needHistory(store), ingestion };
 }

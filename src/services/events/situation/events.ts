@@ -1,17 +1,17 @@
 // The events of a situation: the worst of them, and how many there are against the usual.
-import { type Event, type Event_Kind, Event_Severity } from "../../../../gen/worldmon/events/v1/event_pb.js";
+import { type Event_Kind, Event_Severity } from "../../../../gen/worldmon/events/v1/event_pb.js";
 import { groupBy } from "../../../base/maps.js";
 import { round, sum } from "../../../base/numbers.js";
 import { compareText } from "../../../base/order.js";
 import { DAY_MS } from "../../../base/time.js";
 import { type Scan, scanEvents } from "../../../datasets/events/scan.js";
-import type { Match } from "../../../datasets/events/selection.js";
+import { type Match, severityOrMinor } from "../../../datasets/events/selection.js";
 import type { EventHistory, Period } from "../../../store/history.js";
 
 /** About the most stored events that one scan tests against the area. */
 export const MAX_TESTED = 5000;
 
-const { EXTREME, SEVERE, MODERATE, MINOR } = Event_Severity;
+const { EXTREME, SEVERE, MODERATE } = Event_Severity;
 const BASELINE_MS = 28 * DAY_MS;
 const MIN_BASELINE_MS = 7 * DAY_MS;
 /** The baseline must also be this many times as long as the range. */
@@ -25,13 +25,11 @@ export interface KindEvents {
   isCut: boolean;
 }
 
-export const severityOf = ({ severity }: Event): Event_Severity => severity || MINOR;
-
 function worstFirst({ stored: { event: a }, distanceKm: aKm = 0 }: Match, other: Match): number {
   const { stored, distanceKm: bKm = 0 } = other;
   const b = stored.event;
   return (
-    severityOf(b) - severityOf(a) ||
+    severityOrMinor(b) - severityOrMinor(a) ||
     b.confidence - a.confidence ||
     aKm - bKm ||
     Number(b.startedAt - a.startedAt) ||
@@ -57,7 +55,7 @@ export async function eventsOfKind(history: EventHistory, scan: Scan, kind: Even
 
 /** By severity. Within one severity the kinds take turns, so that a short list shows each of them. */
 export function worstOf(kinds: readonly KindEvents[], limit: number): Match[] {
-  const severity = ({ stored }: Match): number => severityOf(stored.event);
+  const severity = ({ stored }: Match): number => severityOrMinor(stored.event);
   return kinds
     .flatMap(({ matches }) => [...groupBy(matches.slice(0, limit), severity).values()])
     .flatMap((matches) => matches.map((match, turn) => ({ match, turn })))

@@ -6,10 +6,10 @@ import { groupBy } from "../../../base/maps.js";
 import { grouped, round, sum } from "../../../base/numbers.js";
 import { HOUR_MS } from "../../../base/time.js";
 import { counted, listed } from "../../../base/words.js";
+import { severityOrMinor } from "../../../datasets/events/selection.js";
 import { NOT_ENOUGH } from "../../../datasets/risk/summary.js";
 import type { KindCoverage } from "../../../ingest/kind-coverage.js";
 import { nameOf } from "./countries.js";
-import { severityOf } from "./events.js";
 import { type Findings, PARTS, type Part } from "./findings.js";
 
 /** How much a reply may hold. */
@@ -52,7 +52,7 @@ function isUnusual({ started, usual }: SituationCount): boolean {
 
 export function summaryOf({ record, isSample, failures }: Findings, { counts, risks }: GetSituationResponse): string {
   const events = record?.kinds.flatMap(({ matches }) => matches.map(({ stored }) => stored.event)) ?? [];
-  const grave = events.filter((event) => severityOf(event) >= Event_Severity.SEVERE).length;
+  const grave = events.filter((event) => severityOrMinor(event) >= Event_Severity.SEVERE).length;
   const unusual = counts.filter(isUnusual);
   const kinds = record?.coverage.length ?? 0;
   const whole = record?.coverage.filter(({ complete }) => complete).length ?? 0;
