@@ -25,6 +25,7 @@ const common = {
   // Generous, because a time limit here only catches a hang: speed is the benchmarks' business.
   testTimeout: 120_000,
   hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000 } },
   // A zone with a half-hour offset exposes any use of local time.
   env: { TZ: "Asia/Kolkata" },
 };

@@ -67,7 +67,7 @@ describe("on demand", () => {
     const [a, b] = [fakeSource("a", { read: () => promise }), fakeSource("b", { records: [instant("b-1")] })];
     const { ask, log } = await startIngesting([a, b], { timing: { coldWaitMs: 50 } });
     expect((await ask())[0]).toMatchObject({ state: State.UNAVAILABLE, note: "still loading." });
-    await vi.waitFor(async () => expect(await log()).toEqual(["b-1 1 ENDED b-1"]));
+    await expect.poll(log).toEqual(["b-1 1 ENDED b-1"]);
     resolve([]);
   });
 });
@@ -88,14 +88,14 @@ describe("in the background", () => {
     await runDue();
     const heard = both.map(() => vi.fn());
     for (const [index, { app }] of both.entries()) app.ingestion.onChange(heard[index]);
-    await vi.waitFor(() => expect(heard.map(({ mock }) => mock.calls.length)).toEqual([1, 1]));
+    await expect.poll(() => heard.map(({ mock }) => mock.calls.length)).toEqual([1, 1]);
     a.records = [instant("a-1"), instant("a-2")];
     for (let minute = 0; minute < 2; minute++) {
       options.clock.advance({ minutes: 1 });
       await runDue();
       await runDue();
     }
-    await vi.waitFor(() => expect(heard.map(({ mock }) => mock.calls.length)).toEqual([2, 2]));
+    await expect.poll(() => heard.map(({ mock }) => mock.calls.length)).toEqual([2, 2]);
     expect([a.periods.length, run.mock.calls.length]).toEqual([3, 2]);
     expect(await both[1].log()).toEqual(["a-1 1 ENDED a-1", "a-2 1 ENDED a-2"]);
   });
