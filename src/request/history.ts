@@ -1,5 +1,4 @@
 import { ApiError, invalid } from "../base/errors.js";
-import { StoreError } from "../store/error.js";
 import type { History } from "../store/history.js";
 import type { Store } from "../store/store.js";
 
@@ -11,12 +10,5 @@ export function needHistory({ history }: Store): History {
 /** Refuses a future time, and makes sure that the answer as of any other never changes. */
 export async function sealAsOf(history: History, asOfMs: number, nowMs: number): Promise<void> {
   if (asOfMs > nowMs) throw invalid(`as_of must not be in the future. The server's time is ${nowMs}.`);
-  await sealIfWritable(history, asOfMs);
-}
-
-/** A store that cannot be written, as on a full disk, records nothing more either, and can still be read. */
-export async function sealIfWritable(history: History, asOfMs: number): Promise<void> {
-  await history.seal(asOfMs).catch((error: unknown) => {
-    if (!(error instanceof StoreError)) throw error;
-  });
+  await history.seal(asOfMs);
 }

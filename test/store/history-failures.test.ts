@@ -3,7 +3,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import Database from "libsql";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { StoreError } from "../../src/store/error.js";
 import { sqlHistory } from "../../src/store/sql/history.js";
 import { SqliteFile } from "../../src/store/sqlite/file.js";
 import { HISTORY_SCHEMA, SqliteDatabase } from "../../src/store/sqlite/sql-database.js";
@@ -99,6 +100,18 @@ test("while another process writes, the past is sealed and read without waiting,
   await store.database.check();
   expect(await found(store)).toEqual(["a1"]);
   await refused;
+});
+
+test("the present can be sealed on a full disk, but not under another process's write", async () => {
+  const directory = temporaryDirectory();
+  const { history, database } = openFile(directory, testClock());
+  await commit({ history }, write("a"));
+  const transaction = vi.spyOn(database, "transaction").mockRejectedValueOnce(new StoreError("full", "It is full."));
+  await history.seal(NOW);
+  expect(transaction).toHaveBeenCalledOnce();
+
+  connect(directory).exec("BEGIN IMMEDIATE");
+  await expect(history.seal(NOW)).rejects.toThrow(/^history.db is locked/);
 });
 
 test("a damaged record is named, and a later format is refused", async () => {

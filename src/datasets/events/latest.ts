@@ -1,4 +1,3 @@
-import { sealIfWritable } from "../../request/history.js";
 import type { History, StoredEvent } from "../../store/history.js";
 
 interface Head {
@@ -35,7 +34,7 @@ async function findHead(history: History, nowMs: number): Promise<Head> {
   const sequence = await history.events.lastSequence();
   const last = await revisionAt(history, sequence);
   const asOfMs = last ? Number(last.event.recordedAt) : nowMs - 1;
-  await sealIfWritable(history, asOfMs);
+  await history.seal(asOfMs);
   const head = { sequence, asOfMs };
   heads.set(history, head);
   return head;

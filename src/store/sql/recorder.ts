@@ -2,7 +2,7 @@
 
 import type { Clock } from "../../base/clock.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../base/time.js";
-import { WriteConflict } from "../error.js";
+import { StoreError, type StoreProblem, WriteConflict } from "../error.js";
 import type { LeaseClaim } from "../history.js";
 import type { Sql, SqlDatabase } from "./database.js";
 
@@ -12,6 +12,7 @@ const JUMP_MS = 3 * HOUR_MS;
 const UNDONE_JUMP_MS = 2 * DAY_MS;
 /** A jump that nobody has corrected in this much running time was downtime. */
 const ACCEPTED_AFTER_MS = 30 * DAY_MS;
+const UNWRITABLE: readonly StoreProblem[] = ["full", "damaged", "failed"];
 
 interface Head {
   /** Nothing more is recorded before this time. */
@@ -55,7 +56,10 @@ export class Recorder {
     if (later.length > 0) return;
     await this.write(({ sql }) =>
       sql.query("UPDATE history_head SET recorded_at = $1 WHERE recorded_at < $1", [sealedMs + 1]),
-    );
+    ).catch((error: unknown) => {
+      // A full or damaged store records nothing more either, and can still be read. A locked one is being written.
+      if (!(error instanceof StoreError && UNWRITABLE.includes(error.problem))) throw error;
+    });
   }
 
   trustedNow(): Promise<number> {
