@@ -15,7 +15,7 @@ const SYSTEM = [
   "test/ingest/processes.test.ts",
   "test/server/reference-page.test.ts",
   "test/services/alerts-process.test.ts",
-  "test/store/redis-tls.test.ts",
+  "test/store/{postgres,redis}-tls.test.ts",
   "test/web/{map,*.browser}.test.ts",
 ];
 

@@ -1,25 +1,18 @@
-import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { createServer } from "node:tls";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { temporaryDirectory } from "../support/api.js";
+import { noOpenssl, selfSigned } from "../support/certificate.js";
 import { runCommand } from "../support/process.js";
 import { noRedis, startRedis } from "../support/redis.js";
-
-const noOpenssl = spawnSync("openssl", ["version"]).error && !process.env.CI;
 
 /** A Redis behind a TLS proxy, as hosts run it. `names` holds the server names that clients asked for. */
 async function startHostedRedis(certifiedNames) {
   const redis = await startRedis();
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(temporaryDirectory(), name));
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test -addext".split(
-    " ",
-  );
-  spawnSync("openssl", [...request, `subjectAltName=${certifiedNames}`, "-keyout", key, "-out", cert]);
+  const { key, cert } = selfSigned(temporaryDirectory(), certifiedNames);
   const names = new Set();
   const proxy = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (client) => {
     names.add(client.servername);
