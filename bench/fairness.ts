@@ -1,22 +1,30 @@
 // While one caller misbehaves for 10 s: another's p99 for cached reads, its cold reads, and the rise in memory.
-// FAIRNESS_ONLY picks the scenarios whose name contains it.
+// FAIRNESS_ONLY is a regular expression for the names of the scenarios to run, and BENCH_ROUNDS how often each is run.
 import { execFileSync } from "node:child_process";
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DAY_MS } from "../src/base/time.js";
+import type { RivalOrders } from "./fairness/rival.js";
+import type { Scenario } from "./fairness/scenario.js";
 import { scenarios } from "./fairness/scenarios.js";
-import { figure, judge } from "./support/figures.js";
-import { scratchDirectory } from "./support/processes.js";
+import { judge, ratios, spread } from "./support/figures.js";
+import { CORE, scratchDirectory, startNode } from "./support/processes.js";
 import { QUAKE_PAGE, QUAKE_RANGE, QUAKES } from "./support/queries.js";
 import { MAIN, type Server, startGateway, startServer, statesIn } from "./support/server.js";
 import { wrk } from "./support/wrk.js";
 
-// Hundreds of requests listen to one signal.
-setMaxListeners(0);
-
 const SECONDS = 10;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const COLD_READS = 5;
 const READS = { path: QUAKE_PAGE, connections: 8 };
+
+interface Round {
+  outcome: string;
+  quietMs: number;
+  busyMs: number;
+  worstMs: number;
+  failedReads: number;
+  riseMib: number;
+}
 
 /** Each asks for a day that nobody has asked for. Gives how many failed. */
 async function readCold(server: Server): Promise<number> {
@@ -30,14 +38,16 @@ async function readCold(server: Server): Promise<number> {
   return failed;
 }
 
-for (const scenario of scenarios.filter(({ name }) => name.includes(process.env.FAIRNESS_ONLY ?? ""))) {
+async function runRound(scenario: Scenario): Promise<Round> {
   const gateway = await startGateway(scenario.orders);
+  const rival = await startNode(CORE.load, [...process.execArgv, "bench/fairness/rival.ts"]);
   const cwd = scratchDirectory();
   const create = [MAIN, "keys", "create", "rival", "--scopes", "read,write,ai", "--rate-limit", "600"];
   const server = await startServer(gateway, scenario.env?.(gateway.url), cwd);
   const key = execFileSync(process.execPath, create, { cwd, env: {}, stdio: "pipe" }).toString().trim();
   await server.warm(QUAKE_PAGE);
   await scenario.prepare?.(server);
+  for (const neighbour of [gateway, rival]) neighbour.giveWay();
   await wrk(server, { ...READS, lasts: 2 });
   const quiet = await wrk(server, { ...READS, lasts: SECONDS / 2 });
 
@@ -46,19 +56,28 @@ for (const scenario of scenarios.filter(({ name }) => name.includes(process.env.
   const sampling = setInterval(() => {
     mostMib = Math.max(mostMib, server.memoryMib().now);
   }, 50);
-  const [outcome, busy, failed] = await Promise.all([
-    scenario.run({ server, gateway, key, signal: AbortSignal.timeout(SECONDS * 1000) }),
+  const orders: RivalOrders = { name: scenario.name, url: server.url, key, lastsMs: SECONDS * 1000 };
+  const [outcome, busy, failedReads] = await Promise.all([
+    rival.tell<string>(orders),
     wrk(server, { ...READS, lasts: SECONDS }),
     readCold(server),
   ]);
   clearInterval(sampling);
+  await Promise.all([server.stop(), gateway.stop(), rival.stop()]);
+  const riseMib = mostMib - beforeMib;
+  return { outcome, quietMs: quiet.p99Ms, busyMs: busy.p99Ms, worstMs: busy.worstMs, failedReads, riseMib };
+}
 
-  console.log(`${scenario.name}: ${outcome}`);
+execFileSync("taskset", ["-acp", String(CORE.load), String(process.pid)]);
+for (const scenario of scenarios.filter(({ name }) => new RegExp(process.env.FAIRNESS_ONLY ?? "").test(name))) {
+  const rounds: Round[] = [];
+  while (rounds.length < ROUNDS) rounds.push(await runRound(scenario));
+  const each = (measure: Exclude<keyof Round, "outcome">): number[] => rounds.map((round) => round[measure]);
+  console.log(`${scenario.name}: ${rounds[0]?.outcome}`);
   console.log(
-    `p99 ${figure(quiet.p99Ms)} ms quiet and ${figure(busy.p99Ms)} ms busy; worst ${figure(busy.worstMs)} ms`,
+    `p99 ms: quiet ${spread(each("quietMs"))}, busy ${spread(each("busyMs"))}; worst ${spread(each("worstMs"))}`,
   );
-  judge("p99 to quiet", [busy.p99Ms / quiet.p99Ms], "at most", 3);
-  judge(`cold reads that failed, of ${COLD_READS}`, [failed], "at most", 0);
-  judge("rise in resident MiB", [mostMib - beforeMib], "at most", 100);
-  await Promise.all([server.stop(), gateway.stop()]);
+  judge("p99 to quiet", ratios(each("busyMs"), each("quietMs")), "at most", 3);
+  judge(`most cold reads that failed, of ${COLD_READS}`, [Math.max(...each("failedReads"))], "at most", 0);
+  judge("most rise in resident MiB", [Math.max(...each("riseMib"))], "at most", 100);
 }

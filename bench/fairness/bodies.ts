@@ -10,9 +10,9 @@ const MOST_OF_A_BODY = Buffer.alloc(1_000_000, " ");
 function overlongList(name: string, sendsKey: boolean): Scenario {
   return {
     name,
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 10, pauseMs: 100 }, () =>
-        statusOf(server.url + RECORD_RPC, {
+        statusOf(url + RECORD_RPC, {
           method: "POST",
           headers: {
             "content-type": "application/proto",
@@ -29,14 +29,14 @@ function overlongList(name: string, sendsKey: boolean): Scenario {
 function unfinishedBodies(name: string, path: string, sendsKey: boolean): Scenario {
   return {
     name,
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 500, pauseMs: 5000 }, async () => {
         const headers = {
           "content-type": "application/json",
           "content-length": 2 ** 20,
           "x-api-key": sendsKey ? key : "",
         };
-        const sent = request(server.url + path, { method: "POST", headers, signal, agent: false });
+        const sent = request(url + path, { method: "POST", headers, signal, agent: false });
         return new Promise<number>((resolve, reject) => {
           sent.on("error", reject).on("response", (response) => resolve(response.resume().statusCode ?? 0));
           sent.write(MOST_OF_A_BODY);

@@ -6,9 +6,9 @@ import { type Rival, repeat, type Scenario, statusOf } from "./scenario.js";
 /** A path, and the JSON body that makes it a POST. */
 type Call = readonly [path: string, body?: object];
 
-function send({ server }: Rival, key: string, [path, body]: Call, signal?: AbortSignal): Promise<Response> {
+function send({ url }: Rival, key: string, [path, body]: Call, signal?: AbortSignal): Promise<Response> {
   const headers = { "x-api-key": key, "content-type": "application/json" };
-  return fetch(server.url + path, {
+  return fetch(url + path, {
     method: body ? "POST" : "GET",
     headers,
     body: body && JSON.stringify(body),
@@ -89,19 +89,21 @@ export const budgetScenarios: readonly Scenario[] = [
   }),
   {
     name: "an export of ten cold years",
-    run({ server, key, signal }) {
+    run({ url, key, signal }) {
       const end = QUAKE_RANGE.start - 100 * DAY_MS;
-      const url = `${server.url}${QUAKES}?start=${end - 3650 * DAY_MS}&end=${end}&_format=csv`;
-      return repeat(signal, { loops: 1, pauseMs: 100 }, () => statusOf(url, { headers: { "x-api-key": key }, signal }));
+      const path = `${QUAKES}?start=${end - 3650 * DAY_MS}&end=${end}&_format=csv`;
+      return repeat(signal, { loops: 1, pauseMs: 100 }, () =>
+        statusOf(url + path, { headers: { "x-api-key": key }, signal }),
+      );
     },
   },
   {
     // A new server's archive holds one day.
     name: "searches of GDELT by category",
     prepare: (server) => server.warm(POSITIVE_EVENTS),
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 5, pauseMs: 100 }, () =>
-        statusOf(`${server.url}${POSITIVE_EVENTS}?category=reform`, {
+        statusOf(`${url}${POSITIVE_EVENTS}?category=reform`, {
           headers: { "x-api-key": key },
           signal,
         }),
@@ -109,9 +111,9 @@ export const budgetScenarios: readonly Scenario[] = [
   },
   {
     name: "a cold read of OpenSky",
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 1, pauseMs: 1000 }, () =>
-        statusOf(`${server.url}/api/aviation/v1/list-flights`, { headers: { "x-api-key": key }, signal }),
+        statusOf(`${url}/api/aviation/v1/list-flights`, { headers: { "x-api-key": key }, signal }),
       ),
   },
 ];

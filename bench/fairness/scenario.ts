@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { addTo } from "../../src/base/maps.js";
 import type { Orders } from "../gateway/main.js";
-import type { Gateway, Server } from "../support/server.js";
+import type { Server } from "../support/server.js";
 
 /** The caller who misbehaves. */
 export interface Rival {
-  readonly server: Server;
-  readonly gateway: Gateway;
+  readonly url: string;
   /** It has every scope, and the default rate limit. */
   readonly key: string;
   /** Aborts when the time is up. */

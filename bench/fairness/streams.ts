@@ -10,16 +10,16 @@ const LARGE_REPLY = "/api/economic/v1/list-development-indicators?indicator_code
 export const streamScenarios: readonly Scenario[] = [
   {
     name: "pipelined watches",
-    async run({ server, key, signal }) {
+    async run({ url, key, signal }) {
       const watch = (_: unknown, index: number): string =>
         `GET ${QUAKE_PAGE}&min_magnitude=${index / 1000} HTTP/1.1\r\nHost: localhost\r\nX-API-Key: ${key}\r\nAccept: ${EVENTS}\r\n\r\n`;
       const outcome = await repeat(signal, { loops: 1, pauseMs: 500 }, async () => {
-        const socket = connect(Number(new URL(server.url).port), "127.0.0.1");
+        const socket = connect(Number(new URL(url).port), "127.0.0.1");
         socket.write(Array.from({ length: 500 }, watch).join(""));
         await once(socket, "data", { signal }).finally(() => socket.destroy());
         return "500 sent and dropped";
       });
-      const other = await fetch(server.url + QUAKE_PAGE, { headers: { "x-api-key": API_KEY, accept: EVENTS } });
+      const other = await fetch(url + QUAKE_PAGE, { headers: { "x-api-key": API_KEY, accept: EVENTS } });
       await other.body?.cancel();
       if (!other.ok) throw new Error(`Another caller's watch got ${other.status}.`);
       return outcome;
@@ -28,9 +28,9 @@ export const streamScenarios: readonly Scenario[] = [
   {
     name: "200 watches of a large reply",
     prepare: (server) => server.warm(LARGE_REPLY),
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 200, pauseMs: 1000 }, (index) =>
-        statusOf(`${server.url}${LARGE_REPLY}&page_size=${1000 - (index % 200)}`, {
+        statusOf(`${url}${LARGE_REPLY}&page_size=${1000 - (index % 200)}`, {
           headers: { "x-api-key": key, accept: EVENTS },
           signal,
         }),
@@ -38,9 +38,9 @@ export const streamScenarios: readonly Scenario[] = [
   },
   {
     name: "100 exports at once",
-    run: ({ server, key, signal }) =>
+    run: ({ url, key, signal }) =>
       repeat(signal, { loops: 100, pauseMs: 1000 }, () =>
-        statusOf(`${server.url}${QUAKE_PAGE}&_format=csv`, { headers: { "x-api-key": key }, signal }),
+        statusOf(`${url}${QUAKE_PAGE}&_format=csv`, { headers: { "x-api-key": key }, signal }),
       ),
   },
 ];

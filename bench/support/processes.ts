@@ -1,4 +1,4 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -34,6 +34,8 @@ export interface Running {
   /** Sends a message, and waits for the answer to it. */
   tell<Answer>(message: object): Promise<Answer>;
   cpuSeconds(): number;
+  /** From now on it runs only when nothing else on its core wants to, so that wrk does not time its work. */
+  giveWay(): void;
   /** Resident now, and the most that it has been. */
   memoryMib(): { now: number; peak: number };
   stop(): Promise<void>;
@@ -62,6 +64,7 @@ export async function startNode(core: number, args: readonly string[], options: 
         (total, thread) => total + Number.parseInt(read(`task/${thread}/schedstat`), 10) / 1e9,
         0,
       ),
+    giveWay: () => void execFileSync("chrt", ["--idle", "--all-tasks", "--pid", "0", String(child.pid)]),
     memoryMib: () => ({ now: statusMib("VmRSS"), peak: statusMib("VmHWM") }),
     async stop() {
       // A profile is written only at a proper exit.
