@@ -28,6 +28,8 @@ export interface Area {
   readonly place?: Place | undefined;
   /** Set when the area is a circle. */
   readonly centre?: Point | undefined;
+  /** Set when the area is a box. */
+  readonly box?: Box | undefined;
   readonly radiusKm: number;
   /**
    * From the point, line or shape to the event's nearest part, or undefined when the event is not in the area.
@@ -63,7 +65,7 @@ export async function areaOf(request: AreaRequest): Promise<Area | undefined> {
     return { ...around(regionOf(place), radiusKm ?? place.radiusKm ?? 0, country), place, centre };
   }
   if (radiusKm !== undefined) throw invalid("radius_km needs lat and lon, place or geometry.");
-  return box && around(boxRegion([box]), 0);
+  return box && { ...around(boxRegion([box]), 0), box };
 }
 
 /** Boxes that hold the event, for the store. None crosses 180 degrees. Empty when only `countries` can match it. */

@@ -57,6 +57,8 @@ export interface EventFilter {
   countries?: readonly string[];
   /** Keeps at least the events whose bounds touch one of these. The caller tests the shapes exactly. */
   boxes?: readonly Box[];
+  /** Leaves out the events that `count` finds `within` this box. */
+  notWithin?: Box | undefined;
 }
 
 export interface EventQuery extends EventFilter {
@@ -66,6 +68,11 @@ export interface EventQuery extends EventFilter {
   /** Continues after this event. */
   after?: { startedAtMs: number; id: string };
   limit: number;
+}
+
+export interface CountQuery extends Omit<EventQuery, "after" | "limit" | "boxes" | "notWithin"> {
+  /** Only events whose bounds lie inside this box and clear of its edges, so that their shapes need no test. */
+  within?: Box | undefined;
 }
 
 export interface EventCount {
@@ -84,12 +91,8 @@ export interface EventHistory {
   commit(batch: EventBatch, lease?: LeaseClaim): Promise<void>;
   /** Without retracted events, newest start first and then by id. Fewer than `limit` means that there are no more. */
   find(query: EventQuery): Promise<StoredEvent[]>;
-  /** What `find` would give, counted in steps that are aligned to the epoch. It does not take boxes. */
-  count(
-    query: Omit<EventQuery, "after" | "limit" | "boxes">,
-    stepMs: number,
-    byCountry: boolean,
-  ): Promise<EventCount[]>;
+  /** What `find` would give, counted in steps that are aligned to the epoch. */
+  count(query: CountQuery, stepMs: number, byCountry: boolean): Promise<EventCount[]>;
   /** The latest revision for each id that is known, be it an event's own id or one of its `relatedIds`. */
   latest(ids: readonly string[]): Promise<Map<string, StoredEvent>>;
   /** Oldest first. Takes a related id too. */

@@ -282,6 +282,31 @@ describe("get-event-counts", () => {
     },
   );
 
+  test("a box is counted exactly, and only what lies on its edges is tested", async () => {
+    const { record, history } = await startEvents();
+    const corner = {
+      type: "LineString",
+      coordinates: [
+        [169, 9.5],
+        [170.2, 12],
+      ],
+    };
+    await record(
+      ...Array.from({ length: 1200 }, (_, index) => eventAt(`e${index}`, { where: [5, index % 2 ? 175 : -175] })),
+      eventAt("on the edge", { where: [10, 175] }),
+      eventAt("just outside", { where: [10.0001, 175] }),
+      eventAt("on 180 degrees", { where: [5, 180] }),
+      eventAt("in four cells", { shape: square(1.5, 171.5, 1) }),
+      eventAt("half inside", { shape: square(9, 171, 2) }),
+      eventAt("past the corner", { shape: corner }),
+      eventAt("nowhere"),
+    );
+    for (const swLat of [0, -89]) {
+      const scan = { period: ALL_TIME, areas: [await areaOf({ swLat, swLon: 170, neLat: 10, neLon: -100 })] };
+      expect(await countEvents(history.events, scan, DAY, false, 10)).toMatchObject([{ count: 1204 }]);
+    }
+  });
+
   test("refuses what it cannot count exactly, and ranges past its limits", async () => {
     const { record, history, call } = await startEvents();
     await record(...Array.from({ length: 1200 }, (_, index) => eventAt(`e${index}`, { where: [0, 0] })));

@@ -159,6 +159,21 @@ suite("events", (it) => {
     expect(await found(store, { boxes: [{ south: 4, north: 5.5, west: 179, east: 180 }] })).toEqual(["a1"]);
   });
 
+  it("an event is either counted within a box, once, or found as not within it", async ({ store }) => {
+    const square = (from, to) => ({ south: from, north: to, west: from, east: to });
+    await commit(
+      store,
+      write("in", { bounds: [square(1.5, 2.5)] }),
+      write("over", { bounds: [square(4, 6)] }),
+      write("c"),
+    );
+    const box = square(0, 5);
+    expect(await store.history.events.count({ period: ALL_TIME, within: box }, DAY, false)).toMatchObject([
+      { count: 1 },
+    ]);
+    expect(await found(store, { boxes: [box], notWithin: box })).toEqual(["over1"]);
+  });
+
   it("counts go by step, and once in each country", async ({ store }) => {
     await commit(
       store,

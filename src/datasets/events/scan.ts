@@ -11,6 +11,7 @@ const CANDIDATES_PER_MATCH = 1.4;
 export interface Scan extends Selection {
   period: Period;
   asOfMs?: number | undefined;
+  notWithin?: EventQuery["notWithin"];
 }
 
 export interface ScanLimits {
@@ -60,8 +61,9 @@ export async function scanEvents(history: EventHistory, scan: Scan, limits: Scan
 type IndexQuery = Omit<EventQuery, "after" | "limit">;
 
 /** An area that is a country also holds the events that only name it, which no box finds. */
-function indexQueries({ areas, period, kinds, minSeverity, minConfidence, countries, asOfMs }: Scan): IndexQuery[] {
-  const query = { period, kinds, minSeverity, minConfidence, countries, asOfMs };
+function indexQueries(scan: Scan): IndexQuery[] {
+  const { areas, period, kinds, minSeverity, minConfidence, countries, asOfMs, notWithin } = scan;
+  const query = { period, kinds, minSeverity, minConfidence, countries, asOfMs, notWithin };
   if (!areas) return [query];
   const boxes = areas.flatMap((area) => area.boxes);
   const named = areas.flatMap(({ country }) => country ?? []);

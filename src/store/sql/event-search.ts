@@ -1,11 +1,19 @@
 // Finds and counts the events that pass a filter, now or as of a past time.
 
 import { Event_Severity } from "../../../gen/worldmon/events/v1/event_pb.js";
-import type { Box } from "../../geo/box.js";
-import type { EventCount, EventQuery, Period, StoredEvent } from "../history.js";
+import { type Box, splitAtAntimeridian } from "../../geo/box.js";
+import type { CountQuery, EventCount, EventQuery, Period, StoredEvent } from "../history.js";
 import { Parameters, type Sql } from "./database.js";
 import { decodeEvent, EVENT_ROW, type EventRow } from "./event-rows.js";
-import { cellsToSearch, DURATIONS_MS, enclosingRange, gradeKeys, searchRanges, sourceKey } from "./index-keys.js";
+import {
+  cellsToSearch,
+  DURATIONS_MS,
+  enclosingRange,
+  gradeKeys,
+  isCellKey,
+  searchRanges,
+  sourceKey,
+} from "./index-keys.js";
 import { REVISION_KEY, type RevisionCache } from "./revision-cache.js";
 
 /** An area with more cells is searched by time, as it holds a fair share of all events. */
@@ -15,7 +23,7 @@ const MAX_TESTED_BOXES = 8;
 /** When fewer events than this have the kinds and severities asked for, reading them all beats searching a place. */
 const FEW_EVENTS = 1000;
 
-type Search = Omit<EventQuery, "limit">;
+type Search = Omit<EventQuery, "limit"> & Pick<CountQuery, "within">;
 
 export async function findEvents(sql: Sql, cache: RevisionCache, query: EventQuery): Promise<StoredEvent[]> {
   if (query.boxes?.length === 0) return [];
@@ -54,12 +62,13 @@ export async function countEvents(sql: Sql, search: Search, stepMs: number, byCo
   const parameters = new Parameters(sql.dialect);
   const keys = await keysFor(sql, search);
   const parts = selects(parameters, search, keys, "sequence, minus_started_at, kind, severity, countries");
+  const mayRepeat = (search.countries?.length ?? 0) > 1 || keys.some(isCellKey);
   const [start, step] = [parameters.add(search.period.startMs), parameters.add(stepMs)];
   const began = `CASE WHEN -minus_started_at < ${start} THEN ${start} ELSE -minus_started_at END`;
   const rows = await sql.query<{ at_ms: number; kind: number; severity: number; countries: string; count: number }>(
     `SELECT began - (began % ${step} + ${step}) % ${step} AS at_ms, kind, severity, countries, count(*) AS count FROM (
        SELECT ${began} AS began, kind, severity, ${byCountry ? "countries" : "'' AS countries"}
-       FROM (${parts.join((search.countries?.length ?? 0) > 1 ? " UNION " : " UNION ALL ")}) parts) found
+       FROM (${parts.join(mayRepeat ? " UNION " : " UNION ALL ")}) parts) found
      GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4`,
     parameters.values,
   );
@@ -76,7 +85,7 @@ export async function countEvents(sql: Sql, search: Search, stepMs: number, byCo
 
 /** The keys of the index under which the fewest events have to be passed over. */
 async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
-  const { boxes, countries, kinds, minSeverity = 0, period } = search;
+  const { within, boxes = within && [within], countries, kinds, minSeverity = 0, period } = search;
   const places = (boxes && cellsToSearch(searchRanges(boxes), MAX_CELLS)) ?? countries;
   if (!places?.length) return gradeKeys(search);
   if (!kinds?.length && minSeverity <= Event_Severity.MINOR) return places;
@@ -121,7 +130,7 @@ export const lastSequenceAt = (parameter: string): string =>
   `SELECT sequence FROM event_revisions WHERE recorded_at <= ${parameter} ORDER BY recorded_at DESC, sequence DESC LIMIT 1`;
 
 function conditions(parameters: Parameters, search: Search, isByCountry: boolean): string[] {
-  const { period, after, kinds, minSeverity = 0, minConfidence, countries, boxes } = search;
+  const { period, after, kinds, minSeverity = 0, minConfidence, countries, boxes, within, notWithin } = search;
   const newestMs = Math.min(period.endMs, after?.startedAtMs ?? period.endMs);
   const all = [
     `minus_started_at >= ${parameters.add(0 - newestMs)}`,
@@ -134,6 +143,8 @@ function conditions(parameters: Parameters, search: Search, isByCountry: boolean
   if (minConfidence) all.push(`confidence >= ${parameters.add(minConfidence)}`);
   if (countries?.length && !isByCountry) all.push(countryCondition(parameters, countries));
   if (boxes) all.push(boxCondition(parameters, searchRanges(boxes)));
+  if (within) all.push(withinCondition(parameters, within));
+  if (notWithin) all.push(`NOT ${withinCondition(parameters, notWithin)}`);
   return all;
 }
 
@@ -146,6 +157,16 @@ function boxCondition(parameters: Parameters, boxes: readonly Box[]): string {
   const tests = groups.map(enclosingRange).map(
     ({ south, north, west, east }) => `north >= ${parameters.add(south)} AND south <= ${parameters.add(north)}
       AND east >= ${parameters.add(west)} AND west <= ${parameters.add(east)}`,
+  );
+  return `(${tests.join(" OR ")})`;
+}
+
+function withinCondition(parameters: Parameters, box: Box): string {
+  const above = (degrees: number): string => `> ${parameters.add(Math.ceil(degrees * 1000))}`;
+  const below = (degrees: number): string => `< ${parameters.add(Math.floor(degrees * 1000))}`;
+  const tests = splitAtAntimeridian(box).map(
+    ({ south, north, west, east }) =>
+      `south ${above(south)} AND north ${below(north)} AND west ${above(west)} AND east ${below(east)}`,
   );
   return `(${tests.join(" OR ")})`;
 }
