@@ -189,15 +189,20 @@ inBrowser("50,000 events are all counted, the worst lead the list, and moving as
   await page.goto(`${api.url}/#at=0,60,10&off=${POLLED}`);
   await textOf(page, "#total").toBe("1 event in view");
   await until(() => clickAt(page, 0)).toBe("event/0,60");
+  // A range within the one that was read needs no read either.
+  await page.getByLabel("6 h").check();
+  await textOf(page, "#total").toBe("1 event in view");
+  await page.getByLabel("24 h").check();
+  await page.locator("#mode", { hasText: "live" }).waitFor();
   expect(reads()).toHaveLength(before);
 
   // Told that the world has too many, it reads only what is in view.
   await page.route(/get-event-counts\?start=\d+$/, (route) =>
     route.fulfill({ json: { counts: [{ count: 100_001 }] } }),
   );
-  await page.getByLabel("6 h").check();
+  await page.getByLabel("3 days").check();
   await textOf(page, "#in-view .notes").toContain("The range is so full");
-  await page.goto(`${api.url}/#at=1,61,10&off=${POLLED}&range=6h`);
+  await page.goto(`${api.url}/#at=1,61,10&off=${POLLED}&range=3d`);
   await titles(page).toEqual(["1,61"]);
   expect(
     reads()

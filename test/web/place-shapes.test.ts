@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { uncovered } from "../../web/src/dots.js";
 import { riskLines } from "../../web/src/place/risk-lines.js";
 import { shapesOf } from "../../web/src/watchlists/site-shapes.js";
 
@@ -31,4 +32,13 @@ test("a lane is drawn as the great circle that is watched, the short way across 
   expect(coordinates.at(-1)[0]).toBeCloseTo(225);
   // Half way, tan(latitude) = tan 45° / cos 45°, which is 54.7°.
   expect(Math.max(...coordinates.map(([, latitude]) => latitude))).toBeCloseTo(54.7, 0);
+});
+
+test("of dots that would cover each other the first is drawn, and zooming in parts them", () => {
+  const dots = [[10.01, 60.01], [10.02, 60.01], [-10.01, 60.01], [10.01, -60.01], undefined].map((point) => ({
+    point,
+  }));
+  // A hundredth of a degree is 0.03 pixels at zoom 1, and 15 at zoom 10.
+  expect(uncovered(dots, 1)).toEqual([dots[0], dots[2], dots[3]]);
+  expect(uncovered(dots, 10)).toEqual(dots.slice(0, 4));
 });

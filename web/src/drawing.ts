@@ -1,6 +1,7 @@
 // Puts records on the map, and finds the one at a pixel. Call its methods once the style has loaded.
 import type { Feature, Geometry } from "geojson";
 import type { GeoJSONSource, Map as MapLibre, Point as Pixel } from "maplibre-gl";
+import { uncovered } from "./dots.js";
 import type { Point } from "./geometry.js";
 import { type Kind, SEVERITIES, severityOf } from "./kinds.js";
 import type { Item, Layer } from "./layer.js";
@@ -21,10 +22,12 @@ export class Drawing {
   #all: readonly PlacedEvent[] = [];
   #shown: readonly PlacedEvent[] = [];
   #shaped: readonly PlacedEvent[] = [];
+  #dotsZoom: number | undefined;
   readonly #items = new Map<Layer, readonly Item[]>();
 
   constructor(private readonly map: MapLibre) {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#repaint());
+    map.on("zoomend", () => Math.ceil(map.getZoom()) === this.#dotsZoom || this.#showDots(this.#all));
   }
 
   showNames(names: Feature[]): void {
@@ -115,8 +118,9 @@ export class Drawing {
 
   /** One feature for each severity is far quicker to hand to the map than one for each event. */
   #showDots(all: readonly PlacedEvent[]): void {
+    this.#dotsZoom = Math.ceil(this.map.getZoom());
     const points = SEVERITIES.map((): Point[] => []);
-    for (const { point, rank } of all) if (point) points[rank]?.push(point);
+    for (const { point, rank } of uncovered(all, this.#dotsZoom)) points[rank]?.push(point);
     const features = points.map((coordinates, rank) => feature({ type: "MultiPoint", coordinates }, { rank }));
     this.#set("dots", features);
   }

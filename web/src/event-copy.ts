@@ -31,6 +31,7 @@ export class EventCopy {
   /** Set while the copy may be out of date. */
   error: WorldmonError | undefined;
   readonly #stopped = new AbortController();
+  #start: number;
 
   constructor(
     private readonly times: Times,
@@ -38,11 +39,26 @@ export class EventCopy {
     private readonly countryPoints: ReadonlyMap<string, Point>,
     private readonly changed: () => void,
   ) {
+    this.#start = times.start;
     void this.#run();
   }
 
   stop(): void {
     this.#stopped.abort();
+  }
+
+  /** Whether another range needs no new read. */
+  holds({ start, end = Number.POSITIVE_INFINITY, as_of }: Times): boolean {
+    if (this.isNarrowed || this.error || as_of !== this.times.as_of) return false;
+    return start >= this.#start && end <= (this.times.end ?? end);
+  }
+
+  /** A page that is left open would otherwise gather events without end. */
+  forgetBefore(start: number): void {
+    if (start <= this.#start) return;
+    this.#start = start;
+    for (const [id, { event }] of this.events)
+      if (event.ended_at !== 0 && event.ended_at < start) this.events.delete(id);
   }
 
   async #run(): Promise<void> {

@@ -9,6 +9,7 @@ import { type Polled, Poller } from "./poller.js";
 import { isLive, spanOf, view, watchView } from "./view.js";
 
 const MINUTE_MS = 60_000;
+const LOADING_REFRESH_MS = 1500;
 const COVERAGE_EVERY_MS = 15_000;
 
 /** A live range starts on a whole minute, so that the request shown stands still. */
@@ -41,6 +42,9 @@ export class EventsInView {
     },
   );
   #timer: number | undefined;
+  #wasLoading = true;
+  /** How far back from now the copy reached when it was read. A shorter range leaves it whole, for the way back. */
+  #reachMs = 0;
 
   constructor(
     public box: Box | undefined,
@@ -48,7 +52,7 @@ export class EventsInView {
   ) {
     watchView(["range", "asOf"], () => {
       this.coverage = {};
-      this.#readAgain();
+      if (!this.copy?.holds(timesInView())) this.#readAgain();
       this.#poller.restart();
     });
     watchView(["off"], () => {
@@ -81,26 +85,31 @@ export class EventsInView {
 
   #readAgain(): void {
     this.copy?.stop();
+    this.#reachMs = Date.now() - timesInView().start;
     this.copy = new EventCopy(timesInView(), () => this.filters(), this.countryPoints, this.#refreshSoon);
   }
 
   /** The more events there are, the more a refresh costs, and the longer changes are gathered for it. */
   readonly #refreshSoon = (): void => {
-    this.#timer ??= window.setTimeout(() => this.#refresh(), this.copy.events.size / 25);
+    const { isLoading, events } = this.copy;
+    // A read's first and last pages are shown at once. To draw each of the others would slow the read.
+    if (isLoading ? this.all.length === 0 : this.#wasLoading) this.#refresh();
+    else this.#timer ??= window.setTimeout(() => this.#refresh(), isLoading ? LOADING_REFRESH_MS : events.size / 25);
   };
 
   #refresh(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#wasLoading = this.copy.isLoading;
     const kinds = new Set<string>(kindsOn(view().off));
     const { start, end } = timesInView();
     const now = Date.now();
     const all: PlacedEvent[] = [];
-    for (const [id, placed] of this.copy.events) {
+    if (end === undefined) this.copy.forgetBefore(Math.min(start, now - this.#reachMs - MINUTE_MS));
+    for (const placed of this.copy.events.values()) {
       const { event } = placed;
-      if (event.ended_at !== 0 && event.ended_at < start) this.copy.events.delete(id);
       // This computer's clock may be behind the server's.
-      else if (kinds.has(event.kind) && overlaps(event, { start, end: end ?? Math.max(now, event.recorded_at) }))
+      if (kinds.has(event.kind) && overlaps(event, { start, end: end ?? Math.max(now, event.recorded_at) }))
         all.push(placed);
     }
     this.all = unlessSame(this.all, all.sort(worstFirst));
