@@ -1,31 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
 import { afterAll, onTestFinished, test } from "vitest";
-
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const executablePath =
-  process.env.CHROMIUM_PATH ??
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((directory) => NAMES.map((name) => join(directory, name)))
-    .find(existsSync);
-const MISSING = "Chromium is not installed: put it on PATH, or set CHROMIUM_PATH";
-
-const FLAGS = [
-  "--disable-quic",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  // No name but the loopback's resolves, so neither a page nor the browser itself reaches outside.
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-  // WebGL with no graphics card.
-  "--use-angle=swiftshader",
-  "--enable-unsafe-swiftshader",
-];
-
-// WebGL is drawn by the processor, where every pixel and every frame of an animation costs time. Layout is unchanged.
-const LIGHT_RENDERING = { deviceScaleFactor: 0.25, reducedMotion: "reduce" };
+import { chromiumPath, LIGHT_RENDERING, launchChromium, NO_CHROMIUM } from "../../tools/chromium.js";
 
 /**
  * Call it once in a test file. It gives a `test` whose function gets `open(url, contextOptions)`, which loads a page in a
@@ -37,7 +11,7 @@ export function browserTests() {
   afterAll(async () => (await browser)?.close());
 
   async function open(url, contextOptions = {}) {
-    browser ??= chromium.launch({ executablePath, args: FLAGS });
+    browser ??= launchChromium();
     const context = await (await browser).newContext({ ...LIGHT_RENDERING, ...contextOptions });
     onTestFinished(() => context.close());
     context.setDefaultTimeout(90_000);
@@ -53,9 +27,9 @@ export function browserTests() {
 
   return (name, run) =>
     test(name, ({ skip }) => {
-      if (executablePath) return run(open);
-      if (process.env.CI) throw new Error(MISSING);
-      console.warn(`Skipped "${name}". ${MISSING}.`);
-      skip(MISSING);
+      if (chromiumPath) return run(open);
+      if (process.env.CI) throw new Error(NO_CHROMIUM);
+      console.warn(`Skipped "${name}". ${NO_CHROMIUM}.`);
+      skip(NO_CHROMIUM);
     });
 }
