@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { uncovered } from "../../web/src/dots.js";
 import { riskLines } from "../../web/src/place/risk-lines.js";
-import { shapesOf } from "../../web/src/watchlists/site-shapes.js";
+import { bandsOf, shapesOf } from "../../web/src/watchlists/site-shapes.js";
 
 const scored = (at, value, { version = 1, coverage = 0.9 } = {}) => [
   { series: "risk/SD", at, value, formula_version: version },
@@ -32,6 +32,20 @@ test("a lane is drawn as the great circle that is watched, the short way across 
   expect(coordinates.at(-1)[0]).toBeCloseTo(225);
   // Half way, tan(latitude) = tan 45° / cos 45°, which is 54.7°.
   expect(Math.max(...coordinates.map(([, latitude]) => latitude))).toBeCloseTo(54.7, 0);
+});
+
+test("a lane's band reaches its radius to each side and past each end", () => {
+  const bandOf = (...coordinates) =>
+    bandsOf({ geometry: JSON.stringify({ type: "LineString", coordinates }), radius_km: 111.195 });
+  const reach = ([{ coordinates }], axis) => {
+    const values = coordinates[0].map((position) => position[axis]);
+    return [Math.min(...values), Math.max(...values)].map((degrees) => Number(degrees.toFixed(2)));
+  };
+  // The radius is one degree of a great circle, which is two of longitude at 60°.
+  expect(reach(bandOf([20, 0], [20, 60]), 1)).toEqual([-1, 61]);
+  expect(reach(bandOf([20, 0], [20, 60]), 0)).toEqual([18, 22]);
+  expect(reach(bandOf([175, 0], [-175, 0]), 0)).toEqual([174, 186]);
+  expect(bandOf([0, 80], [179, 80])).toEqual([]);
 });
 
 test("of dots that would cover each other the first is drawn, and zooming in parts them", () => {

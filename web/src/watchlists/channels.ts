@@ -108,7 +108,7 @@ function channelForm(outcome: HTMLElement, add: (channel: Channel) => Promise<vo
   showType();
   const details = el(
     "details",
-    "add-channel",
+    "addition",
     el("summary", {}, "Add a channel"),
     el("div", "stack", field("Type", select), field(label, address), el("div", "actions", submit)),
   );

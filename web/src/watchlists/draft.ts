@@ -4,13 +4,17 @@ type Update = alerts.UpdateWatchlistRequest;
 export type Site = NonNullable<Update["sites"]>[number];
 export type Kind = NonNullable<Update["kinds"]>[number];
 export type Severity = NonNullable<Update["min_severity"]>;
+export type Confidence = NonNullable<Update["min_confidence"]>;
+export type Condition = NonNullable<Update["conditions"]>[number];
 
 /** What the editor can change. */
 export interface Terms {
   name: string;
   kinds: readonly Kind[];
   min_severity: Severity;
+  min_confidence: Confidence;
   sites: readonly Site[];
+  conditions: readonly Condition[];
 }
 
 export interface Draft {
@@ -20,18 +24,21 @@ export interface Draft {
 }
 
 export const NEW = "new";
-const PARTS = ["name", "kinds", "min_severity", "sites"] as const;
+const PARTS = ["name", "kinds", "min_severity", "min_confidence", "sites", "conditions"] as const;
 
 // By watchlist id. A draft outlives its panel, which any click on the map may close.
 const drafts = new Map<string, Draft>();
 
 function termsOf(saved: alerts.Watchlist | undefined): Terms {
-  if (!saved) return { name: "", kinds: [], min_severity: "MODERATE", sites: [] };
+  if (!saved)
+    return { name: "", kinds: [], min_severity: "MODERATE", min_confidence: "MEDIUM", sites: [], conditions: [] };
   return {
     name: saved.name,
     kinds: saved.kinds as Kind[],
     min_severity: saved.min_severity as Severity,
+    min_confidence: saved.min_confidence as Confidence,
     sites: saved.sites,
+    conditions: saved.conditions,
   };
 }
 

@@ -3,9 +3,10 @@ import { api } from "../api.js";
 import { type Child, el, fill } from "../dom.js";
 import { actionButton, button, counted, field, hasCode, outcomeArea, section } from "../forms.js";
 import { ALL_KINDS, KINDS } from "../kinds.js";
-import { changesOf, type Draft, type Kind, type Severity, type Terms } from "./draft.js";
+import { type Confidence, changesOf, type Draft, type Kind, type Severity, type Terms } from "./draft.js";
 import { previewSection } from "./preview.js";
 import { sitesSection } from "./sites.js";
+import { thresholdsSection } from "./thresholds.js";
 import { describeWatchlist } from "./wording.js";
 
 type Saved = alerts.UpdateWatchlistResponse;
@@ -15,6 +16,11 @@ const SEVERITIES: Readonly<Record<Severity, string>> = {
   MODERATE: "Moderate or worse",
   SEVERE: "Severe or worse",
   EXTREME: "Extreme",
+};
+const CONFIDENCES: Readonly<Record<Confidence, string>> = {
+  LOW: "Any, even doubtful",
+  MEDIUM: "Medium or high",
+  HIGH: "High only",
 };
 
 /** `leave` gets the reply to a save, or nothing when the draft is given up. */
@@ -27,9 +33,8 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
   };
   const name = el("input", { type: "text", value: terms.name, required: true, pattern: ".*\\S.*" });
   name.oninput = () => Object.assign(terms, { name: name.value.trim() });
-  const severity = el("select", {}, ...Object.entries(SEVERITIES).map(([value, text]) => new Option(text, value)));
-  severity.value = terms.min_severity;
-  severity.onchange = () => change({ min_severity: severity.value as Severity });
+  const severity = choice(SEVERITIES, terms.min_severity, (min_severity) => change({ min_severity }));
+  const confidence = choice(CONFIDENCES, terms.min_confidence, (min_confidence) => change({ min_confidence }));
 
   const outcome = outcomeArea();
   const saveOver = async (version = draft.saved?.version ?? 0): Promise<void> => {
@@ -43,7 +48,9 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
     }
   };
   const showConflict = (latest: alerts.Watchlist): void => {
-    const mine = Object.keys(changesOf(draft)).map((part) => part.replace("min_", ""));
+    const mine = Object.keys(changesOf(draft)).map((part) =>
+      part.replace("min_", "").replace("conditions", "thresholds"),
+    );
     const notice = el(
       "div",
       { className: "caution stack", role: "alert" },
@@ -71,8 +78,9 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
     section(
       "Events",
       kindChoices(terms.kinds, (kinds) => change({ kinds })),
-      field("Severity", severity),
+      el("div", "pair", field("Severity", severity), field("Confidence", confidence)),
     ),
+    thresholdsSection(terms, (conditions) => change({ conditions })),
     preview.element,
     outcome,
     el(
@@ -88,8 +96,19 @@ async function save(draft: Draft, version: number): Promise<Saved | undefined> {
   if (!draft.saved) return api.alerts.createWatchlist(draft.terms);
   const changes = changesOf(draft);
   if (Object.keys(changes).length === 0) return undefined;
-  const clear = (["kinds", "sites"] as const).filter((part) => changes[part]?.length === 0);
+  const clear = (["kinds", "sites", "conditions"] as const).filter((part) => changes[part]?.length === 0);
   return api.alerts.updateWatchlist({ id: draft.saved.id, version, ...changes, clear });
+}
+
+function choice<Value extends string>(
+  labels: Readonly<Record<Value, string>>,
+  chosen: Value,
+  change: (value: Value) => void,
+): HTMLElement {
+  const select = el("select", {}, ...Object.entries<string>(labels).map(([value, text]) => new Option(text, value)));
+  select.value = chosen;
+  select.onchange = () => change(select.value as Value);
+  return select;
 }
 
 function kindChoices(chosen: readonly Kind[], change: (kinds: Kind[]) => void): HTMLElement {

@@ -8,7 +8,7 @@ import { channelsSection } from "./channels.js";
 import { discardDraft, NEW, type Site, startDraft, unsavedDraft } from "./draft.js";
 import { editor } from "./editor.js";
 import { SiteLayer } from "./site-layer.js";
-import { describeWatchlist } from "./wording.js";
+import { describeCondition, describeWatchlist } from "./wording.js";
 
 /** By watchlist id. Only the reply to a save has them. */
 const lastWarnings = new Map<string, readonly string[]>();
@@ -97,9 +97,7 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
     section(
       "Watching",
       el("p", {}, describeWatchlist(shown.watchlist)),
-      ...conditions.map(({ series, above, below }) =>
-        el("p", "quiet", `${series} ${above === undefined ? `below ${below}` : `above ${above}`}`),
-      ),
+      ...conditions.map((condition) => el("p", "quiet", describeCondition(condition))),
       warningList(lastWarnings.get(id) ?? []),
       el(
         "div",

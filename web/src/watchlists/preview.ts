@@ -25,8 +25,7 @@ export function previewSection(draft: Draft, closed: AbortSignal): { element: HT
     const signal = AbortSignal.any([closed, running.signal]);
     const { name: _, ...terms } = draft.terms;
     // Naming the saved watchlist would bring back the sites or kinds that the draft has emptied.
-    const kept = { conditions: draft.saved?.conditions, min_confidence: draft.saved?.min_confidence };
-    const request = { ...terms, ...kept, days: Number(range.value) } as alerts.PreviewWatchlistRequest;
+    const request = { ...terms, days: Number(range.value) } as alerts.PreviewWatchlistRequest;
     try {
       fill(outcome, ...resultOf(await api.alerts.previewWatchlist(request, { signal })));
     } catch (error) {

@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { boundsOf } from "../place/bounds.js";
 import { loadedMap, moveTo } from "../shared-map.js";
 import type { Site } from "./draft.js";
-import { shapesOf } from "./site-shapes.js";
+import { bandsOf, shapesOf } from "./site-shapes.js";
 
 const SOURCE = "sites";
 const MOST_CIRCLES = 500;
@@ -35,7 +35,12 @@ export class SiteLayer {
     const [map, places] = await Promise.all([loadedMap(), Promise.all(named.map(locate))]);
     if (!map || SiteLayer.#showing !== sites) return [];
     const shapes = [...sites, ...places].flatMap((site) => shapesOf(site, sites.length <= MOST_CIRCLES));
-    const features = shapes.map((geometry) => ({ type: "Feature" as const, geometry, properties: {} }));
+    const bands = sites.length <= MOST_CIRCLES ? sites.flatMap(bandsOf) : [];
+    const features = [...shapes, ...bands].map((geometry, index) => ({
+      type: "Feature" as const,
+      geometry,
+      properties: { isBand: index >= shapes.length },
+    }));
     if (!map.getSource(SOURCE)) addLayers(map);
     void map.getSource<GeoJSONSource>(SOURCE)?.setData({ type: "FeatureCollection", features });
     return shapes;
@@ -64,9 +69,16 @@ function addLayers(map: MapLibre): void {
     type: "fill",
     source: SOURCE,
     filter: ["==", "$type", "Polygon"],
-    paint: { "fill-color": colour, "fill-opacity": 0.14 },
+    // The opacity is the whole layer's, so that shapes are no darker where they overlap.
+    paint: { "fill-color": colour, "fill-layer-opacity": 0.16 },
   });
-  map.addLayer({ id: "site-lines", type: "line", source: SOURCE, paint: { "line-color": colour, "line-width": 2 } });
+  map.addLayer({
+    id: "site-lines",
+    type: "line",
+    source: SOURCE,
+    filter: ["!", ["get", "isBand"]],
+    paint: { "line-color": colour, "line-width": 2 },
+  });
   map.addLayer({
     id: "site-points",
     type: "circle",

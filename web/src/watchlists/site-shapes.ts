@@ -1,5 +1,5 @@
 // Sites as the flat map must draw them. The server's edges are great circles, and may cross 180 degrees.
-import { geoCircle, geoDistance, geoInterpolate } from "d3-geo";
+import { geoCircle, geoDistance, geoInterpolate, geoRotation } from "d3-geo";
 import type { GeoJSON, Geometry, Position } from "geojson";
 import type { Site } from "./draft.js";
 
@@ -8,6 +8,9 @@ type Pair = [number, number];
 const KM_PER_DEGREE = 111.195;
 const DEFAULT_RADIUS_KM = 50;
 const STEP_RADIANS = 0.03;
+const RADIANS = Math.PI / 180;
+const END_STEPS = 16;
+const MOST_LEGS = 200;
 
 /** A place has none until it is given its coordinates. */
 export function shapesOf(site: Site, withCircle: boolean): Geometry[] {
@@ -30,6 +33,45 @@ export function shapesOf(site: Site, withCircle: boolean): Geometry[] {
     [sw_lon, sw_lat],
   ];
   return [{ type: "Polygon", coordinates: [ring] }];
+}
+
+/** What a lane watches: a band with round ends along each leg. They overlap at the turns. */
+export function bandsOf({ geometry, radius_km = DEFAULT_RADIUS_KM }: Site): Geometry[] {
+  const degrees = radius_km / KM_PER_DEGREE;
+  if (!geometry || degrees === 0 || degrees >= 90) return [];
+  const legs = linesOf(JSON.parse(geometry)).flatMap((line) => line.slice(1).map((to, index) => [line[index], to]));
+  if (legs.length > MOST_LEGS) return [];
+  return (legs as [Pair, Pair][]).flatMap(([from, to]): Geometry[] => {
+    const ring = flatPath(bandRound(from, to, degrees));
+    // A band round a pole is no ring on a flat map.
+    const isClosed = Math.abs((ring[0]?.[0] ?? 0) - (ring.at(-1)?.[0] ?? 0)) < 180;
+    return isClosed ? [{ type: "Polygon", coordinates: [ring] }] : [];
+  });
+}
+
+/** The globe is turned so that the leg runs east along the equator, where the band's sides are parallels. */
+function bandRound(from: Pair, to: Pair, degrees: number): Pair[] {
+  const [x, y] = geoRotation([-from[0], -from[1]])(to).map((own) => own * RADIANS) as Pair;
+  const turn = geoRotation([-from[0], -from[1], -Math.atan2(Math.sin(y), Math.cos(y) * Math.sin(x)) / RADIANS]);
+  const length = geoDistance(from, to) / RADIANS;
+  const [sine, cosine] = [Math.sin(degrees * RADIANS), Math.cos(degrees * RADIANS)];
+  const end = Array.from({ length: END_STEPS + 1 }, (_, step): Pair => {
+    const angle = (Math.PI * step) / END_STEPS;
+    return [length + Math.atan2(sine * Math.sin(angle), cosine) / RADIANS, Math.asin(sine * Math.cos(angle)) / RADIANS];
+  });
+  const count = Math.ceil((length * RADIANS) / STEP_RADIANS);
+  const side = Array.from({ length: count }, (_, step): Pair => [(length * step) / count, degrees]);
+  const half = [...side, ...end];
+  const ring = [...half, ...half.map(([east, north]): Pair => [length - east, -north])];
+  return [...ring, ...ring.slice(0, 1)].map((point) => turn.invert(point));
+}
+
+function linesOf(shape: GeoJSON): Position[][] {
+  if (shape.type === "FeatureCollection") return shape.features.flatMap(linesOf);
+  if (shape.type === "Feature") return linesOf(shape.geometry);
+  if (shape.type === "GeometryCollection") return shape.geometries.flatMap(linesOf);
+  if (shape.type === "LineString") return [shape.coordinates];
+  return shape.type === "MultiLineString" ? shape.coordinates : [];
 }
 
 function flatShapes(shape: GeoJSON): Geometry[] {

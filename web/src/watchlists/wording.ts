@@ -2,9 +2,10 @@ import type { alerts } from "../../../client/src/index.js";
 import { amount, words } from "../format.js";
 import { counted } from "../forms.js";
 import { KINDS } from "../kinds.js";
-import type { Kind, Site } from "./draft.js";
+import type { Condition, Kind, Site } from "./draft.js";
 
-export function describeWatchlist({ site_count, kinds, min_severity, conditions }: alerts.Watchlist): string {
+export function describeWatchlist(watchlist: alerts.Watchlist): string {
+  const { site_count, kinds, min_severity, min_confidence, conditions } = watchlist;
   const watchesEvents = site_count > 0 || kinds.length > 0;
   const named =
     kinds.length > 3
@@ -14,10 +15,15 @@ export function describeWatchlist({ site_count, kinds, min_severity, conditions 
     site_count > 0 ? counted(site_count, "site") : "Anywhere",
     named || "every kind",
     min_severity === "MINOR" ? "any severity" : `${words(min_severity)} or worse`,
+    min_confidence !== "MEDIUM" && `${min_confidence === "LOW" ? "any" : "high"} confidence`,
   ];
   return [...(watchesEvents ? events : []), conditions.length > 0 && counted(conditions.length, "threshold")]
     .filter(Boolean)
     .join(" · ");
+}
+
+export function describeCondition({ series, above, below }: Condition): string {
+  return `${series} ${above === undefined ? `falls below ${below}` : `rises above ${above}`}`;
 }
 
 export function describeSite({ place, lat, lon, geometry, radius_km }: Site): string {
