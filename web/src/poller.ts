@@ -10,7 +10,7 @@ export interface Polled<Data> {
   error?: WorldmonError | undefined;
 }
 
-const WARMING_RETRY_MS = 2000;
+const SOON_MS = 2000;
 /** After this long with nothing to show, a view says so, and goes on waiting. */
 const PATIENCE_MS = 20_000;
 
@@ -24,6 +24,7 @@ export class Poller<Data> {
   #timer: number | undefined;
   #patience: number | undefined;
   #isOverdue = false;
+  #isHurried = false;
   #running: AbortController | undefined;
 
   constructor(
@@ -46,14 +47,23 @@ export class Poller<Data> {
     void this.#poll(signal);
   }
 
+  /** Brings the next poll forward, as the answer is known to have changed. What was loaded stays meanwhile. */
+  hurry(): void {
+    if (this.#isHurried) return;
+    this.#isHurried = true;
+    if (this.#timer !== undefined && this.#running) this.#pollAfter(SOON_MS, this.#running.signal);
+  }
+
   stop(): void {
     this.#running?.abort();
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     clearTimeout(this.#patience);
   }
 
   async #poll(signal: AbortSignal): Promise<void> {
     const { data } = this.state;
+    this.#isHurried = false;
     const state: Polled<Data> = await this.load(signal, data).then(
       (loaded) => ({ data: loaded }),
       (error: unknown) => ({ data, error: asError(error) }),
@@ -62,11 +72,16 @@ export class Poller<Data> {
     if (state.data || state.error?.code !== "warming_up") clearTimeout(this.#patience);
     this.#set(state);
     if (signal.aborted) return;
-    const waitMs = state.error?.code === "warming_up" ? WARMING_RETRY_MS : this.everyMs;
-    this.#timer = window.setTimeout(
-      () => untilVisible().then(() => (signal.aborted ? undefined : this.#poll(signal))),
-      waitMs,
-    );
+    this.#pollAfter(this.#isHurried || state.error?.code === "warming_up" ? SOON_MS : this.everyMs, signal);
+  }
+
+  #pollAfter(waitMs: number, signal: AbortSignal): void {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(async () => {
+      this.#timer = undefined;
+      await untilVisible();
+      if (!signal.aborted) await this.#poll(signal);
+    }, waitMs);
   }
 
   #set(state: Polled<Data>): void {

@@ -38,6 +38,7 @@ export class Timeline {
   );
   #axis: Axis = axisFor(spanOf(view()), Date.now());
   #asked = "";
+  #counted: EventsInView["shown"] | undefined;
   #isDragging = false;
 
   constructor(
@@ -58,7 +59,7 @@ export class Timeline {
   #refresh(): void {
     if (this.#isDragging) return;
     const { asOf, off } = view();
-    const { copy, box } = this.inView;
+    const { copy, box, shown } = this.inView;
     const span = spanOf(view());
     this.#axis = axisFor(span, Date.now(), this.#axis);
     this.#showSpan(span);
@@ -67,6 +68,8 @@ export class Timeline {
     const mode = isLive(view()) ? live : past;
     if (mode.textContent !== this.#mode.textContent) fill(this.#mode, mode);
     const asked = JSON.stringify([this.#axis, box, kindsOn(off)]);
+    if (!copy.isLoading && shown !== this.#counted) this.#poller.hurry();
+    this.#counted = shown;
     if (asked === this.#asked) return;
     this.#asked = asked;
     this.#poller.restart();
