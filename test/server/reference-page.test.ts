@@ -3,6 +3,7 @@ import { html, prose } from "../../src/server/pages/reference/html.js";
 import { issueKey } from "../support/access.js";
 import { startApi } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
+import { atBothSizes } from "../support/console.js";
 import { catalogueOf, quake } from "../support/quakes.js";
 
 const inBrowser = browserTests();
@@ -47,17 +48,21 @@ inBrowser("Send calls the operation with the key, and shows a provider's text as
   expect(await article.textContent()).not.toContain(key);
 });
 
-inBrowser("/docs/ leads to the page, which links to the map and marks a refusal that comes as a 200", async (open) => {
-  const api = await startApi({ sandbox: true });
-  const { page } = await open(`${api.url}/docs/`);
-  expect(page.url()).toBe(`${api.url}/docs`);
-  expect(await page.getByRole("link", { name: "Map", exact: true }).evaluate(({ href }) => href)).toBe(`${api.url}/`);
+atBothSizes(
+  inBrowser,
+  "/docs/ leads to the page, which links to the map and marks a refusal that comes as a 200",
+  async (open) => {
+    const api = await startApi({ sandbox: true });
+    const { page } = await open(`${api.url}/docs/`);
+    expect(page.url()).toBe(`${api.url}/docs`);
+    expect(await page.getByRole("link", { name: "Map", exact: true }).evaluate(({ href }) => href)).toBe(`${api.url}/`);
 
-  const article = page.locator("#infrastructure_record_baseline_snapshot");
-  await article.getByRole("button").click();
-  await article.getByText(/^Status 200 in \d+ ms$/).waitFor();
-  expect(await article.locator(".failed").count()).toBe(0);
-  await article.getByLabel("JSON body").fill('{"updates": []}');
-  await article.getByRole("button").click();
-  expect(await article.locator(".failed").textContent()).toMatch(/^Status 200 .* but with an error: .*updates/);
-});
+    const article = page.locator("#infrastructure_record_baseline_snapshot");
+    await article.getByRole("button").click();
+    await article.getByText(/^Status 200 in \d+ ms$/).waitFor();
+    expect(await article.locator(".failed").count()).toBe(0);
+    await article.getByLabel("JSON body").fill('{"updates": []}');
+    await article.getByRole("button").click();
+    expect(await article.locator(".failed").textContent()).toMatch(/^Status 200 .* but with an error: .*updates/);
+  },
+);

@@ -11,7 +11,7 @@ import { allProviders } from "../../src/providers/registry.js";
 import { ALL_KINDS, layerOf } from "../../web/src/kinds.js";
 import { DAY, HOUR, startApi } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
-import { DESK, expectUsable, PHONE } from "../support/console.js";
+import { atBothSizes, DESK, expectUsable, partOf, press, textOf, until } from "../support/console.js";
 import { eventAt, square, startEvents } from "../support/events.js";
 import { archive, fakeSource, startIngesting } from "../support/ingestion.js";
 import { noRedis, startRedis } from "../support/redis.js";
@@ -20,12 +20,23 @@ const inBrowser = browserTests();
 const env = { WORLDMON_DISABLED_PROVIDERS: allProviders.map(({ id }) => id).join() };
 const POLLED = "flights,fires,risk";
 
-const until = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
-const textOf = (page, selector) => until(() => page.locator(selector).textContent());
 const titles = (page) => until(() => page.locator(".events .title").allTextContents());
-const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-// `page.url()` can lag behind the page.
-const partOf = (page, name) => page.evaluate((own) => new URLSearchParams(location.hash.slice(1)).get(own), name);
+
+/** A browser under test has no hidden tabs, so the page is only told that it is in one. */
+const setHidden = (page, value) =>
+  page.evaluate((own) => {
+    Object.defineProperty(document, "hidden", { value: own, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, value);
+
+async function downloadedIds(page) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "CSV" }).click(),
+  ]);
+  const rows = parse(readFileSync(await download.path()), { bom: true, columns: true });
+  return rows.map(({ id }) => id).sort();
+}
 
 /** Clicks some pixels east of the map's middle, once it is drawn, and gives what is then selected. */
 async function clickAt(page, pixels) {
@@ -35,7 +46,7 @@ async function clickAt(page, pixels) {
   return partOf(page, "selected");
 }
 
-inBrowser("the list, cards, downloads, timeline and address follow the view, on a desk and a phone", async (open) => {
+atBothSizes(inBrowser, "the list, cards, downloads, timeline and address follow the view", async (open, viewport) => {
   const now = Date.now();
   const api = await startEvents({ now: now - 2 * HOUR, env });
   const event = (id, where, fields) => eventAt(id, { title: id, at: now - 3 * HOUR, where, ...fields });
@@ -53,103 +64,118 @@ inBrowser("the list, cards, downloads, timeline and address follow the view, on 
     event("old", [30, 149], { at: now - 3 * DAY }),
   );
   api.clock.advance({ hours: 2 });
-  const address = `${api.url}/#at=30,150,5&off=${POLLED}`;
-  const { page, requests } = await open(address, {
-    viewport: DESK,
+  const { page, requests } = await open(`${api.url}/#at=30,150,5&off=${POLLED}`, {
     permissions: ["clipboard-read", "clipboard-write"],
   });
   await titles(page).toEqual(["large", "flood", "small"]);
 
+  const asked = (pattern) => requests.filter((url) => pattern.test(url)).length;
   await api.record(event("late", [29, 151], { severity: Severity.MODERATE }));
   await titles(page).toEqual(["large", "flood", "late", "small"]);
-  expect(requests.filter((url) => /list-changes.*cursor/.test(url))).toHaveLength(1);
+  expect(asked(/list-changes.*cursor/)).toBe(1);
 
-  for (const viewport of [DESK, PHONE]) {
-    await page.setViewportSize(viewport);
-    await page.goto(address);
-    await textOf(page, "#total").toBe("4 events in view");
-    await until(() => clickAt(page, 0)).toBe("event/small");
-    expect(await clickAt(page, -25)).toBe("event/flood");
-    expect(await clickAt(page, 23)).toBe("event/large");
-    await page.locator("#card").getByText("Long.").waitFor();
-    const card = await page.locator("#card").boundingBox();
-    const map = await page.locator("#map").boundingBox();
-    expect(
-      Math.min(card.x, card.y, viewport.width - card.x - card.width, viewport.height - card.y - card.height),
-    ).toBeGreaterThan(-1);
-    expect(viewport === DESK || card.y > map.y + map.height - 1).toBe(true);
-    const [rowState, cardState] = await page.locator("#layer-earthquake .badge, #card .badge").allTextContents();
-    expect(cardState).toBe(rowState);
-    await expectUsable(page, "body");
-    await page.keyboard.press("Escape");
-    expect(await clickAt(page, 120)).toBe(null);
+  // A hidden tab lets go of its stream, and takes it up where it stopped.
+  await Promise.all([
+    page.waitForEvent("requestfailed", (request) => request.url().includes("list-changes")),
+    setHidden(page, true),
+  ]);
+  await api.record(event("late", [29, 151], { after: 1, severity: Severity.MODERATE, title: "later" }));
+  await setHidden(page, false);
+  await titles(page).toEqual(["large", "flood", "later", "small"]);
+  expect([asked(/list-changes.*cursor/), asked(/compact=true/)]).toEqual([2, 1]);
 
-    await page.locator("#downloads summary").first().click();
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("link", { name: "CSV" }).click(),
-    ]);
-    const rows = parse(readFileSync(await download.path()), { bom: true, columns: true });
-    expect(rows.map(({ id }) => id).sort()).toEqual(["flood", "large", "late", "small"]);
-    await press(page, "Copy");
-    await until(() => page.evaluate("navigator.clipboard.readText()")).toMatch(
-      `${api.url}/api/events/v1/list-events?start=`,
-    );
-    await page.route(/_format=csv/, (route) => route.abort(), { times: 1 });
-    await page.getByRole("link", { name: "CSV" }).click();
-    await page.getByText("The download failed, and nothing was saved.").waitFor();
-    await page.locator("#downloads summary").first().click();
+  await textOf(page, "#total").toBe("4 events in view");
+  await until(() => clickAt(page, 0)).toBe("event/small");
+  await until(() => clickAt(page, -25)).toBe("event/flood");
+  await until(() => clickAt(page, 23)).toBe("event/large");
+  await page.locator("#card").getByText("Long.").waitFor();
+  const card = await page.locator("#card").boundingBox();
+  const map = await page.locator("#map").boundingBox();
+  expect(
+    Math.min(card.x, card.y, viewport.width - card.x - card.width, viewport.height - card.y - card.height),
+  ).toBeGreaterThan(-1);
+  expect(viewport === DESK || card.y > map.y + map.height - 1).toBe(true);
+  await until(() => page.locator("#layer-earthquake .badge, #card .badge").allTextContents()).toEqual([
+    "not recorded",
+    "not recorded",
+  ]);
+  await expectUsable(page, "body");
+  await page.keyboard.press("Escape");
+  expect(await clickAt(page, 120)).toBe(null);
+  await page.locator("#legend summary").click();
+  await page.getByText("Grey is unknown, not calm.").waitFor();
+  await page.locator("#legend summary").click();
 
-    // The axis is four days long, so the event of three days ago is a quarter of the way along.
-    const track = await page.locator(".track").boundingBox();
-    await page.mouse.move(track.x + 0.15 * track.width, track.y + 25);
-    await page.mouse.down();
-    await page.mouse.move(track.x + 0.35 * track.width, track.y + 25);
-    await page.mouse.up();
-    await titles(page).toEqual(["old"]);
-    await until(() =>
-      page.locator(".step:has(div)").evaluateAll((steps) => steps.map(({ title }) => title.match(/(\d+) began/)[1])),
-    ).toEqual(["1", "4"]);
-    await page.goBack();
-    await textOf(page, "#total").toBe("4 events in view");
-    expect(await page.getByLabel("24 h").isChecked()).toBe(true);
-  }
+  await page.locator("#downloads summary").first().click();
+  expect(await downloadedIds(page)).toEqual(["flood", "large", "late", "small"]);
+  await press(page, "Copy");
+  await until(() => page.evaluate("navigator.clipboard.readText()")).toMatch(
+    `${api.url}/api/events/v1/list-events?start=`,
+  );
+  await page.route(/_format=csv/, (route) => route.abort(), { times: 1 });
+  await page.getByRole("link", { name: "CSV" }).click();
+  await page.getByText("The download failed, and nothing was saved.").waitFor();
 
-  await page.setViewportSize(DESK);
+  // The axis is four days long, so the event of three days ago is a quarter of the way along.
+  const track = await page.locator(".track").boundingBox();
+  await page.mouse.move(track.x + 0.15 * track.width, track.y + 25);
+  await page.mouse.down();
+  await page.mouse.move(track.x + 0.35 * track.width, track.y + 25);
+  await page.mouse.up();
+  await titles(page).toEqual(["old"]);
+  expect(await downloadedIds(page)).toEqual(["old"]);
+  await until(() =>
+    page.locator(".step:has(div)").evaluateAll((steps) => steps.map(({ title }) => title.match(/(\d+) began/)[1])),
+  ).toEqual(["1", "4"]);
+  await page.goBack();
+  await textOf(page, "#total").toBe("4 events in view");
+  await until(() => page.getByLabel("24 h").isChecked()).toBe(true);
+
   await page.locator("#dates").click();
   await page.getByLabel("As known at").fill(new Date(now - HOUR).toISOString().slice(0, 16));
   await press(page, "Show");
   await titles(page).toEqual(["large", "flood", "small"]);
+  expect(await downloadedIds(page)).toEqual(["flood", "large", "small"]);
   await page.getByLabel("7 days").check();
   await page.getByRole("link", { name: "API" }).click();
   await page.waitForURL(/docs/);
   await page.goBack();
-  await titles(page).toEqual(["large", "flood", "late", "small", "old"]);
-  expect(await page.getByLabel("7 days").isChecked()).toBe(true);
+  await titles(page).toEqual(["large", "flood", "later", "small", "old"]);
+  await until(() => page.getByLabel("7 days").isChecked()).toBe(true);
 
   await page.locator(".events button", { hasText: "late" }).click();
-  await api.record(event("late", [29, 151], { after: 1, status: Status.RETRACTED }));
+  await api.record(event("late", [29, 151], { after: 2, status: Status.RETRACTED }));
   await titles(page).toEqual(["large", "flood", "small", "old"]);
   await page.locator("#card").getByText("withdrawn by its provider").waitFor();
+  await press(page, "Close the card");
   await press(page, "Layers");
-  await page.getByLabel("Earthquakes").uncheck();
+  await until(() => clickAt(page, 0)).toBe("event/small");
+  // On a phone the card covers the switch, which the keyboard still reaches.
+  await page.getByLabel("Earthquakes").press("Space");
   await textOf(page, "#total").toBe("1 event in view");
   expect([await page.locator("#card").isVisible(), await partOf(page, "selected")]).toEqual([false, null]);
+  await press(page, "In view");
+  await page.locator("#downloads").evaluate((details) => details.toggleAttribute("open", true));
+  expect(await downloadedIds(page)).toEqual(["flood"]);
 
   const country = { kind: Kind.DISEASE_OUTBREAK, countries: ["PY"], locationPrecision: Precision.COUNTRY };
   await api.record(event("outbreak", [-23, -58], country));
   await page.goto(`${api.url}/#at=-23,-58,5&off=${POLLED}`);
   await textOf(page, "#downloads").toContain("leaves out the 1 ");
+  await page.goto(`${api.url}/#at=-30,-70,7&off=${POLLED}`);
+  await titles(page).toEqual(["far"]);
+  expect(await downloadedIds(page)).toEqual(["far"]);
 });
 
-inBrowser(
+atBothSizes(
+  inBrowser,
   "an empty map says whether it was recorded, and a provider that hangs is not loading for long",
   async (open) => {
     const source = fakeSource("quakes", { archive: { ...archive(2 * DAY), startsAtMs: () => 0 } });
     const api = await startIngesting([source], { now: Date.now(), timing: { coldWaitMs: 2000 } });
     api.upstream.answer("", () => new Promise(() => undefined));
     const off = ALL_KINDS.slice(1).map(layerOf);
-    const { page } = await open(`${api.url}/healthz`, { viewport: PHONE });
+    const { page } = await open(`${api.url}/healthz`);
     await page.clock.install();
     await page.goto(`${api.url}/#off=${off},fires,risk`);
     await textOf(page, "#in-view .notes").toContain("All of this range was recorded");
@@ -162,8 +188,8 @@ inBrowser(
     await page.clock.fastForward(40_000);
     await textOf(page, "#layer-earthquake .status").toBe("stale");
     await page.locator("#coverage").getByText("Gaps in coverage: Earthquakes").waitFor();
-    expect(await page.locator("#in-view .notes").textContent()).toContain("something may have happened");
-    expect(await page.locator("#map.unrecorded").count()).toBe(1);
+    await textOf(page, "#in-view .notes").toContain("something may have happened");
+    await page.locator("#map.unrecorded").waitFor();
   },
 );
 
@@ -193,7 +219,7 @@ inBrowser("50,000 events are all counted, the worst lead the list, and moving as
   await page.getByLabel("6 h").check();
   await textOf(page, "#total").toBe("1 event in view");
   await page.getByLabel("24 h").check();
-  await page.locator("#mode", { hasText: "live" }).waitFor();
+  await textOf(page, "#mode").toBe("live");
   expect(reads()).toHaveLength(before);
 
   // Told that the world has too many, it reads only what is in view.

@@ -5,6 +5,7 @@ import { json } from "../../src/sandbox/sample.js";
 import { countryShapes } from "../../tools/map-shapes.mjs";
 import { HOUR, startApi } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
+import { atBothSizes, press, until } from "../support/console.js";
 import { catalogueOf, quake } from "../support/quakes.js";
 
 const inBrowser = browserTests();
@@ -12,22 +13,12 @@ const SMALL = { viewport: { width: 1000, height: 640 } };
 
 const stateOf = (page, layer, state) =>
   page.locator(`#layer-${layer} .status .badge`, { hasText: state }).waitFor({ state: "attached" });
-const tab = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
 const settled = (page) =>
   page.waitForFunction(() => document.querySelector(".layer .badge") && !document.querySelector(".badge.loading"));
 
-/** Opens the map with timers that the test can move on. */
-async function openMap(open, url, options = SMALL) {
-  const opened = await open(`${url}/healthz`, options);
-  await opened.page.clock.install();
-  opened.problems.length = 0;
-  await opened.page.goto(url);
-  return opened;
-}
-
 inBrowser("the sandbox shows every layer, its banner and markets, and asks no other host", async (open) => {
   const { url, walk } = await startApi({ sandbox: true, now: Date.now() });
-  const { page, problems, requests } = await openMap(open, url);
+  const { page, problems, requests } = await open(url, SMALL);
   for (const layer of ["flights", "fires", "risk"]) await stateOf(page, layer, "sample");
   await page.getByText("everything shown is invented").waitFor();
   await page.getByLabel("3 days").check();
@@ -36,43 +27,48 @@ inBrowser("the sandbox shows every layer, its banner and markets, and asks no ot
   // The page decides what is in view by itself, and must agree with the request that it shows.
   for (const at of ["36,138,4", "-17,179,4", "30,-90,3"]) {
     await page.goto(`${url}/#at=${at}&range=3d&off=disease_outbreak,travel_advisory`);
-    const agrees = async () => {
-      const { searchParams } = new URL(await page.locator("#downloads code").textContent());
-      const events = await walk(
-        "events/list-events",
-        { ...Object.fromEntries(searchParams), kinds: searchParams.getAll("kinds") },
-        "events",
+    const disagreement = async () => {
+      const [request, downloads, total] = await page.evaluate(() =>
+        ["#downloads code", "#downloads", "#total"].map((selector) => document.querySelector(selector).textContent),
       );
-      return events.length > 0 && (await page.locator("#total").textContent()) === `${events.length} events in view`;
+      const { searchParams } = new URL(request);
+      const fields = { ...Object.fromEntries(searchParams), kinds: searchParams.getAll("kinds") };
+      const { length } = await walk("events/list-events", fields, "events");
+      const knownByCountry = Number(/leaves out the (\d+)/.exec(downloads)?.[1] ?? 0);
+      const expected = `${length + knownByCountry} events in view`;
+      return length > 0 && total === expected ? undefined : `${total}, not ${expected}`;
     };
-    await expect.poll(agrees, { timeout: 60_000 }).toBe(true);
+    await until(disagreement).toBeUndefined();
   }
-  await tab(page, "Markets");
+  await press(page, "Markets");
   await page.locator(".quote .sparkline").nth(6).waitFor();
   expect(requests.filter((address) => !address.startsWith(url))).toEqual([]);
   expect(problems).toEqual([]);
 });
 
-inBrowser(
+atBothSizes(
+  inBrowser,
   "a failed provider is named on its layer and in the sources panel, beside those that want a key",
   async (open) => {
     const { url, upstream } = await startApi({ now: Date.now() });
     upstream.fail("nasa.gov", 502);
-    const { page } = await openMap(open, url);
+    const { page } = await open(url);
     await stateOf(page, "fires", "failed");
     await stateOf(page, "earthquake", "recorded");
     await stateOf(page, "wildfire", "not recorded");
-    await tab(page, "Layers");
+    await press(page, "Layers");
     const trouble = page.locator("#layer-fires .layer-trouble");
-    expect(await trouble.innerText()).toMatch(/^The provider is not answering, and will be asked again\.\s+Details$/);
+    await until(() => trouble.innerText()).toMatch(
+      /^The provider is not answering, and will be asked again\.\s+Details$/,
+    );
     await trouble.getByText("Details").click();
-    expect(await trouble.innerText()).toMatch(/nasa-firms: .*502/);
+    await until(() => trouble.innerText()).toMatch(/nasa-firms: .*502/);
     expect(await page.locator("#sandbox").isVisible()).toBe(false);
 
     await page.getByRole("button", { name: "Sources", exact: true }).click();
     const group = (title) => page.locator("#drawer section", { hasText: title }).innerText();
-    expect(await group("In trouble")).toMatch(/NASA FIRMS.*502/s);
-    expect(await group("Waiting for a setting")).toMatch(/\.env.*FINNHUB_API_KEY/s);
+    await until(() => group("In trouble")).toMatch(/NASA FIRMS.*502/s);
+    await until(() => group("Waiting for a setting")).toMatch(/\.env.*FINNHUB_API_KEY/s);
   },
 );
 
@@ -88,7 +84,7 @@ inBrowser("hostile text from a provider or a model stays text, and the page runs
     "groq.com",
     json({ choices: [{ finish_reason: "stop", message: { content: `Calm [1]. ${hostile}` } }] }),
   );
-  const { page } = await openMap(open, url);
+  const { page } = await open(url, SMALL);
   await page.locator(".events button", { hasText: "onerror" }).click();
   await page.locator("#card").getByText("Depth").waitFor();
   expect(await page.locator("#card-title").textContent()).toContain("onerror");
@@ -107,7 +103,7 @@ inBrowser(
   async (open) => {
     const key = "an-invented-key-for-the-map";
     const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
-    const { page, requests } = await openMap(open, url);
+    const { page, requests } = await open(url, SMALL);
     const enter = async (text) => {
       await page.locator("#key").fill(text);
       await page.keyboard.press("Enter");
@@ -134,9 +130,9 @@ inBrowser(
     const { url, ok, clock } = await startApi({ sandbox: true, now: Date.now() - 24 * HOUR });
     await ok("intelligence/get-risk-scores");
     clock.advance({ days: 1 });
-    const { page } = await openMap(open, url, { viewport: { width: 360, height: 740 } });
-    await settled(page);
-    await tab(page, "Layers");
+    const { page } = await open(url, { viewport: { width: 360, height: 740 } });
+    await press(page, "Layers");
+    await page.locator("#layer-risk .items button").first().waitFor({ state: "attached" });
     await page.locator("#layer-risk summary").press("Enter");
     await page.keyboard.press("Tab");
     const [, country] = (await page.locator(":focus").textContent()).split(" · ");

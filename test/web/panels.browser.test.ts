@@ -4,86 +4,101 @@ import { seriesKey } from "../../src/datasets/series/keys.js";
 import { ALLOW_LOOPBACK, GET, LIST, UPDATE } from "../support/alerts.js";
 import { HOUR, startApi } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
-import { DESK, expectUsable, PHONE } from "../support/console.js";
+import { atBothSizes, expectUsable, partOf, press, textOf, until } from "../support/console.js";
 import { eventAt, startEvents } from "../support/events.js";
-import { startReceiver } from "../support/receivers.js";
+import { startMailServer, startReceiver } from "../support/receivers.js";
 import { newsOf } from "../support/series.js";
 
 const inBrowser = browserTests();
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
 const says = (page, text) => page.locator("#drawer").getByText(text).first().waitFor();
-const cameraOf = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get("at")?.split(",").map(Number);
+const cameraOf = async (page) => (await partOf(page, "at"))?.split(",").map(Number);
 const isNear = (lat, lon, degrees) => (camera) =>
   Math.abs(camera?.[0] - lat) < degrees && Math.abs(camera?.[1] - lon) < degrees;
 
-inBrowser("a search leads by keyboard to a place, its situation and its risk over time", async (open) => {
-  const now = Date.now();
-  const env = { WORLDMON_DISABLED_PROVIDERS: "ucdp,unhcr,world-bank,ioda,adsb-lol,opensky" };
-  const api = await startEvents({ now, env });
-  newsOf(api, { [now - (now % (HOUR / 4))]: { armed: 3, other: 7 } });
-  await api.record(eventAt("near-kyiv", { at: now - HOUR, where: [50.5, 30.5], countries: ["UA"], title: HOSTILE }));
-  const points = [
-    [30, 20, 0.9],
-    [29, 25, 0.9],
-    [20, 0, 0.1],
-    [10, 35, 0.9],
-  ].flatMap(([hours, value, coverage]) => [
-    { series: seriesKey("risk/UA", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value },
-    { series: seriesKey("risk/UA/coverage", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value: coverage },
-  ]);
-  await api.app.store.history.series.record({ points });
-  const { page } = await open(api.url, { viewport: DESK });
-  const search = page.getByRole("combobox", { name: "Search for a place" });
+atBothSizes(
+  inBrowser,
+  "a search leads by keyboard to a place, its situation and its risk, now and as known",
+  async (open) => {
+    const now = Date.now();
+    const env = { WORLDMON_DISABLED_PROVIDERS: "ucdp,unhcr,world-bank,ioda,adsb-lol,opensky" };
+    const api = await startEvents({ now: now - 20 * HOUR, env });
+    const nearKyiv = (title) => eventAt(title, { at: now - 21 * HOUR, where: [50.5, 30.5], countries: ["UA"], title });
+    await api.record(nearKyiv("Known at once"));
+    await api.ok("intelligence/get-risk-scores");
+    api.clock.advance({ hours: 20 });
+    newsOf(api, { [now - (now % (HOUR / 4))]: { armed: 3, other: 7 } });
+    await api.record(nearKyiv(HOSTILE));
+    const points = [
+      [30, 20, 0.9],
+      [29, 25, 0.9],
+      [20, 0, 0.1],
+      [10, 35, 0.9],
+    ].flatMap(([hours, value, coverage]) => [
+      { series: seriesKey("risk/UA", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value },
+      { series: seriesKey("risk/UA/coverage", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value: coverage },
+    ]);
+    await api.app.store.history.series.record({ points });
+    const { page } = await open(api.url);
+    const search = page.getByRole("combobox", { name: "Search for a place" });
 
-  await search.press("ArrowDown");
-  expect(await page.locator("#find").getByRole("option").allTextContents()).toEqual(
-    expect.arrayContaining(["Gibraltar", "Tuvalu", "Kosovo"]),
-  );
-  await expectUsable(page, "#find");
-  await search.fill("qqqqxxxx");
-  await page.getByText("No place is called").waitFor();
+    await search.press("ArrowDown");
+    expect(await page.locator("#find").getByRole("option").allTextContents()).toEqual(
+      expect.arrayContaining(["Gibraltar", "Tuvalu", "Kosovo"]),
+    );
+    await expectUsable(page, "#find");
+    await search.fill("qqqqxxxx");
+    await page.getByText("No place is called").waitFor();
 
-  // Enter comes before the list does.
-  await search.fill("kiev");
-  await page.keyboard.press("Enter");
-  await says(page, HOSTILE);
-  expect(await page.locator("#drawer h2:focus").textContent()).toBe("Kyiv");
-  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(50.45, 30.52, 0.3));
-  expect(await page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label")).toMatch(
-    /Formula 1: 2 scores, from 20 to 25\. Formula 2: 1 score, from 35 to 35/,
-  );
-  await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour.*The formula changed/);
-  await expectUsable(page);
+    // Enter comes before the list does.
+    await search.fill("kiev");
+    await page.keyboard.press("Enter");
+    await says(page, HOSTILE);
+    expect(await page.locator("#drawer h2:focus").textContent()).toBe("Kyiv");
+    await until(() => cameraOf(page)).toSatisfy(isNear(50.45, 30.52, 0.3));
+    const chart = () => page.getByRole("img", { name: /^Risk in Ukraine/ }).getAttribute("aria-label");
+    await until(chart).toMatch(/Formula 1: 2 scores, from 20 to 25\. Formula 2: 1 score, from 35 to 35/);
+    await says(page, /A gap is a time with no score.*Not enough was known for a score in \d hour.*The formula changed/);
+    await expectUsable(page);
 
-  await page.setViewportSize(PHONE);
-  await search.fill("tripoli");
-  await page.getByRole("option", { name: /Lebanon/ }).waitFor();
-  await page.keyboard.press("ArrowDown");
-  expect(await page.getByRole("option", { selected: true, name: /Tripoli/ }).textContent()).toContain("Lebanon");
-  await search.fill("tuvalu");
-  await page.keyboard.press("Enter");
-  await says(page, /^Not enough is known: there is no data/);
-  await says(page, "No score is recorded");
-  expect(await page.locator("#drawer .score").count()).toBe(0);
-  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(-8, 178.5, 2.5));
-  const [map, sheet] = [await page.locator("#map").boundingBox(), await page.locator("#drawer").boundingBox()];
-  expect(Math.min(map.height, sheet.y - map.y)).toBeGreaterThan(180);
+    const asOf = new Date(now - 15 * HOUR).toISOString();
+    await page.goto(`${api.url}/#at=50,30,5&as_of=${asOf}&panel=place&subject=${await partOf(page, "subject")}`);
+    await until(chart).toMatch(/Formula 1: 2 scores, from 20 to 25\.$/);
+    await says(page, "Known at once");
+    expect(await page.locator("#drawer").textContent()).not.toContain(HOSTILE);
+    await page.goBack();
+    await says(page, HOSTILE);
 
-  await search.fill("black sea");
-  await page.keyboard.press("Enter");
-  await expect.poll(() => cameraOf(page), { timeout: 30_000 }).toSatisfy(isNear(44, 34.5, 2));
-  // The sea is 14.5 degrees wide, which a phone holds at zoom 4.2 and no more.
-  expect(cameraOf(page)[2]).toBeLessThan(4.3);
-});
+    await search.fill("tripoli");
+    await page.getByRole("option", { name: /Lebanon/ }).waitFor();
+    await page.keyboard.press("ArrowDown");
+    await until(() => page.getByRole("option", { selected: true, name: /Tripoli/ }).textContent()).toContain("Lebanon");
+    await search.fill("tuvalu");
+    await page.keyboard.press("Enter");
+    await says(page, /^Not enough is known: there is no data/);
+    await says(page, "No score is recorded");
+    expect(await page.locator("#drawer .score").count()).toBe(0);
+    await until(() => cameraOf(page)).toSatisfy(isNear(-8, 178.5, 2.5));
+    const [map, sheet] = [await page.locator("#map").boundingBox(), await page.locator("#drawer").boundingBox()];
+    expect(map.height).toBeGreaterThan(180);
+    expect(Math.max(sheet.y - map.y - map.height, map.x - sheet.x - sheet.width)).toBeGreaterThan(-1);
 
-inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edited against a rival", async (open) => {
-  const api = await startEvents({ now: Date.now(), env: ALLOW_LOOPBACK });
+    await search.fill("black sea");
+    await page.keyboard.press("Enter");
+    await until(() => cameraOf(page)).toSatisfy(isNear(44, 34.5, 2));
+    // The sea is 14.5 degrees wide, and the world 512 pixels at zoom 0.
+    expect((14.5 / 360) * 512 * 2 ** (await cameraOf(page))[2]).toBeLessThan(map.width);
+  },
+);
+
+atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a rival and deleted", async (open) => {
+  const { mails, env } = await startMailServer();
+  const api = await startEvents({ now: Date.now(), env: { ...ALLOW_LOOPBACK, ...env } });
   await api.record(eventAt("quake", { at: Date.now() - HOUR, where: [24.8, 121.1], title: "M 6.4, near Hsinchu" }));
   api.app.startDelivery();
   const receiver = await startReceiver(() => [410]);
-  const { page } = await open(`${api.url}/#at=0,180,3&panel=watchlists`, { viewport: DESK });
+  const { page } = await open(`${api.url}/#at=0,180,3&panel=watchlists`);
   const saved = async () => (await api.ok(GET, { id: (await api.ok(LIST)).watchlists[0].id })).watchlist;
   const drop = (text) =>
     page.evaluate((own) => {
@@ -102,12 +117,16 @@ inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edit
   await press(page, "New watchlist");
   await page.getByLabel("Name", { exact: true }).fill(HOSTILE);
   await page.getByLabel("Severity").selectOption("MINOR");
+  await page.getByLabel("Confidence").selectOption("HIGH");
+  await page.getByText("Add a threshold").click();
+  await page.getByLabel("Series").fill("risk/SD");
+  await page.getByLabel("Value").fill("60");
+  await press(page, "Add threshold");
   // At zoom 3 the world is 4,096 pixels wide, so 57 pixels are 5 degrees.
   await draw("Draw a lane", [-57, 0], [57, 0]);
   await says(page, "Lane · within 50 km");
   await draw("Draw an area", [-57, 0], [0, -57], [0, 57]);
   await says(page, "2 sites");
-  await page.setViewportSize(PHONE);
   await draw("Draw a site", [57, 0]);
   await says(page, "3 sites");
 
@@ -126,6 +145,7 @@ inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edit
   await says(page, "4 sites");
   await press(page, "Save");
   await page.getByText("Add a channel").click();
+  expect(await saved()).toMatchObject({ min_confidence: "HIGH", conditions: [{ series: "risk/SD", above: 60 }] });
   const [site, area, lane, plant] = (await saved()).sites;
   const degrees = ({ geometry }) =>
     JSON.parse(geometry)
@@ -149,38 +169,83 @@ inBrowser("a watchlist is dropped, drawn, previewed, tested, sent again and edit
   await page.locator(".delivery .badge", { hasText: "delivered" }).waitFor();
   expect((await verifyWebhook(secret, receiver.requests[1])).type).toBe("test");
 
-  await page.setViewportSize(DESK);
+  page.on("dialog", (dialog) => dialog.accept());
+  await press(page, "I have saved it");
+  await press(page, "New secret");
+  const rotated = await page.getByLabel("Signing secret").inputValue();
+  expect(rotated).not.toBe(secret);
+  await press(page, "Send a test");
+  await until(() => receiver.requests.length).toBe(3);
+  expect((await verifyWebhook(rotated, receiver.requests[2])).type).toBe("test");
+
+  const channel = (type) => page.locator("#drawer li:has(.actions)", { hasText: new RegExp(`^${type}`) });
+  const addChannel = async (type, label, address) => {
+    await page.getByText("Add a channel").click();
+    await page.getByLabel("Type").selectOption(type);
+    await page.getByLabel(label).fill(address);
+    await press(page, "Add");
+  };
+  await addChannel("Slack", "Incoming webhook's address", `${receiver.url}/slack-token`);
+  await press(channel("Slack"), "Send a test");
+  await until(() => receiver.requests[3]).toMatchObject({ path: "/slack-token", json: { blocks: expect.any(Array) } });
+  expect(await page.locator("#drawer").textContent()).not.toContain("slack-token");
+
+  await addChannel("Email", "Recipient", "ops@elsewhere.example");
+  await page.locator("#drawer .trouble", { hasText: "WORLDMON_EMAIL_ALLOWED_DOMAINS" }).waitFor();
+  await page.getByLabel("Recipient").fill("ops@example.org");
+  await press(page, "Add");
+  await press(channel("Email"), "Send a test");
+  await until(() => mails.map(({ to }) => to)).toEqual([["ops@example.org"]]);
+
+  // A change of channels that meets a rival's is not made, and can then be made again.
+  const rename = async (name) => api.ok(UPDATE, { id: (await saved()).id, version: (await saved()).version, name });
+  await rename("Plants");
+  await press(channel("Slack"), "Remove");
+  await says(page, "Nothing was changed, because this watchlist was changed elsewhere");
+  await press(channel("Slack"), "Remove");
+  await says(page, "Slack, since removed");
+  expect((await saved()).channels.map(({ type }) => type)).toEqual(["webhook", "email"]);
+
   await press(page, "Edit or preview");
   await press(page, "Remove all");
   await page.getByRole("combobox", { name: "Add a place by name" }).fill("Hormuz");
   await page.keyboard.press("Enter");
   await says(page, "1 site");
-  const { id, version } = await saved();
-  await api.ok(UPDATE, { id, version, name: "Renamed" });
+  await press(page, "Remove risk/SD rises above 60");
+  await rename("Renamed");
   await press(page, "Save");
   await says(page, "Not saved: this watchlist was changed after you began editing it.");
   expect((await saved()).site_count).toBe(4);
   await press(page, "Save anyway");
   await says(page, "Send a test");
-  expect(await saved()).toMatchObject({ name: "Renamed", sites: [{ place: "chokepoint:hormuz" }] });
+  expect(await saved()).toMatchObject({ name: "Renamed", conditions: [], sites: [{ place: "chokepoint:hormuz" }] });
   expect(await page.locator("#drawer :is(img, .secret)").count()).toBe(0);
-});
 
-inBrowser("a dismissed key dialog has a way back, and its key clears every error and serves /docs", async (open) => {
-  const key = "an-invented-key-for-the-console";
-  const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
-  const { page } = await open(`${url}/#panel=watchlists`, { viewport: PHONE });
-  await page.locator("#key").fill("half-typed");
-  await expectUsable(page, "#key-dialog");
-  await page.keyboard.press("Escape");
-  await says(page, "This needs a valid API key.");
-
-  await press(page, "Key");
-  await page.locator("#key").fill(key);
-  await page.keyboard.press("Enter");
+  await press(page, "Delete");
   await says(page, "You have no watchlist yet.");
-  expect(await page.locator("body").textContent()).not.toMatch(/API key is needed|valid API key/);
-  await page.getByRole("link", { name: "API", exact: true }).click();
-  await page.locator("article").first().waitFor();
-  await expect.poll(() => page.locator("#key").inputValue()).toBe(key);
+  expect((await api.ok(LIST)).watchlists).toEqual([]);
 });
+
+atBothSizes(
+  inBrowser,
+  "a dismissed key dialog has a way back, and its key clears every error and serves /docs",
+  async (open) => {
+    const key = "an-invented-key-for-the-console";
+    const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
+    const { page } = await open(`${url}/#panel=watchlists`);
+    await page.locator("#key").fill("half-typed");
+    await expectUsable(page, "#key-dialog");
+    await page.keyboard.press("Escape");
+    await says(page, "This needs a valid API key.");
+
+    await press(page, "Key");
+    await page.locator("#key").fill(key);
+    await page.keyboard.press("Enter");
+    await says(page, "You have no watchlist yet.");
+    await textOf(page, "#layer-flights .status").toContain("sample");
+    expect(await page.locator("body").textContent()).not.toMatch(/API key is needed|valid API key/);
+    await page.getByRole("link", { name: "API", exact: true }).click();
+    await page.locator("article").first().waitFor();
+    await until(() => page.locator("#key").inputValue()).toBe(key);
+  },
+);
