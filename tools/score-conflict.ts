@@ -1,5 +1,5 @@
 // Prints the precision and recall of the armed events that a folder of GDELT files gives, and fails under the targets.
-// The folder's format is in docs/methods.md.
+// The folder's format is in docs/methods-security.md.
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
