@@ -1,9 +1,11 @@
 // Writes .env.example and the tables of three docs pages from the declarations that the server itself runs on.
 import { readFileSync, writeFileSync } from "node:fs";
+import { Event_Kind } from "../gen/worldmon/events/v1/event_pb.js";
 import { allDomains, allSettings, serverSettings } from "../src/app.js";
 import { type Setting, Settings } from "../src/base/settings.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../src/base/time.js";
 import { whyNotConfigured } from "../src/feeds/load.js";
+import { allKinds } from "../src/ingest/kinds/index.js";
 import { allProviders } from "../src/providers/registry.js";
 import { feedsOf, operationsFedBy } from "../src/services/system/service.js";
 import type { Provider } from "../src/upstream/provider.js";
@@ -54,6 +56,18 @@ function obstaclesOf({ needsContact, blocksCloudAddresses: blocks }: Provider): 
     .join("; ");
 }
 
+/** Every provider of events feeds these, so the page says it once. */
+const READS_EVENTS = /^(events\/|alerts\/|history\/get-series$)/;
+
+function eventsAndOperationsOf(provider: Provider): string[] {
+  const kinds = allKinds.filter(({ sources }) => sources.some((source) => source.provider === provider));
+  const operations = operationsFedBy(provider, allDomains);
+  return [
+    kinds.map(({ kind }) => code(Event_Kind[kind] ?? "")).join(", "),
+    operations.filter((name) => kinds.length === 0 || !READS_EVENTS.test(name)).join(", "),
+  ];
+}
+
 function useRow(provider: Provider): string[] {
   const feeds = feedsOf(provider);
   const usable = feeds.filter((feed) => !whyNotConfigured(feed, unset));
@@ -69,7 +83,7 @@ function useRow(provider: Provider): string[] {
     keyless === keyed
       ? keyless
       : [keyless && `without a key ${keyless}`, `with one ${keyed || "none"}`].filter(Boolean).join("; "),
-    operationsFedBy(provider, allDomains).join(", "),
+    ...eventsAndOperationsOf(provider),
   ];
 }
 
@@ -115,6 +129,7 @@ fill("docs/providers.md", {
       "Reported by its users",
       "Credentials",
       "Quota kept to",
+      "Events",
       "Operations",
     ],
     providers.map(useRow),
