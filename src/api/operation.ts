@@ -39,6 +39,11 @@ export function operationsOf(domain: Domain, deps: Deps): Operation[] {
   });
 }
 
+/** Its path over Connect and gRPC. */
+export function rpcPathOf({ method }: Operation): string {
+  return `/${method.parent.typeName}/${method.name}`;
+}
+
 export function isModelOptional({ method }: Pick<Operation, "method">): boolean {
   return routeOptionOf(method).modelIsOptional;
 }

@@ -23,11 +23,3 @@ export function endOfTurn(): Promise<void> {
   );
   return turnEnding;
 }
-
-let lastTurn = Promise.resolve();
-
-/** Resolves for one caller in each turn of the event loop, in order. Slices of bulk work do not wait behind these. */
-export function ownTurn(): Promise<void> {
-  lastTurn = lastTurn.then(endOfTurn);
-  return lastTurn;
-}

@@ -1,4 +1,5 @@
 import type { Log } from "../base/log.js";
+import { Throttle } from "../base/throttle.js";
 import { SECOND_MS } from "../base/time.js";
 import type { Timing } from "../base/timing.js";
 import { waitAtMost } from "../base/waiting.js";
@@ -10,7 +11,7 @@ import type { Feed, Loaded } from "./feed.js";
 import { Health } from "./health.js";
 import { whileLeased } from "./lease.js";
 import { type LoadParts, loadFeed, whyNotConfigured } from "./load.js";
-import { deepFreeze, type Snapshot } from "./snapshot.js";
+import { freezeInSlices, type Snapshot } from "./snapshot.js";
 
 export interface FeedsParts extends LoadParts {
   store: Store;
@@ -54,6 +55,8 @@ export class Feeds {
   generation = 0;
   readonly health: Health;
   readonly #cache: EntryCache;
+  /** One request can start a hundred look-ups, and each costs several writes to the store. */
+  readonly #lookups = new Throttle();
   readonly #closing = new AbortController();
   readonly #ticker: NodeJS.Timeout | undefined;
 
@@ -90,11 +93,11 @@ export class Feeds {
     return isServable ? { snapshot, failure, fetchedNow: false } : { failure, fetchedNow: false };
   }
 
-  /** True unless a read would be answered from memory, or join a fetch that is under way. */
-  wouldFetch<Key, Value>(feed: Feed<Key, Value>, key: Key): boolean {
-    if (whyNotConfigured(feed, this.parts.settings)) return false;
+  /** What to wait for before a read, if that would start a look-up. */
+  turnToLookUp<Key, Value>(feed: Feed<Key, Value>, key: Key, account: string | undefined): Promise<void> | undefined {
+    if (!feed.lookup || whyNotConfigured(feed, this.parts.settings)) return undefined;
     const entry = this.#cache.entryOf(feed, key);
-    return !this.#cache.isFresh(entry) && this.#canStart(entry);
+    return this.#cache.isFresh(entry) || !this.#canStart(entry) ? undefined : this.#lookups.wait(account);
   }
 
   /** Changes when a read would give something else, and every 5 s while a read would start a fetch. */
@@ -230,7 +233,9 @@ export class Feeds {
     const { feed } = entry;
     const payer = { isBackground, account: entry.share === "lookup" ? account : undefined };
     const load = (): Promise<Loaded<unknown>> => loadFeed(feed, entry.key, entry.snapshot, this.parts, payer);
-    const snapshot = deepFreeze({ ...(await (wrapLoad ? wrapLoad(load) : load())), fetchedAtMs: clock.now() });
+    const snapshot = { ...(await (wrapLoad ? wrapLoad(load) : load())), fetchedAtMs: clock.now() };
+    await freezeInSlices(snapshot);
+    if (entry.share === "lookup") await this.#lookups.wait(account);
     const saved = this.#cache.save(entry, snapshot);
     entry.failed = undefined;
     log.debug({ feed: feed.id, read: snapshot.read, dropped: snapshot.dropped }, "feed loaded");

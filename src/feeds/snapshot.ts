@@ -1,5 +1,6 @@
 import { DefaultSerializer, deserialize } from "node:v8";
 import { crc32 } from "node:zlib";
+import { Slice } from "../base/slices.js";
 import type { Loaded } from "./feed.js";
 import { upgradeMessage } from "./upgrade.js";
 
@@ -50,9 +51,26 @@ function bodyOf(bytes: Buffer): Buffer | undefined {
 
 /** Every caller shares these records, and the encoder caches the bytes of those that are frozen. */
 export function deepFreeze<Value>(value: Value, beforeFreezing?: (inner: object) => void): Value {
-  if (typeof value !== "object" || value === null || Object.isFrozen(value) || ArrayBuffer.isView(value)) return value;
+  if (!isFreezable(value)) return value;
   beforeFreezing?.(value);
   Object.freeze(value);
   for (const inner of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(inner, beforeFreezing);
   return value;
+}
+
+/** The same, with requests served in between. A list's items are each frozen in one go. */
+export async function freezeInSlices(value: unknown, slice = new Slice()): Promise<void> {
+  if (Array.isArray(value)) {
+    for (const item of value) {
+      deepFreeze(item);
+      if (slice.spent()) await slice.next();
+    }
+  } else if (isFreezable(value) && !(value instanceof Map)) {
+    for (const inner of Object.values(value)) if (isFreezable(inner)) await freezeInSlices(inner, slice);
+  }
+  deepFreeze(value);
+}
+
+function isFreezable(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Object.isFrozen(value) && !ArrayBuffer.isView(value);
 }

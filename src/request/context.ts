@@ -1,5 +1,4 @@
 import { ApiError } from "../base/errors.js";
-import { ownTurn } from "../base/waiting.js";
 import { whyOutdated } from "../feeds/content-age.js";
 import type { Feed } from "../feeds/feed.js";
 import type { Feeds, Outcome, ReadOptions } from "../feeds/feeds.js";
@@ -121,22 +120,13 @@ export class RequestContext {
     return { value: snapshot?.value, failure, fetchedAtMs: snapshot?.fetchedAtMs, cached: !fetchedNow };
   }
 
-  /** Reads the keys together. Fetches start one to a turn of the event loop, as each costs several writes to the store. */
-  async readEach<Key, Value>(
-    feed: Feed<Key, Value>,
-    keys: readonly Key[],
-    options?: ReadOptions,
-  ): Promise<Reading<Value>[]> {
-    const readings: Promise<Reading<Value>>[] = [];
-    for (const key of keys) {
-      if (feed.lookup && readings.length > 0 && this.parts.feeds.wouldFetch(feed, key)) await ownTurn();
-      readings.push(this.read(feed, key, options));
-    }
-    return Promise.all(readings);
-  }
-
   /** For a read whose failure is no failure of the reply. The caller must `report` whatever it uses. */
   readUnreported<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
+    const turn = options?.cacheOnly ? undefined : this.parts.feeds.turnToLookUp(feed, key, this.parts.account);
+    return turn ? turn.then(() => this.#readNow(feed, key, options)) : this.#readNow(feed, key, options);
+  }
+
+  #readNow<Key, Value>(feed: Feed<Key, Value>, key: Key, options?: ReadOptions): Promise<Outcome<Value>> {
     const waitMs = feed.waitMs ?? this.waitEndsAt - performance.now();
     const { feeds, allowance, hasFallback, isBackground, account, inputs } = this.parts;
     const mayFetch = allowance?.ask;
@@ -170,7 +160,7 @@ export class RequestContext {
 
   /** Reads the keys together. Those that fail are undefined, and named in `sources`; when all fail it is a 503. */
   async needSome<Key, Value>(feed: Feed<Key, Value>, keys: readonly Key[]): Promise<(Value | undefined)[]> {
-    const readings = await this.readEach(feed, keys);
+    const readings = await Promise.all(keys.map((key) => this.read(feed, key)));
     if (keys.length > 0 && readings.every(({ fetchedAtMs }) => fetchedAtMs === undefined))
       throw this.toUnavailableError();
     return readings.map(({ value }) => value);

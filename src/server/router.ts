@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Caller, localCaller } from "../api/caller.js";
-import type { Operation } from "../api/operation.js";
+import { type Operation, rpcPathOf } from "../api/operation.js";
 import { ApiError, quoted } from "../base/errors.js";
 import { nearest } from "../base/nearest.js";
 import { SECOND_MS } from "../base/time.js";
 import { answerPreflight, isPreflight } from "./access/cors.js";
+import { turnToRefuse } from "./access/refusals.js";
 import { metrics } from "./http/metrics.js";
 import { JsonOperations } from "./http/operations.js";
 import { health, readiness } from "./http/probes.js";
@@ -44,7 +45,7 @@ export class Router {
     this.#logsRequests = parts.log.isLevelEnabled("debug");
     for (const operation of parts.operations) {
       for (const path of [operation.route.path, ...operation.route.aliases]) this.#operations.set(path, operation);
-      this.#rpcPaths.add(`/${operation.method.parent.typeName}/${operation.method.name}`);
+      this.#rpcPaths.add(rpcPathOf(operation));
     }
   }
 
@@ -69,6 +70,7 @@ export class Router {
     try {
       await this.#route(record);
     } catch (error) {
+      await turnToRefuse(record);
       sendError(record, this.parts.pipeline.toPublicError(error, record.requestId));
     }
     const { response, request } = record;

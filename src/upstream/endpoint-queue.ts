@@ -1,4 +1,6 @@
+import { setImmediate } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { RoundRobin } from "../base/round-robin.js";
 import { SECOND_MS } from "../base/time.js";
 import { isWithinShare } from "../store/shares.js";
 import { Failure, shareSpent } from "./failure.js";
@@ -11,9 +13,7 @@ type Start = () => void;
 /** An endpoint's queue: bounded, so many at once and so far apart. Shared feeds go first, and then callers take turns. */
 export class EndpointQueue {
   readonly #shared: Start[] = [];
-  /** By account, in the order of their turns. */
-  readonly #lookups = new Map<string, Start[]>();
-  #waitingLookups = 0;
+  readonly #lookups = new RoundRobin<Start>();
   #running = 0;
   #nextStartAt = 0;
 
@@ -26,8 +26,9 @@ export class EndpointQueue {
     try {
       return await work();
     } finally {
-      const next = this.#shared.shift() ?? this.#nextLookup();
-      if (next) next();
+      const next = this.#shared.shift() ?? this.#lookups.shift();
+      // In a later turn, as a spent quota would otherwise fail the whole queue in one.
+      if (next) setImmediate(next);
       else this.#running--;
     }
   }
@@ -41,24 +42,12 @@ export class EndpointQueue {
 
   #add(account: string | undefined, start: Start): void {
     const limit = this.endpoint.maxQueue ?? 200;
-    const used = account ? this.#waitingLookups : this.#shared.length;
+    const used = account ? this.#lookups.size : this.#shared.length;
     if (used >= limit)
       throw new Failure("not_attempted", "too many requests are waiting for it", { retryAfterMs: RETRY_AFTER_MS });
     if (!account) return void this.#shared.push(start);
-    const own = this.#lookups.get(account) ?? [];
-    if (!isWithinShare({ limit, used, held: own.length })) throw shareSpent("its queue", RETRY_AFTER_MS);
-    own.push(start);
-    this.#lookups.set(account, own);
-    this.#waitingLookups++;
-  }
-
-  #nextLookup(): Start | undefined {
-    const [first] = this.#lookups;
-    if (!first) return undefined;
-    const [account, own] = first;
-    this.#lookups.delete(account);
-    if (own.length > 1) this.#lookups.set(account, own);
-    this.#waitingLookups--;
-    return own.shift();
+    const held = this.#lookups.sizeOf(account);
+    if (!isWithinShare({ limit, used, held })) throw shareSpent("its queue", RETRY_AFTER_MS);
+    this.#lookups.push(account, start);
   }
 }

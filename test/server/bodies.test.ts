@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { Code, createClient } from "@connectrpc/connect";
 import { compressionGzip, createConnectTransport, createGrpcTransport } from "@connectrpc/connect-node";
@@ -124,3 +126,18 @@ test("a caller's unfinished bodies take nine tenths of the room for them, until 
   for (const sent of unfinished) sent.destroy();
   await vi.waitUntil(async () => (await statusOf(ann)) === 200, 60_000);
 });
+
+test.each([HTTP, RPC])(
+  "a client that reads only after it has sent a refused body gets the reply of %s",
+  async (path) => {
+    const { url } = await startApi({ env: { WORLDMON_API_KEYS: "an-invented-key" } });
+    // More than the sockets' buffers hold. Python's urllib sends like this.
+    const body = Buffer.alloc(2 ** 24, " ");
+    const head = `Host: localhost\r\nConnection: close\r\nContent-Type: ${JSON_TYPE}\r\nContent-Length: ${body.length}`;
+    const socket = connect(Number(new URL(url).port), "127.0.0.1");
+    onTestFinished(() => void socket.destroy());
+    socket.on("error", () => undefined).write(`POST ${path} HTTP/1.1\r\n${head}\r\n\r\n`);
+    await promisify(socket.write).call(socket, body);
+    expect(String(await once(socket, "data"))).toMatch(/^HTTP\/1.1 401/);
+  },
+);

@@ -7,7 +7,7 @@ import type { Answer } from "../pipeline.js";
 import type { ExportPage } from "./formats.js";
 import { type RecordList, type Row, rowsOf } from "./lists.js";
 import { mergeSources } from "./provenance.js";
-import { ExportSlice } from "./slice.js";
+import { ExportSlice, giveWay } from "./slice.js";
 
 const MAX_EXPORT_RECORDS = 2_000_000;
 const MAX_WAITS_FOR_A_PAGE = 5;
@@ -34,6 +34,7 @@ export async function* walkPages({
   // Exports take turns with each other and with all other bulk work, a page at a time.
   const slice = new ExportSlice();
   await slice.next();
+  let askedAt = performance.now();
   for (let answer = await ask(undefined); ; ) {
     const { reply, health } = answer;
     sources = mergeSources(sources, (reply.sources ?? []) as Source[]);
@@ -50,8 +51,10 @@ export async function* walkPages({
     held = cursor ? ready.splice(-1) : [];
     yield { rows: ready, reply, sources, isLast: !cursor };
     if (!cursor) return;
+    await giveWay(performance.now() - askedAt);
     await slice.next();
     signal.throwIfAborted();
+    askedAt = performance.now();
     answer = await withRetries(() => ask(cursor), signal);
   }
 }

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { addTo } from "../../base/maps.js";
+import { RoundRobin } from "../../base/round-robin.js";
 import { SECOND_MS } from "../../base/time.js";
 import { waitAtMost } from "../../base/waiting.js";
 
@@ -7,24 +9,19 @@ const MAX_RUNNING_PER_ACCOUNT = 8;
 const TURN_MS = 10;
 const REST_PER_BUSY_MS = 3;
 
-interface Lane {
-  readonly waiting: (() => Promise<unknown>)[];
-  running: number;
-}
-
 /** Starts costly jobs one at a time, each account's in turn, and rests between them so that they take a quarter of the time. */
 export class FairQueue {
-  readonly #lanes = new Map<string, Lane>();
+  readonly #waiting = new RoundRobin<() => Promise<void>>();
+  readonly #running = new Map<string, number>();
   #isWorking = false;
 
   run<Result>(account: string, job: () => Result | Promise<Result>): Promise<Result> {
-    const lane = this.#lanes.get(account) ?? { waiting: [], running: 0 };
-    this.#lanes.set(account, lane);
     return new Promise((resolve, reject) => {
-      lane.waiting.push(async () => {
-        lane.running++;
+      this.#waiting.push(account, async () => {
+        addTo(this.#running, account, 1);
         await Promise.resolve().then(job).then(resolve, reject);
-        if (--lane.running === 0 && lane.waiting.length === 0) this.#lanes.delete(account);
+        addTo(this.#running, account, -1);
+        if (this.#running.get(account) === 0) this.#running.delete(account);
         void this.#work();
       });
       void this.#work();
@@ -47,13 +44,7 @@ export class FairQueue {
     this.#isWorking = false;
   }
 
-  #next(): (() => Promise<unknown>) | undefined {
-    for (const [account, lane] of this.#lanes) {
-      if (lane.waiting.length === 0 || lane.running >= MAX_RUNNING_PER_ACCOUNT) continue;
-      this.#lanes.delete(account);
-      this.#lanes.set(account, lane);
-      return lane.waiting.shift();
-    }
-    return undefined;
+  #next(): (() => Promise<void>) | undefined {
+    return this.#waiting.shift((account) => (this.#running.get(account) ?? 0) < MAX_RUNNING_PER_ACCOUNT);
   }
 }

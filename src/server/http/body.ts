@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { accountOf, type Caller } from "../../api/caller.js";
 import { checkJsonSize, type SizeLimits } from "../../api/request-size.js";
 import { ApiError, messageOf } from "../../base/errors.js";
+import { Throttle } from "../../base/throttle.js";
 import { SECOND_MS } from "../../base/time.js";
 import type { Timing } from "../../base/timing.js";
 import { FairQueue } from "../access/fair-queue.js";
@@ -10,6 +11,7 @@ import { Slots } from "../access/slots.js";
 const BYTES_IN_FLIGHT = 32 * 2 ** 20;
 /** Every body counts as this much at least, which bounds their number. Up to this size, decoding needs no turn. */
 const SMALL_BODY_BYTES = 8 * 2 ** 10;
+const BYTES_PER_TURN = 2 ** 15;
 
 export interface Body {
   readonly bytes: Buffer;
@@ -23,6 +25,7 @@ export interface Body {
 export class Bodies {
   readonly #slots = new Slots(BYTES_IN_FLIGHT);
   readonly #queue = new FairQueue();
+  readonly #reading = new Throttle();
 
   constructor(private readonly timing: Pick<Timing, "slowClientMs">) {}
 
@@ -42,7 +45,8 @@ export class Bodies {
       throw new ApiError("rate_limited", message, SECOND_MS);
     };
     try {
-      const bytes = await readBytes(request, maxBytes, this.timing.slowClientMs, hold);
+      const pause = (): Promise<void> => this.#reading.pause(request, account);
+      const bytes = await readBytes(request, maxBytes, this.timing.slowClientMs, { hold, pause });
       const decode: Body["decode"] = async (work, options) =>
         options?.isCompressed || bytes.length > SMALL_BODY_BYTES ? this.#queue.run(account, work) : work();
       return await use({ bytes, hold, decode });
@@ -73,10 +77,16 @@ export function tooLarge(maxBytes: number): ApiError {
   return new ApiError("payload_too_large", `The body is larger than ${maxBytes} bytes.`);
 }
 
-function readBytes(request: IncomingMessage, maxBytes: number, msPerMib: number, hold: Body["hold"]): Promise<Buffer> {
+function readBytes(
+  request: IncomingMessage,
+  maxBytes: number,
+  msPerMib: number,
+  { hold, pause }: Pick<Body, "hold"> & { pause(): Promise<void> },
+): Promise<Buffer> {
   // One growing buffer, as a list of tiny chunks would take many times their size.
   let buffer = Buffer.alloc(0);
   let size = 0;
+  let pauseAt = BYTES_PER_TURN;
   const reserve = (needed: number): void => {
     if (needed > maxBytes) throw tooLarge(maxBytes);
     if (needed <= buffer.length) return;
@@ -97,6 +107,10 @@ function readBytes(request: IncomingMessage, maxBytes: number, msPerMib: number,
       try {
         reserve(size + chunk.length);
         size += chunk.copy(buffer, size);
+        if (size >= pauseAt) {
+          pauseAt = size + BYTES_PER_TURN;
+          void pause();
+        }
       } catch (error) {
         request.off("data", append);
         reject(error);

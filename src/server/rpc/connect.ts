@@ -10,11 +10,13 @@ import {
 } from "@connectrpc/connect-node";
 import type { Caller } from "../../api/caller.js";
 import type { Fields } from "../../api/fields.js";
-import type { Operation } from "../../api/operation.js";
+import { type Operation, rpcPathOf } from "../../api/operation.js";
 import type { Answer } from "../../api/pipeline.js";
 import { maxBodyBytesOf } from "../../api/request-size.js";
 import type { ApiError } from "../../base/errors.js";
+import { lazy } from "../../base/lazy.js";
 import { MINUTE_MS } from "../../base/time.js";
+import { turnToRefuse } from "../access/refusals.js";
 import type { Exchange, ServerParts } from "../parts.js";
 import { routeHealth } from "./health.js";
 import { ENVELOPE_BYTES, RpcMessage } from "./message.js";
@@ -46,18 +48,18 @@ export type ServeRpc = (exchange: Exchange, admitted: Promise<Caller>) => void |
 /** The same operations over Connect, gRPC and gRPC-Web. */
 export function createRpc(parts: RpcParts): ServeRpc {
   const served = new Map(
-    parts.operations.map((operation) => {
-      const handler = handlerOf(operation);
-      return [handler.requestPath, { operation, handler }];
-    }),
+    parts.operations.map((operation) => [
+      rpcPathOf(operation),
+      { operation, handler: lazy(() => handlerOf(operation)) },
+    ]),
   );
-  const serveProbe = createProbes(parts);
+  const probes = lazy(() => createProbes(parts));
   return async (exchange, admitted) => {
     const { request, response, path } = exchange;
     response.setHeader("cache-control", "no-store");
     const rpc = served.get(path);
-    if (!rpc) return serveProbe(exchange);
-    const reply = await call(parts, rpc.operation, rpc.handler, exchange, admitted);
+    if (!rpc) return probes()(exchange);
+    const reply = await call(parts, rpc.operation, rpc.handler(), exchange, admitted);
     if (reply.status === 504 && request.httpVersionMajor === 1) response.setHeader("connection", "close");
     // It fails only when the client has left, and its promise need not settle.
     universalResponseToNodeResponse(reply, response).catch(() => response.destroy());
@@ -84,7 +86,7 @@ async function call(
   admitted: Promise<Caller>,
 ): Promise<UniversalServerResponse> {
   const values = createContextValues();
-  const message = new RpcMessage(universalRequestFromNodeRequest(request, response, undefined, values));
+  const message = lazy(() => new RpcMessage(universalRequestFromNodeRequest(request, response, undefined, values)));
   const respond = (to: UniversalServerRequest, answer: AnswerRequest): Promise<UniversalServerResponse> => {
     values.set(answerKey, (fields) =>
       answer(fields).catch((error: unknown) => {
@@ -98,13 +100,16 @@ async function call(
     await caller.authorize(operation);
     const maxBytes = maxBodyBytesOf(operation.route);
     return await bodies.receive(request, caller, maxBytes + ENVELOPE_BYTES, (body) =>
-      message.checked(body, operation.method.input, maxBytes).then(
-        (checked) => respond(checked, (fields) => pipeline.answer(operation, () => fields, caller)),
-        (error: unknown) => respond(message.emptied(), async () => pipeline.refuse(operation, error)),
-      ),
+      message()
+        .checked(body, operation.method.input, maxBytes)
+        .then(
+          (checked) => respond(checked, (fields) => pipeline.answer(operation, () => fields, caller)),
+          (error: unknown) => respond(message().emptied(), async () => pipeline.refuse(operation, error)),
+        ),
     );
   } catch (error) {
-    return respond(message.emptied(), () => Promise.reject(error));
+    await turnToRefuse({ request, response });
+    return respond(message().emptied(), () => Promise.reject(error));
   }
 }
 

@@ -28,7 +28,7 @@ export async function lookUpAircraft(
     // A registry that hangs must leave time for the others.
     const options = { waitMs: (waitEndsAt - performance.now()) / (REGISTRIES.length - index) };
     const missing = wanted.filter((icao24) => !found.has(icao24));
-    const readings = await context.readEach(registry, missing, options);
+    const readings = await Promise.all(missing.map((icao24) => context.read(registry, icao24, options)));
     for (const { value } of readings) if (value) found.set(value.icao24, value);
     const unknown = missing.filter((_, at) => readings[at]?.value === null);
     if (unknown.length > 0) context.note(registry.provider, `Not in this registry: ${unknown.join(", ")}`);
