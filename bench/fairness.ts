@@ -14,6 +14,8 @@ import { wrk } from "./support/wrk.js";
 
 const SECONDS = 10;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+/** As the system would place them, the threads of V8's compiler and collector can use the second core. */
+const SERVER_CORES = process.env.FAIRNESS_ONE_CORE ? CORE.server : CORE.both;
 const COLD_READS = 5;
 const READS = { path: QUAKE_PAGE, connections: 8 };
 
@@ -43,7 +45,7 @@ async function runRound(scenario: Scenario): Promise<Round> {
   const rival = await startNode(CORE.load, [...process.execArgv, "bench/fairness/rival.ts"]);
   const cwd = scratchDirectory();
   const create = [MAIN, "keys", "create", "rival", "--scopes", "read,write,ai", "--rate-limit", "600"];
-  const server = await startServer(gateway, scenario.env?.(gateway.url), cwd);
+  const server = await startServer(gateway, scenario.env?.(gateway.url), cwd, SERVER_CORES);
   const key = execFileSync(process.execPath, create, { cwd, env: {}, stdio: "pipe" }).toString().trim();
   await server.warm(QUAKE_PAGE);
   await scenario.prepare?.(server);
@@ -68,7 +70,7 @@ async function runRound(scenario: Scenario): Promise<Round> {
   return { outcome, quietMs: quiet.p99Ms, busyMs: busy.p99Ms, worstMs: busy.worstMs, failedReads, riseMib };
 }
 
-execFileSync("taskset", ["-acp", String(CORE.load), String(process.pid)]);
+execFileSync("taskset", ["-acp", CORE.load, String(process.pid)]);
 for (const scenario of scenarios.filter(({ name }) => new RegExp(process.env.FAIRNESS_ONLY ?? "").test(name))) {
   const rounds: Round[] = [];
   while (rounds.length < ROUNDS) rounds.push(await runRound(scenario));

@@ -7,9 +7,14 @@ const RECORD = "/api/infrastructure/v1/record-baseline-snapshot";
 const EMPTY_UPDATES = gzipSync(Buffer.alloc(2 * 520_000, Buffer.from([0x0a, 0])));
 const MOST_OF_A_BODY = Buffer.alloc(1_000_000, " ");
 
+/** The first call over Connect loads its code, which no caller can make happen again. */
+const loadRpc: Scenario["prepare"] = ({ url }) =>
+  statusOf(url + RECORD_RPC, { method: "POST", headers: { "content-type": "application/proto" } });
+
 function overlongList(name: string, sendsKey: boolean): Scenario {
   return {
     name,
+    prepare: loadRpc,
     run: ({ url, key, signal }) =>
       repeat(signal, { loops: 10, pauseMs: 100 }, () =>
         statusOf(url + RECORD_RPC, {
@@ -29,6 +34,7 @@ function overlongList(name: string, sendsKey: boolean): Scenario {
 function unfinishedBodies(name: string, path: string, sendsKey: boolean): Scenario {
   return {
     name,
+    prepare: loadRpc,
     run: ({ url, key, signal }) =>
       repeat(signal, { loops: 500, pauseMs: 5000 }, async () => {
         const headers = {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../src/base/errors.js";
 import { addTo } from "../../src/base/maps.js";
 import type { Orders } from "../gateway/main.js";
 import type { Server } from "../support/server.js";
@@ -33,7 +34,11 @@ export async function repeat(
   let attempts = 0;
   const loop = async (): Promise<void> => {
     while (!signal.aborted) {
-      addTo(counts, await attempt(attempts++).catch(() => (signal.aborted ? "open at the end" : "broken")), 1);
+      addTo(
+        counts,
+        await attempt(attempts++).catch((error: unknown) => (signal.aborted ? "open at the end" : messageOf(error))),
+        1,
+      );
       await sleep(pauseMs);
     }
   };

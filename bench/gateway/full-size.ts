@@ -45,8 +45,9 @@ const GROWTH: [address: RegExp, grow: Grow][] = [
   ],
   [
     /opensky.*states/,
-    jsonList("states", { rows: 7700 }, (row, index) => ({
-      0: hex(row[0], index),
+    // A third of the sample is military, and a fiftieth of a real reply. So most copies are made civil.
+    jsonList("states", { rows: 7700 }, (row, index, copy) => ({
+      ...(copy % 16 === 0 ? { 0: hex(row[0], index) } : { 0: (0xa10000 + index).toString(16), 1: `N${index}` }),
       5: moved(row[5], index),
       6: moved(row[6], -index),
     })),

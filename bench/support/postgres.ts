@@ -41,7 +41,7 @@ export async function startBenchPostgres(): Promise<BenchPostgres> {
   }
   const query: BenchPostgres["query"] = async (sql, input) =>
     (await run("psql", ["-XAtq", "-c", sql], input)).split("\n").filter(Boolean);
-  const pin = (): void => void execFileSync("taskset", ["-cp", String(CORE.server), String(postgres.pid())]);
+  const pin = (): void => void execFileSync("taskset", ["-cp", CORE.server, String(postgres.pid())]);
   return { ...postgres, pin, run, query };
 }
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 /** What is measured has one core, for all its threads. The load and the providers share the other. */
-export const CORE = { server: 0, load: 1 };
+export const CORE = { server: "0", load: "1", both: "0,1" };
 
 const children = new Set<ChildProcess>();
 const scratch = mkdtempSync(join(tmpdir(), "worldmon-bench-"));
@@ -19,8 +19,8 @@ export function scratchDirectory(): string {
   return mkdtempSync(join(scratch, "run-"));
 }
 
-export function spawnOn(core: number, command: readonly string[], options: SpawnOptions = {}): ChildProcess {
-  const child = spawn("taskset", ["-c", String(core), ...command], {
+export function spawnOn(core: string, command: readonly string[], options: SpawnOptions = {}): ChildProcess {
+  const child = spawn("taskset", ["-c", core, ...command], {
     stdio: ["ignore", "pipe", "inherit"],
     ...options,
   });
@@ -42,7 +42,7 @@ export interface Running {
 }
 
 /** Starts Node, and waits until it prints the address that it listens on. */
-export async function startNode(core: number, args: readonly string[], options: SpawnOptions = {}): Promise<Running> {
+export async function startNode(core: string, args: readonly string[], options: SpawnOptions = {}): Promise<Running> {
   const child = spawnOn(core, [process.execPath, ...args], { stdio: ["ignore", "pipe", "pipe", "ipc"], ...options });
   let log = "";
   child.stderr?.on("data", (chunk) => {

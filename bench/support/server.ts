@@ -5,6 +5,8 @@ import { API_KEY } from "./key.js";
 import { CORE, type Running, scratchDirectory, startNode } from "./processes.js";
 
 export const MAIN = resolve("dist/main.js");
+/** As `npm start` runs it. */
+const POOL_SIZE = "--v8-pool-size=0";
 
 /** Lets a scenario set the server's clock ahead, and weigh what it holds. It is no part of any request. */
 const REMOTE = `
@@ -52,13 +54,18 @@ export interface Server extends Running {
 }
 
 /** The built command, with a data directory on disk. BENCH_PROFILE names a directory for its CPU profile. */
-export async function startServer(gateway: Gateway, env: object = {}, cwd = scratchDirectory()): Promise<Server> {
+export async function startServer(
+  gateway: Gateway,
+  env: object = {},
+  cwd = scratchDirectory(),
+  core = CORE.server,
+): Promise<Server> {
   const profile = process.env.BENCH_PROFILE ? ["--cpu-prof", "--cpu-prof-dir", resolve(process.env.BENCH_PROFILE)] : [];
   // Unlike --import, --require also runs in the server's threads.
   const preload = resolve(scratchDirectory(), "remote.cjs");
   writeFileSync(preload, REMOTE);
   const remote = ["--expose-gc", "--require", preload];
-  const running = await startNode(CORE.server, [...profile, ...remote, MAIN, "serve", "--port", "0"], {
+  const running = await startNode(core, [POOL_SIZE, ...profile, ...remote, MAIN, "serve", "--port", "0"], {
     cwd,
     env: { ...environmentFor(gateway), WORLDMON_INGEST: "off", ...env },
   });
