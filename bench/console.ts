@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { HOUR_MS } from "../src/base/time.js";
 import { allProviders } from "../src/providers/registry.js";
-import { LIGHT_RENDERING, launchChromium } from "../tools/chromium.js";
+import { launchChromium } from "../tools/chromium.js";
 import { clusteredQuakes, seedHistory, YEAR_MS } from "./support/clustered-events.js";
 import { figure, interleave, judge, median, ratios } from "./support/figures.js";
 import { API_KEY } from "./support/key.js";
@@ -44,7 +44,7 @@ async function drag(page: Page): Promise<void> {
 /** In a new profile, so nothing is cached. */
 async function visit(server: Server, count: number): Promise<Visit> {
   // The page's policy forbids script that is given as text, as the conditions below are.
-  const context = await browser.newContext({ ...LIGHT_RENDERING, viewport: DESK, bypassCSP: true });
+  const context = await browser.newContext({ viewport: DESK, reducedMotion: "reduce", bypassCSP: true });
   context.setDefaultTimeout(120_000);
   await context.addInitScript(`sessionStorage.setItem("worldmon-key", "${API_KEY}")`);
   const page = await context.newPage();
