@@ -180,7 +180,7 @@ atBothSizes(
     await page.goto(`${api.url}/#off=${off},fires,risk`);
     await textOf(page, "#in-view .notes").toContain("All of this range was recorded");
     expect(await page.locator("#coverage").isVisible()).toBe(false);
-    await page.clock.fastForward(21_000);
+    await Promise.all([page.waitForResponse(/list-events.*page_size=1/), page.clock.fastForward(21_000)]);
     await textOf(page, "#layer-flights .status").toBe("failed");
 
     source.isDown = true;

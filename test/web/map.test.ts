@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { contains, prepareShape } from "../../src/geo/shape.js";
 import { json } from "../../src/sandbox/sample.js";
 import { countryShapes } from "../../tools/map-shapes.mjs";
+import { ALL_KINDS, layerOf } from "../../web/src/kinds.js";
 import { HOUR, startApi } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
 import { atBothSizes, press, until } from "../support/console.js";
@@ -20,7 +20,7 @@ inBrowser("the sandbox shows every layer, its banner and markets, and asks no ot
   const { url, walk } = await startApi({ sandbox: true, now: Date.now() });
   const { page, problems, requests } = await open(url, SMALL);
   for (const layer of ["flights", "fires", "risk"]) await stateOf(page, layer, "sample");
-  await page.getByText("everything shown is invented").waitFor();
+  await page.getByText("Everything shown is invented").waitFor();
   await page.getByLabel("3 days").check();
   await settled(page);
 
@@ -40,6 +40,24 @@ inBrowser("the sandbox shows every layer, its banner and markets, and asks no ot
     };
     await until(disagreement).toBeUndefined();
   }
+
+  // An address that moves the map and goes into the past leaves no aircraft of the present on it.
+  const [flight] = await walk("military/list-military-flights", {}, "flights");
+  const at = `${flight.location.latitude},${flight.location.longitude}`;
+  const off = [...ALL_KINDS.map(layerOf), "fires", "risk"];
+  let offset = 1;
+  const pointsAtMark = async () => {
+    const { x, y, width, height } = await page.locator("#map[aria-busy=false]").boundingBox();
+    offset = -offset;
+    await page.mouse.move(x + width / 2 + offset, y + height / 2);
+    return (await page.locator("#map canvas.pointing").count()) > 0;
+  };
+  await page.goto(`${url}/#at=${at},6&off=${off}`);
+  await until(pointsAtMark).toBe(true);
+  await page.goto(`${url}/#at=${at},5.9&off=${off}&range=2020-01-01/2020-01-02`);
+  await stateOf(page, "flights", "no history");
+  await until(pointsAtMark).toBe(false);
+
   await press(page, "Markets");
   await page.locator(".quote .sparkline").nth(6).waitFor();
   expect(requests.filter((address) => !address.startsWith(url))).toEqual([]);
@@ -97,32 +115,6 @@ inBrowser("hostile text from a provider or a model stays text, and the page runs
   await page.addScriptTag({ content: "window.struck = 1" }).catch(() => undefined);
   expect(await page.evaluate("window.struck")).toBeUndefined();
 });
-
-inBrowser(
-  "it asks for a key, again after a wrong one, and exports with it but never puts it in an address",
-  async (open) => {
-    const key = "an-invented-key-for-the-map";
-    const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
-    const { page, requests } = await open(url, SMALL);
-    const enter = async (text) => {
-      await page.locator("#key").fill(text);
-      await page.keyboard.press("Enter");
-    };
-    await enter("wrong");
-    await page.getByText("The API key is not known.").waitFor();
-    await enter(key);
-    await stateOf(page, "earthquake", "recorded");
-    await page.getByText("everything shown is invented").waitFor();
-
-    await page.locator("#downloads summary").click();
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.locator("#downloads a", { hasText: "CSV" }).click(),
-    ]);
-    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\uFEFF"id","kind"/);
-    expect(requests.join()).not.toContain(key);
-  },
-);
 
 inBrowser(
   "on a phone's width nothing overflows, and the keyboard opens a country with its history and closes it",

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { verifyWebhook } from "../../client/src/index.js";
 import { seriesKey } from "../../src/datasets/series/keys.js";
@@ -66,6 +67,7 @@ atBothSizes(
     await page.goto(`${api.url}/#at=50,30,5&as_of=${asOf}&panel=place&subject=${await partOf(page, "subject")}`);
     await until(chart).toMatch(/Formula 1: 2 scores, from 20 to 25\.$/);
     await says(page, "Known at once");
+    await says(page, `as known at ${asOf.slice(0, 16).replace("T", " ")} UTC`);
     expect(await page.locator("#drawer").textContent()).not.toContain(HOSTILE);
     await page.goBack();
     await says(page, HOSTILE);
@@ -144,6 +146,7 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
   await page.goBack();
   await says(page, "4 sites");
   await press(page, "Save");
+  await says(page, "It has no channel");
   await page.getByText("Add a channel").click();
   expect(await saved()).toMatchObject({ min_confidence: "HIGH", conditions: [{ series: "risk/SD", above: 60 }] });
   const [site, area, lane, plant] = (await saved()).sites;
@@ -161,6 +164,7 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
   await page.getByLabel("Address").fill(receiver.url);
   await page.keyboard.press("Enter");
   const secret = await page.getByLabel("Signing secret").inputValue();
+  expect(await page.locator("#drawer").textContent()).not.toContain("It has no channel");
   await press(page, "Send a test");
   await says(page, "Not delivered after 1 attempt: the receiver answered 410.");
   await expectUsable(page);
@@ -191,7 +195,7 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
   expect(await page.locator("#drawer").textContent()).not.toContain("slack-token");
 
   await addChannel("Email", "Recipient", "ops@elsewhere.example");
-  await page.locator("#drawer .trouble", { hasText: "WORLDMON_EMAIL_ALLOWED_DOMAINS" }).waitFor();
+  await page.locator("#drawer .trouble", { hasText: /^The address .*WORLDMON_EMAIL_ALLOWED_DOMAINS/ }).waitFor();
   await page.getByLabel("Recipient").fill("ops@example.org");
   await press(page, "Add");
   await press(channel("Email"), "Send a test");
@@ -212,13 +216,22 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
   await page.keyboard.press("Enter");
   await says(page, "1 site");
   await press(page, "Remove risk/SD rises above 60");
+  // A threshold that is typed is saved, though it was not added.
+  await page.getByText("Add a threshold").click();
+  await page.getByLabel("Series").fill("risk/UA");
+  await page.getByLabel("Alert when it").selectOption("below");
+  await page.getByLabel("Value").fill("0.5");
   await rename("Renamed");
   await press(page, "Save");
   await says(page, "Not saved: this watchlist was changed after you began editing it.");
   expect((await saved()).site_count).toBe(4);
   await press(page, "Save anyway");
   await says(page, "Send a test");
-  expect(await saved()).toMatchObject({ name: "Renamed", conditions: [], sites: [{ place: "chokepoint:hormuz" }] });
+  expect(await saved()).toMatchObject({
+    name: "Renamed",
+    conditions: [{ series: "risk/UA", below: 0.5 }],
+    sites: [{ place: "chokepoint:hormuz" }],
+  });
   expect(await page.locator("#drawer :is(img, .secret)").count()).toBe(0);
 
   await press(page, "Delete");
@@ -228,12 +241,14 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
 
 atBothSizes(
   inBrowser,
-  "a dismissed key dialog has a way back, and its key clears every error and serves /docs",
+  "a dismissed key dialog has a way back, and the key clears every error, serves downloads and /docs, and is in no address",
   async (open) => {
     const key = "an-invented-key-for-the-console";
     const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
-    const { page } = await open(`${url}/#panel=watchlists`);
-    await page.locator("#key").fill("half-typed");
+    const { page, requests } = await open(`${url}/#panel=watchlists`);
+    await page.locator("#key").fill("wrong");
+    await page.keyboard.press("Enter");
+    await page.getByText("The API key is not known.").waitFor();
     await expectUsable(page, "#key-dialog");
     await page.keyboard.press("Escape");
     await says(page, "This needs a valid API key.");
@@ -244,6 +259,17 @@ atBothSizes(
     await says(page, "You have no watchlist yet.");
     await textOf(page, "#layer-flights .status").toContain("sample");
     expect(await page.locator("body").textContent()).not.toMatch(/API key is needed|valid API key/);
+    await page.getByText("Everything shown is invented").waitFor();
+
+    await press(page, "Close");
+    await page.locator("#downloads summary").click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name: "CSV" }).click(),
+    ]);
+    expect(readFileSync(await download.path(), "utf8")).toMatch(/^\uFEFF"id","kind"/);
+    expect([...requests, await page.evaluate("location.href")].join()).not.toContain(key);
+
     await page.getByRole("link", { name: "API", exact: true }).click();
     await page.locator("article").first().waitFor();
     await until(() => page.locator("#key").inputValue()).toBe(key);

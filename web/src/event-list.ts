@@ -5,7 +5,9 @@ import { keyOf } from "./drawing.js";
 import { MOST_EVENTS } from "./event-copy.js";
 import type { EventsInView } from "./events-in-view.js";
 import { ago, amount, day } from "./format.js";
+import { button } from "./forms.js";
 import { type Kind, kindsOn, severityOf } from "./kinds.js";
+import { openPanel } from "./panel-host.js";
 import type { PlacedEvent } from "./placed-event.js";
 import { requestLinks } from "./request-links.js";
 import { trouble } from "./status.js";
@@ -43,6 +45,7 @@ export function eventDownloads(inView: EventsInView, host: HTMLElement): (kinds:
 export function eventList(inView: EventsInView): HTMLElement {
   const [total, notes, list, links] = [el("h2", { id: "total" }), el("div", "notes"), el("ol", "events"), el("div")];
   const more = el("button", { type: "button", className: "more" }, "Show more");
+  const order = el("span", "quiet");
   const showDownloads = eventDownloads(inView, links);
   let listed = PAGE;
   let lastBox = inView.box;
@@ -53,6 +56,7 @@ export function eventList(inView: EventsInView): HTMLElement {
     const isKnown = shown.length > 0 || !(copy.isLoading || copy.error || doubtfulKinds(inView).length > 0);
     const count = `${amount(shown.length)}${copy.isLoading || copy.isCut ? "+" : ""} event${shown.length === 1 ? "" : "s"}`;
     fill(total, isKnown ? `${count} ${box ? "in view" : "worldwide"}` : "Events");
+    fill(order, shown.length > 1 && "Worst first");
     fill(notes, ...notesOn(inView));
     fill(list, ...shown.slice(0, listed).map(row));
     more.hidden = shown.length <= listed;
@@ -66,7 +70,7 @@ export function eventList(inView: EventsInView): HTMLElement {
   inView.listen(show);
   watchView(["selected"], show);
   const downloads = el("details", { id: "downloads" }, el("summary", {}, "Download, or copy the request"), links);
-  return el("div", {}, el("div", "list-head", total, el("span", "quiet", "Worst first"), downloads, notes), list, more);
+  return el("div", {}, el("div", "list-head", total, order, notes, downloads), list, more);
 }
 
 function notesOn(inView: EventsInView): Child[] {
@@ -83,7 +87,10 @@ function notesOn(inView: EventsInView): Child[] {
   if (kindsOn(view().off).length === 0) return [el("p", "quiet", "Every kind of event is switched off in Layers.")];
   if (!inView.coverage.data) return [trouble(inView.coverage)];
   return doubtfulKinds(inView).length > 0
-    ? [el("p", "caution", "Nothing was recorded here, but coverage has gaps, so something may have happened.")]
+    ? [
+        el("p", "caution", "Nothing was recorded here, but coverage has gaps, so something may have happened."),
+        isLive(view()) && button("Check the sources", () => openPanel("sources"), "link"),
+      ]
     : [el("p", "quiet", "All of this range was recorded, and nothing was reported here.")];
 }
 
@@ -96,7 +103,7 @@ function row(placed: PlacedEvent): HTMLElement {
     began,
     status === "ACTIVE" ? "ongoing" : ended_at > started_at && "ended",
   ];
-  const button = el(
+  const open = el(
     "button",
     {
       type: "button",
@@ -108,5 +115,5 @@ function row(placed: PlacedEvent): HTMLElement {
     el("span", "title", title),
     el("span", "quiet", about.filter(Boolean).join(" · ")),
   );
-  return el("li", {}, button);
+  return el("li", {}, open);
 }

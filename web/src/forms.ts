@@ -2,6 +2,7 @@ import { WorldmonError } from "../../client/src/index.js";
 import { type Child, el, fill } from "./dom.js";
 import { amount } from "./format.js";
 import { changeKey } from "./key.js";
+import { KINDS, type Kind } from "./kinds.js";
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${amount(count)} ${count === 1 ? one : many}`;
@@ -49,19 +50,36 @@ export function actionButton(
 export const hasCode = (error: unknown, ...codes: WorldmonError["code"][]): boolean =>
   error instanceof WorldmonError && codes.includes(error.code);
 
+/** The API names fields and kinds as a program writes them. These are the page's words for them. */
+function plainly(message: string): string {
+  return message
+    .replace(/^channels\[\d+\]\.(url|to)\b/, "The address")
+    .replace(/^channels\[\d+\] is the same as channels\[\d+\]/, "It has that channel already")
+    .replace(/^conditions\[(\d+)\]/, (_, index) => `Threshold ${Number(index) + 1}`)
+    .replace(/(?<=same as )conditions\[(\d+)\]/, (_, index) => `threshold ${Number(index) + 1}`)
+    .replace(
+      /(?<=providers? of |provider gives |leaves out )[A-Z_]+/,
+      (kind) => KINDS[kind as Kind]?.name.toLowerCase() ?? kind,
+    );
+}
+
+export function messageOf(error: unknown): string {
+  if (hasCode(error, "network", "bad_reply")) return "The server cannot be reached.";
+  return plainly(error instanceof Error ? error.message : String(error));
+}
+
 export function failure(error: unknown): HTMLElement {
-  const message = error instanceof Error ? error.message : String(error);
   const isUnkeyed = hasCode(error, "unauthenticated");
   return el(
     "div",
     { className: "trouble stack", role: "alert" },
-    el("p", {}, isUnkeyed ? "This needs a valid API key." : message),
+    el("p", {}, isUnkeyed ? "This needs a valid API key." : messageOf(error)),
     (isUnkeyed || hasCode(error, "insufficient_scope")) && el("div", "actions", button("Enter a key", changeKey)),
   );
 }
 
 export function warningList(warnings: readonly string[]): Child {
-  return warnings.length > 0 && el("ul", "caution stack", ...warnings.map((warning) => el("li", {}, warning)));
+  return warnings.length > 0 && el("ul", "caution stack", ...warnings.map((warning) => el("li", {}, plainly(warning))));
 }
 
 /** A list that is built a page at a time, on request. */

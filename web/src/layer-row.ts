@@ -78,7 +78,8 @@ export class LayerRow {
     const asked = this.isShown ? this.layer.urlOf(this.#question())() : `none ${isOn(this.layer.id)}`;
     if (asked === this.#asked) return;
     this.#asked = asked;
-    this.items = meanwhile;
+    // One address can move the map and hide the layer, and the move is heard of first.
+    this.items = this.isShown ? meanwhile : NONE;
     if (this.isShown) return void this.#poller.restart();
     this.#poller.stop();
     fill(this.#status, this.badge());

@@ -22,7 +22,7 @@ export function legend(layers: readonly Layer[]): HTMLElement {
     el(
       "p",
       "quiet",
-      "Grey is unknown, not calm. Hatching is not recorded. A dot is an event with no room for its symbol.",
+      "Grey is unknown, not calm. Hatching marks what was not recorded. A dot is an event with no room for its symbol.",
     ),
   );
 }

@@ -2,7 +2,6 @@ import type { market } from "../../client/src/index.js";
 import { api } from "./api.js";
 import { byId, el, fill } from "./dom.js";
 import { ago, amount } from "./format.js";
-import { openPanel, type PanelContent } from "./panel-host.js";
 import { Poller } from "./poller.js";
 import { requestLinks } from "./request-links.js";
 import { sparkline } from "./sparkline.js";
@@ -11,10 +10,6 @@ import { badge, sourceLines, toneOf, trouble } from "./status.js";
 const REQUEST = { symbols: ["^GSPC", "^GDAXI", "^N225", "^VIX", "CL=F", "GC=F", "BTC-USD"] };
 const EVERY_MS = 60_000;
 
-const details = el("section");
-
-export const marketsPanel = (): PanelContent => ({ title: "Markets", content: [details] });
-
 export function startMarkets(): void {
   const poller: Poller<market.ListMarketQuotesResponse> = new Poller(
     EVERY_MS,
@@ -22,18 +17,24 @@ export function startMarkets(): void {
     (state) => {
       const quotes = state.data?.quotes ?? [];
       const tone = toneOf(state, quotes.length === 0);
-      const onclick = (): void => openPanel("markets");
-      fill(
-        details,
-        trouble(state),
+      const details = el(
+        "details",
+        {},
+        el("summary", {}, "Sources and downloads"),
         sourceLines(state.data?.sources ?? []),
         requestLinks((options) => api.market.listMarketQuotes.url(REQUEST, options)),
       );
       fill(
         byId("markets"),
-        el("button", { type: "button", onclick }, "Markets", tone !== "fresh" && badge(tone)),
+        el(
+          "div",
+          "list-head",
+          el("h2", {}, "Main quotes"),
+          el("span", {}, tone !== "fresh" && badge(tone)),
+          trouble(state),
+          details,
+        ),
         ...quotes.map(tile),
-        !state.data && trouble(state),
       );
     },
   );

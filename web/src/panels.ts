@@ -1,5 +1,4 @@
 import { byId } from "./dom.js";
-import { marketsPanel } from "./markets.js";
 import { hostPanels, openPanel } from "./panel-host.js";
 import { goToPlace, placePanel } from "./place/panel.js";
 import { placeSearch } from "./place/search.js";
@@ -8,7 +7,7 @@ import { watchlistsPanel } from "./watchlists/panel.js";
 
 /** Names every panel, and wires the header's controls that open them. A click on land opens `place`. */
 export function startPanels(): void {
-  hostPanels({ place: placePanel, watchlists: watchlistsPanel, sources: sourcesPanel, markets: marketsPanel });
+  hostPanels({ place: placePanel, watchlists: watchlistsPanel, sources: sourcesPanel });
   byId("open-sources").onclick = () => openPanel("sources");
   byId("open-watchlists").onclick = () => openPanel("watchlists");
   byId("find").append(placeSearch("Search for a place", ({ id }) => goToPlace(id)));

@@ -35,6 +35,7 @@ export function toneOf({ data, error }: Polled<Loaded>, isEmpty: boolean): Tone 
 /** A refusal names its own cause in a sentence. A failure's message can list many, so it is kept for the details. */
 export function sentenceOf({ code, status = 500, message }: WorldmonError): string {
   if (code === "network" || code === "bad_reply") return "The server cannot be reached.";
+  if (code === "unauthenticated") return "This needs a valid API key. Enter one with Key, above.";
   if (code === "not_configured") return "The server needs a setting for this.";
   if (code === "upstream_unavailable") return "The provider is not answering, and will be asked again.";
   return status < 500 ? message : "The server could not answer, and will be asked again.";

@@ -18,6 +18,13 @@ const EVERY_MS = 30_000;
 const TICK_PIXELS = 90;
 const KEY_STEPS: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, PageDown: -10, PageUp: 10 };
 
+/** A phone has room only for the first words. The dates' dialog has the time too. */
+function knownAt(asOf: number): HTMLElement {
+  const known = badge("stale", "as known");
+  known.append(el("span", "wide", ` at ${minute(asOf).slice(5)}`));
+  return known;
+}
+
 /** Counts over time, with the range on them as something to drag. */
 export class Timeline {
   readonly #dates = datesButton();
@@ -63,11 +70,11 @@ export class Timeline {
     const span = spanOf(view());
     this.#axis = axisFor(span, Date.now(), this.#axis);
     this.#showSpan(span);
-    const past = asOf === undefined ? badge("off", "past") : badge("stale", `known at ${minute(asOf).slice(5)}`);
+    const past = asOf === undefined ? badge("off", "past") : knownAt(asOf);
     const live = copy.error ? badge("failed", "not live") : copy.isLoading ? badge("loading") : badge("fresh", "live");
     const mode = isLive(view()) ? live : past;
     if (mode.textContent !== this.#mode.textContent) fill(this.#mode, mode);
-    const asked = JSON.stringify([this.#axis, box, kindsOn(off)]);
+    const asked = JSON.stringify([this.#axis, box, kindsOn(off), asOf === undefined]);
     if (!copy.isLoading && shown !== this.#counted) this.#poller.hurry();
     this.#counted = shown;
     if (asked === this.#asked) return;
@@ -106,7 +113,8 @@ export class Timeline {
   #showCounts({ data, error }: Polled<Counts>): void {
     const { steps = [], most = 0 } = data ? bars(this.#axis, data) : {};
     const where = data?.isWorldwide ? "worldwide" : "in view";
-    const scale = `New events ${where}, up to ${amount(most)} per ${this.#axis.step.toLowerCase()}`;
+    const known = view().asOf === undefined ? "" : " as known now";
+    const scale = `New events ${where}${known}, up to ${amount(most)} per ${this.#axis.step.toLowerCase()}`;
     fill(this.#bars, ...steps);
     fill(this.#caption, error ? "The counts could not be read" : data && (most > 0 ? scale : "No new events recorded"));
   }

@@ -8,7 +8,8 @@ import type { Bounds } from "./shared-map.js";
 import { changeView, view, watchView } from "./view.js";
 
 const WHOLE_WORLD: [number, number, number, number] = [-170, -48, 190, 70];
-const PADDING = 32;
+/** Clear of the notice of gaps, which lies along the top. */
+const PADDING = { top: 48, right: 32, bottom: 24, left: 32 };
 const DRAWN_SOURCES = ["names", "shapes", "dots", "items", "marks", "selected"];
 
 /** The map and its camera, which it keeps in step with the view. */

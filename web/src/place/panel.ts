@@ -49,6 +49,8 @@ export function placePanel(id: string, closed: AbortSignal): PanelContent {
       place.type === "COUNTRY" && countryBrief(place.country, closed),
     );
   };
-  placeById(id).then(show, (error: unknown) => fill(body, failure(error)));
+  const load = (): Promise<void> =>
+    placeById(id).then(show, (error: unknown) => fill(body, failure(error), button("Try again", load, "link")));
+  void load();
   return { title: "Place", content: [body] };
 }

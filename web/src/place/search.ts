@@ -3,7 +3,7 @@ import type { events } from "../../../client/src/index.js";
 import { api } from "../api.js";
 import { el, fill } from "../dom.js";
 import { amount, countryName, words } from "../format.js";
-import { capitalised, counted } from "../forms.js";
+import { capitalised, counted, messageOf } from "../forms.js";
 
 export interface Suggestion {
   id: string;
@@ -91,7 +91,7 @@ export function placeSearch(label: string, pick: (place: Suggestion) => void): H
       if (found.length === 0) show([], `No place is called “${query}”. States and provinces are not listed.`);
       else show(found, truncated ? "There are more: keep typing." : counted(found.length, "place"));
     } catch (error) {
-      if (!signal.aborted) show([], `The search failed. ${(error as Error).message}`);
+      if (!signal.aborted) show([], `The search failed. ${messageOf(error)}`);
     }
   }
 

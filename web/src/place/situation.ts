@@ -6,7 +6,7 @@ import { button, capitalised, counted, section } from "../forms.js";
 import { openPanel } from "../panel-host.js";
 import { Poller } from "../poller.js";
 import { requestLinks } from "../request-links.js";
-import { sourceLines, trouble } from "../status.js";
+import { badge, sourceLines, trouble } from "../status.js";
 import { changeView, isLive, spanOf, view, watchView } from "../view.js";
 import { riskChart } from "./risk-chart.js";
 
@@ -56,7 +56,9 @@ const bullets = (texts: readonly string[]): HTMLElement =>
   el("ul", "stack", ...texts.map((text) => el("li", {}, text)));
 
 function leadOf({ summary, area, start, end, not_covered }: Situation): Child[] {
+  const { asOf } = view();
   return [
+    asOf !== undefined && el("p", {}, badge("stale", `as known at ${minute(asOf)} UTC`)),
     el("p", "lead", summary),
     el("p", "quiet", `${area} · ${minute(start)} to ${minute(end)} UTC`),
     el("details", "caution", el("summary", {}, "What this does not cover"), bullets(not_covered)),

@@ -16,7 +16,11 @@ const CONFLICT =
   "Its channels are now shown as they are: check them, and try again.";
 
 /** Each change is saved at once, and replaces `shown.watchlist`. */
-export function channelsSection(shown: { watchlist: alerts.Watchlist }, onTest: () => void): HTMLElement {
+export function channelsSection(
+  shown: { watchlist: alerts.Watchlist },
+  onTest: () => void,
+  onSave: (warnings: readonly string[]) => void,
+): HTMLElement {
   const { id } = shown.watchlist;
   const list = el("ul", "rows");
   const secrets = el("div", "outcome");
@@ -41,7 +45,9 @@ export function channelsSection(shown: { watchlist: alerts.Watchlist }, onTest: 
     const channels = [...kept.map((channel) => ({ id: channel.id })), ...added];
     const clear = channels.length === 0 ? (["channels"] as const) : [];
     try {
-      adopt((await api.alerts.updateWatchlist({ id, version: shown.watchlist.version, channels, clear })).watchlist);
+      const reply = await api.alerts.updateWatchlist({ id, version: shown.watchlist.version, channels, clear });
+      onSave(reply.warnings);
+      adopt(reply.watchlist);
     } catch (error) {
       if (!hasCode(error, "version_conflict")) throw error;
       adopt((await api.alerts.getWatchlist({ id })).watchlist);

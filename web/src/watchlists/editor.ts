@@ -35,10 +35,11 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
   name.oninput = () => Object.assign(terms, { name: name.value.trim() });
   const severity = choice(SEVERITIES, terms.min_severity, (min_severity) => change({ min_severity }));
   const confidence = choice(CONFIDENCES, terms.min_confidence, (min_confidence) => change({ min_confidence }));
+  const thresholds = thresholdsSection(terms, (conditions) => change({ conditions }));
 
   const outcome = outcomeArea();
   const saveOver = async (version = draft.saved?.version ?? 0): Promise<void> => {
-    if (!name.reportValidity()) return;
+    if (!name.reportValidity() || !thresholds.finish()) return;
     try {
       leave(await save(draft, version));
     } catch (error) {
@@ -80,12 +81,12 @@ export function editor(draft: Draft, closed: AbortSignal, leave: (saved?: Saved)
       kindChoices(terms.kinds, (kinds) => change({ kinds })),
       el("div", "pair", field("Severity", severity), field("Confidence", confidence)),
     ),
-    thresholdsSection(terms, (conditions) => change({ conditions })),
+    thresholds.element,
     preview.element,
     outcome,
     el(
       "div",
-      "actions",
+      "actions pinned",
       actionButton("Save", outcome, () => saveOver(), "primary"),
       button("Cancel", () => leave()),
     ),

@@ -27,18 +27,20 @@ export function watchSite(site: Site): void {
 export function watchlistsPanel(subject: string, closed: AbortSignal): PanelContent {
   const [id = "", action] = subject.split("/");
   const body = el("div", "stack loose", el("p", "quiet waiting", "Loading…"));
-  const page = !id ? listPage(closed) : id === NEW || action ? editPage(id, closed) : watchlistPage(id, closed);
-  page.then(
-    (content) => fill(body, ...content),
-    (error: unknown) => fill(body, failure(error)),
-  );
+  const page = !id ? listPage : id === NEW || action ? editPage : watchlistPage;
+  const load = (): Promise<void> =>
+    page(id, closed).then(
+      (content) => fill(body, ...content),
+      (error: unknown) => fill(body, failure(error), button("Try again", load, "link")),
+    );
+  void load();
   return {
     title: id === NEW ? "New watchlist" : "Watchlists",
     content: [id && button("‹ All watchlists", () => show(), "link"), body],
   };
 }
 
-async function listPage(signal: AbortSignal): Promise<Child[]> {
+async function listPage(_: string, signal: AbortSignal): Promise<Child[]> {
   // A key has no more watchlists than one page holds.
   const { watchlists } = await api.alerts.listWatchlists({}, { signal });
   const row = (watchlist: alerts.Watchlist): HTMLElement => {
@@ -81,6 +83,11 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
   void new SiteLayer(closed).show(sites, "fit");
   const log = alertLog(id, () => [shown.watchlist], closed);
   const outcome = outcomeArea();
+  const warnings = el("div", "outcome", warningList(lastWarnings.get(id) ?? []));
+  const showWarnings = (latest: readonly string[]): void => {
+    lastWarnings.set(id, latest);
+    fill(warnings, warningList(latest));
+  };
   const remove = async (): Promise<void> => {
     if (!confirm(`Delete “${name}” with its alerts? This cannot be undone.`)) return;
     await api.alerts.deleteWatchlist({ id });
@@ -98,7 +105,7 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
       "Watching",
       el("p", {}, describeWatchlist(shown.watchlist)),
       ...conditions.map((condition) => el("p", "quiet", describeCondition(condition))),
-      warningList(lastWarnings.get(id) ?? []),
+      warnings,
       el(
         "div",
         "actions",
@@ -108,7 +115,7 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
       ),
       outcome,
     ),
-    channelsSection(shown, log.refresh),
+    channelsSection(shown, log.refresh, showWarnings),
     log.element,
   ];
 }

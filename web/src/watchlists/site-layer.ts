@@ -64,14 +64,17 @@ function addLayers(map: MapLibre): void {
   // It must show on both themes.
   const colour = "#2f81f7";
   map.addSource(SOURCE, { type: "geojson", data: { type: "FeatureCollection", features: [] } });
-  map.addLayer({
-    id: "site-areas",
-    type: "fill",
-    source: SOURCE,
-    filter: ["==", "$type", "Polygon"],
-    // The opacity is the whole layer's, so that shapes are no darker where they overlap.
-    paint: { "fill-color": colour, "fill-layer-opacity": 0.16 },
-  });
+  map.addLayer(
+    {
+      id: "site-areas",
+      type: "fill",
+      source: SOURCE,
+      filter: ["==", "$type", "Polygon"],
+      // The opacity is the whole layer's, so that shapes are no darker where they overlap.
+      paint: { "fill-color": colour, "fill-layer-opacity": 0.16 },
+    },
+    "dots",
+  );
   map.addLayer({
     id: "site-lines",
     type: "line",

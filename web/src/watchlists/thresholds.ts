@@ -7,8 +7,14 @@ import { describeCondition } from "./wording.js";
 const MOST_SUGGESTIONS = 20;
 const TYPING_PAUSE_MS = 150;
 
-/** The thresholds of a draft. The server checks each series when the draft is previewed or saved. */
-export function thresholdsSection(terms: Readonly<Terms>, save: (conditions: Condition[]) => void): HTMLElement {
+/**
+ * The thresholds of a draft. The server checks each series when the draft is previewed or saved.
+ * `finish` adds one that was typed and not added, and is false if it is not whole.
+ */
+export function thresholdsSection(
+  terms: Readonly<Terms>,
+  save: (conditions: Condition[]) => void,
+): { element: HTMLElement; finish(): boolean } {
   const list = el("ul", "rows");
   const suggestions = el("datalist", { id: "series-ids" });
   const series = el("input", { type: "text", required: true, pattern: ".*\\S.*", placeholder: "risk/SD" });
@@ -60,5 +66,10 @@ export function thresholdsSection(terms: Readonly<Terms>, save: (conditions: Con
     series.focus();
   };
   showList();
-  return section("Thresholds", list, details);
+  const finish = (): boolean => {
+    if (!details.open || !(series.value || value.value)) return true;
+    form.requestSubmit();
+    return !(series.value || value.value);
+  };
+  return { element: section("Thresholds", list, details), finish };
 }
