@@ -13,7 +13,7 @@ import { scratchDirectory } from "./support/processes.js";
 import { type Server, startGateway, startServer } from "./support/server.js";
 
 const [MANY, FEW] = [50_000, 500];
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const ROUNDS = 3;
 const SPREAD_MS = 20 * HOUR_MS;
 const DESK = { width: 1366, height: 650 };
 const STEPS = ["load", "zoom", "pan", "click", "shorter", "longer"] as const;
@@ -79,6 +79,7 @@ async function visit(server: Server, count: number): Promise<Visit> {
   const zoom = await costOf(() => recount(() => page.evaluate('location.hash += "&at=10,0,1.3"')));
   const pan = await costOf(() => recount(() => drag(page)));
   const click = await costOf(async () => {
+    // A row of the list. To find it by a selector would add the driver's own script to the page's time.
     await page.mouse.click(150, 250);
     await until('document.querySelector("#card dl")');
   });

@@ -165,6 +165,24 @@ atBothSizes(inBrowser, "the list, cards, downloads, timeline and address follow 
   await page.goto(`${api.url}/#at=-30,-70,7&off=${POLLED}`);
   await titles(page).toEqual(["far"]);
   expect(await downloadedIds(page)).toEqual(["far"]);
+
+  // Every kind is listed, and a track is clicked along its line. The address alone brings the card back.
+  const line = {
+    type: "LineString",
+    coordinates: [
+      [-101, -40],
+      [-99, -40],
+    ],
+  };
+  await api.record(
+    ...ALL_KINDS.map((kind) => event(kind, [-39, -100], { kind: Kind[kind] })),
+    event("track", [-40, -101], { kind: Kind.CYCLONE, shape: line }),
+  );
+  await page.goto(`${api.url}/#at=-40,-100,5&off=${POLLED}`);
+  await textOf(page, "#total").toBe(`${ALL_KINDS.length + 1} events in view`);
+  await until(() => clickAt(page, 20)).toBe("event/track");
+  await page.reload();
+  await textOf(page, "#card-title").toBe("track");
 });
 
 atBothSizes(

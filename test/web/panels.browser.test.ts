@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { verifyWebhook } from "../../client/src/index.js";
 import { seriesKey } from "../../src/datasets/series/keys.js";
 import { ALLOW_LOOPBACK, GET, LIST, UPDATE } from "../support/alerts.js";
-import { HOUR, startApi } from "../support/api.js";
+import { HOUR } from "../support/api.js";
 import { browserTests } from "../support/browser.js";
 import { atBothSizes, expectUsable, partOf, press, textOf, until } from "../support/console.js";
 import { eventAt, startEvents } from "../support/events.js";
@@ -41,7 +41,7 @@ atBothSizes(
       { series: seriesKey("risk/UA/coverage", hours > 24 ? 1 : 2), atMs: now - hours * HOUR, value: coverage },
     ]);
     await api.app.store.history.series.record({ points });
-    const { page } = await open(api.url);
+    const { page } = await open(`${api.url}/#off=flights,fires`);
     const search = page.getByRole("combobox", { name: "Search for a place" });
 
     await search.press("ArrowDown");
@@ -64,7 +64,9 @@ atBothSizes(
     await expectUsable(page);
 
     const asOf = new Date(now - 15 * HOUR).toISOString();
-    await page.goto(`${api.url}/#at=50,30,5&as_of=${asOf}&panel=place&subject=${await partOf(page, "subject")}`);
+    await page.goto(
+      `${api.url}/#at=50,30,5&off=flights,fires&as_of=${asOf}&panel=place&subject=${await partOf(page, "subject")}`,
+    );
     await until(chart).toMatch(/Formula 1: 2 scores, from 20 to 25\.$/);
     await says(page, "Known at once");
     await says(page, `as known at ${asOf.slice(0, 16).replace("T", " ")} UTC`);
@@ -100,7 +102,7 @@ atBothSizes(inBrowser, "a watchlist is made, given channels, edited against a ri
   await api.record(eventAt("quake", { at: Date.now() - HOUR, where: [24.8, 121.1], title: "M 6.4, near Hsinchu" }));
   api.app.startDelivery();
   const receiver = await startReceiver(() => [410]);
-  const { page } = await open(`${api.url}/#at=0,180,3&panel=watchlists`);
+  const { page } = await open(`${api.url}/#at=0,180,3&off=flights,fires,risk&panel=watchlists`);
   const saved = async () => (await api.ok(GET, { id: (await api.ok(LIST)).watchlists[0].id })).watchlist;
   const drop = (text) =>
     page.evaluate((own) => {
@@ -244,8 +246,9 @@ atBothSizes(
   "a dismissed key dialog has a way back, and the key clears every error, serves downloads and /docs, and is in no address",
   async (open) => {
     const key = "an-invented-key-for-the-console";
-    const { url } = await startApi({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
-    const { page, requests } = await open(`${url}/#panel=watchlists`);
+    const { url, record } = await startEvents({ sandbox: true, now: Date.now(), env: { WORLDMON_API_KEYS: key } });
+    await record(eventAt("quake", { at: Date.now() - HOUR, where: [0, 0] }));
+    const { page, requests } = await open(`${url}/#off=fires,risk&panel=watchlists`);
     await page.locator("#key").fill("wrong");
     await page.keyboard.press("Enter");
     await page.getByText("The API key is not known.").waitFor();

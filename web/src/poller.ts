@@ -24,7 +24,7 @@ export class Poller<Data> {
   #timer: number | undefined;
   #patience: number | undefined;
   #isOverdue = false;
-  #isHurried = false;
+  #hurriedMs: number | undefined;
   #running: AbortController | undefined;
 
   constructor(
@@ -48,10 +48,10 @@ export class Poller<Data> {
   }
 
   /** Brings the next poll forward, as the answer is known to have changed. What was loaded stays meanwhile. */
-  hurry(): void {
-    if (this.#isHurried) return;
-    this.#isHurried = true;
-    if (this.#timer !== undefined && this.#running) this.#pollAfter(SOON_MS, this.#running.signal);
+  hurry(withinMs = SOON_MS): void {
+    if (this.#hurriedMs !== undefined) return;
+    this.#hurriedMs = withinMs;
+    if (this.#timer !== undefined && this.#running) this.#pollAfter(withinMs, this.#running.signal);
   }
 
   stop(): void {
@@ -63,7 +63,7 @@ export class Poller<Data> {
 
   async #poll(signal: AbortSignal): Promise<void> {
     const { data } = this.state;
-    this.#isHurried = false;
+    this.#hurriedMs = undefined;
     const state: Polled<Data> = await this.load(signal, data).then(
       (loaded) => ({ data: loaded }),
       (error: unknown) => ({ data, error: asError(error) }),
@@ -72,7 +72,7 @@ export class Poller<Data> {
     if (state.data || state.error?.code !== "warming_up") clearTimeout(this.#patience);
     this.#set(state);
     if (signal.aborted) return;
-    this.#pollAfter(this.#isHurried || state.error?.code === "warming_up" ? SOON_MS : this.everyMs, signal);
+    this.#pollAfter(this.#hurriedMs ?? (state.error?.code === "warming_up" ? SOON_MS : this.everyMs), signal);
   }
 
   #pollAfter(waitMs: number, signal: AbortSignal): void {

@@ -8,6 +8,8 @@ import { badge, type Tone } from "../status.js";
 import { CHANNEL_NAMES, describeChannel } from "./wording.js";
 
 const EVERY_MS = 3000;
+/** Whoever has just sent something is waiting to see it arrive. */
+const AFTER_SENDING = { everyMs: 400, forMs: 5000 };
 const PAGE_SIZE = 20;
 const MOST_SITES = 3;
 const TONES: Readonly<Record<string, Tone>> = { DELIVERED: "fresh", FAILED: "failed", CANCELLED: "off" };
@@ -50,6 +52,7 @@ export function alertLog(
   let known: alerts.Alert[] = [];
   let olderCursor = "";
   let rendered = "";
+  let sentAt = 0;
 
   const read = (cursor: string, signal: AbortSignal): Promise<alerts.ListAlertsResponse> =>
     api.alerts.listAlerts({ watchlist_id: id, page_size: PAGE_SIZE, cursor }, { signal });
@@ -83,6 +86,7 @@ export function alertLog(
       const reply = await api.alerts.resendAlert({ id: alert.id, channel_id });
       known = known.map((each) => (each.id === alert.id ? (reply.alert ?? each) : each));
       render();
+      refresh();
     };
     const next =
       next_attempt_at > 0
@@ -125,7 +129,7 @@ export function alertLog(
     fill(list, ...(known.length > 0 ? rows : [el("li", "quiet", "None yet.")]));
   }
 
-  const poller = new Poller(
+  const poller: Poller<alerts.ListAlertsResponse> = new Poller(
     EVERY_MS,
     (signal) => read("", signal),
     ({ data, error }) => {
@@ -134,10 +138,15 @@ export function alertLog(
       fill(status);
       takeNewest(data);
       render();
+      const isSending = known.some((alert) => latestDeliveries(alert).some(({ state }) => state === "PENDING"));
+      if (isSending && Date.now() - sentAt < AFTER_SENDING.forMs) poller.hurry(AFTER_SENDING.everyMs);
     },
   );
   closed.addEventListener("abort", () => poller.stop());
-  const refresh = (): void => void (closed.aborted || poller.restart());
+  function refresh(): void {
+    sentAt = Date.now();
+    if (!closed.aborted) poller.restart();
+  }
   refresh();
   return { element: section("Alerts", status, filter, outcome, list, more), refresh };
 }

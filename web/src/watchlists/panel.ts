@@ -84,9 +84,10 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
   const log = alertLog(id, () => [shown.watchlist], closed);
   const outcome = outcomeArea();
   const warnings = el("div", "outcome", warningList(lastWarnings.get(id) ?? []));
-  const showWarnings = (latest: readonly string[]): void => {
+  const onSave = (latest: readonly string[]): void => {
     lastWarnings.set(id, latest);
     fill(warnings, warningList(latest));
+    log.refresh();
   };
   const remove = async (): Promise<void> => {
     if (!confirm(`Delete “${name}” with its alerts? This cannot be undone.`)) return;
@@ -115,7 +116,7 @@ async function watchlistPage(id: string, closed: AbortSignal): Promise<Child[]> 
       ),
       outcome,
     ),
-    channelsSection(shown, log.refresh, showWarnings),
+    channelsSection(shown, log.refresh, onSave),
     log.element,
   ];
 }

@@ -68,7 +68,7 @@ export function sitesSection(terms: Readonly<Terms>, save: (sites: Site[]) => vo
       const { drawn, finish, cancel } = await startDrawing(figure, closed);
       fill(
         tools,
-        el("p", { className: "hint", role: "status" }, HINTS[figure]),
+        el("p", { className: "hint drawing", role: "status" }, HINTS[figure]),
         el("div", "actions", figure !== "site" && button("Finish", finish, "primary"), button("Stop drawing", cancel)),
       );
       tools.scrollIntoView({ block: "nearest" });
