@@ -36,10 +36,7 @@ export class JsonOperations {
 
   serve(operation: Operation, exchange: Exchange, caller: Caller): void | Promise<void> {
     const format = formatOf(exchange);
-    if (format === "json") {
-      const memoized = isWithoutModel(operation, caller.identity) ? undefined : this.#memoized(operation, exchange);
-      return memoized ? memoized.send(exchange) : this.#compute(operation, exchange, caller);
-    }
+    if (format === "json") return this.#serveJson(operation, exchange, caller);
     if (operation.route.verb !== "GET") throw invalid("Only GET operations can be exported or watched.");
     applyHeaders(exchange);
     if (format === "events") return this.#watches.serve(operation, exchange, caller);
@@ -47,6 +44,14 @@ export class JsonOperations {
     if (exchange.request.socket.destroyed) return;
     this.#holdExportSlot(exchange, caller);
     return serveExport(this.parts, operation, exchange, caller, format);
+  }
+
+  async #serveJson(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+    // Requests that arrived together go through each step together, which is faster than one whole request at a time.
+    await endOfTurn();
+    const memoized = isWithoutModel(operation, caller.identity) ? undefined : this.#memoized(operation, exchange);
+    const reply = memoized ?? (await this.#compute(operation, exchange, caller));
+    return reply.send(exchange);
   }
 
   #holdExportSlot({ response }: Exchange, caller: Caller): void {
@@ -67,11 +72,9 @@ export class JsonOperations {
     return isMemoized(route) ? this.#memo.get(request.url ?? "") : undefined;
   }
 
-  async #compute(operation: Operation, exchange: Exchange, caller: Caller): Promise<void> {
+  async #compute(operation: Operation, exchange: Exchange, caller: Caller): Promise<Representation> {
     const { route, method } = operation;
     const url = exchange.request.url ?? "";
-    // Requests that arrived together go through each step together, which is faster than one whole request at a time.
-    await endOfTurn();
     const { generation } = this.parts.feeds;
     const parameters = new URLSearchParams(exchange.query);
     const answer = await this.#answer(operation, exchange, parameters, caller);
@@ -81,7 +84,7 @@ export class JsonOperations {
       ...(parameters.get("_debug") === "1" && { "x-cache-tier": tier }),
     });
     if (isMemoized(route) && tier !== "no-store") this.#memo.set(url, reply, generation);
-    return reply.send(exchange);
+    return reply;
   }
 
   async #answer(

@@ -19,18 +19,14 @@ collectDefaultMetrics({ register: processMetrics });
 /** Everything in Prometheus's text format. */
 export async function renderMetrics(parts: MetricsParts): Promise<string> {
   const { requestMetrics, feeds, upstream, store } = parts;
-  const { requests, durations } = requestMetrics;
   const { loads, reads, droppedRecords } = feeds.health;
   const { runs, revisions, restarts } = parts.ingestion.metrics;
-  const counters: Counter[] = [requests, reads, upstream.calls, loads, droppedRecords, runs, revisions, restarts];
+  const counters: Counter[] = [reads, upstream.calls, loads, droppedRecords, runs, revisions, restarts];
   counters.push(parts.delivery.attempts, parts.delivery.failures);
-  const histogram = await durations.get();
-  // prom-client puts `le` first. Scripts that match the text expect it last.
-  for (const sample of histogram.values) sample.labels = { route: sample.labels.route, ...sample.labels };
   const own = [
     gauge("info", "The running release.", [{ labels: { version: VERSION }, value: 1 }]),
     gauge("store_up", "0 while the store cannot be reached.", [{ labels: {}, value: store.isUnreachable() ? 0 : 1 }]),
-    histogram,
+    ...requestMetrics.metrics(),
     ...(await Promise.all(counters.map((metric) => metric.get()))),
     ...(await feedGauges(parts)),
     ...(await historyGauges(parts)),
