@@ -2,6 +2,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type App, type AppOptions, allDomains, createApp } from "../app.js";
 import { messageOf } from "../base/errors.js";
 import { Slice } from "../base/slices.js";
+import { MINUTE_MS } from "../base/time.js";
+import { defaultTiming } from "../base/timing.js";
 import { hasSeries } from "../datasets/series/recorder.js";
 import { withLease } from "../ingest/lease.js";
 import { forReplay, readsEvents, replayTimes, sandboxDays } from "../ingest/replay.js";
@@ -27,6 +29,8 @@ export async function createSandboxApp(options: AppOptions): Promise<App> {
   });
   const app = await createApp({
     ...options,
+    // Samples answer at once, so this lengthens only the wait for the past, which takes longer than a provider may.
+    timing: options.timing ?? { ...defaultTiming, paced: false, coldWaitMs: MINUTE_MS },
     wrapStore(store) {
       ({ history } = store);
       return history ? { ...store, history: heldUntil(history, ready) } : store;

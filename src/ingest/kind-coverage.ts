@@ -24,11 +24,13 @@ export interface CoverageQuestion {
   asOfMs?: number | undefined;
   /** Whether a provider's latest read is known to have failed. */
   isFailing?(provider: Provider): boolean;
+  /** Whether a provider's first read is still under way. */
+  isLoading?(provider: Provider): boolean;
 }
 
 export interface KindCoverage {
   kind: Event_Kind;
-  /** It has no gaps, and its providers see all of the area. */
+  /** It has no gaps, its providers see all of the area, and none is still to be read for the first time. */
   complete: boolean;
   seesArea: boolean;
   gaps: Period[];
@@ -59,12 +61,15 @@ export async function coverageOf(
       (bySource.get(source.id) ?? []).map((own) => untilNextRead(own, source, definition, question)),
     );
     const [seesArea, gaps] = [seeing.length > 0, gapsIn(period, periods)];
+    const awaited = seeing.filter(({ id, provider }) => !bySource.has(id) && question.isLoading?.(provider));
     const notes = [
+      ...awaited.map(({ provider }) => `${provider.name} is still loading.`),
       !seesArea && "Its providers do not see all of this area.",
       gaps.length > 0 && (periods.length > 0 ? "Part of the range was not recorded." : "The range was not recorded."),
       ...definition.sources.flatMap((source) => [!seeing.includes(source) && source.extent?.note, source.note]),
     ];
-    return { kind, complete: seesArea && gaps.length === 0, seesArea, gaps, note: sentences(notes) };
+    const complete = seesArea && gaps.length === 0 && awaited.length === 0;
+    return { kind, complete, seesArea, gaps, note: sentences(notes) };
   });
 }
 

@@ -77,6 +77,12 @@ export class SourceReport {
     return this.#byProvider.get(provider)?.some(({ failure }) => failure && failure.kind !== "not_configured") ?? false;
   }
 
+  /** True when the provider's first answer has not come yet. */
+  isLoading(provider: Provider): boolean {
+    const contributions = this.#byProvider.get(provider) ?? [];
+    return contributions.some((one) => one.failure?.kind === "warming_up" && !isServed(one));
+  }
+
   /** True when providers were asked and none gave anything. */
   get empty(): boolean {
     return this.#all.some(({ failure }) => failure) && !this.#all.some(isServed);

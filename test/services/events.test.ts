@@ -216,6 +216,26 @@ describe("coverage", () => {
     expect(await coverage(api, { as_of: NOW + 4 * MINUTE })).toMatchObject({ gaps: [{ start: NOW + 1 }] });
   });
 
+  test("is incomplete while a main provider's first read is under way", async () => {
+    let answer;
+    const slow = fakeSource("two");
+    const { read } = slow;
+    const answering = new Promise((resolve) => {
+      answer = resolve;
+    });
+    slow.read = (asked) => answering.then(() => read(asked));
+    const api = await startIngesting([fakeSource("one"), slow], { timing: { coldWaitMs: 20 } });
+    // A reply is repeated for a second.
+    const later = () => {
+      api.clock.advance({ seconds: 1 });
+      return coverage(api);
+    };
+    await expect.poll(later).toMatchObject({ gaps: [] });
+    expect(await later()).toMatchObject({ complete: false, note: "two is still loading." });
+    answer();
+    await expect.poll(later).toMatchObject({ complete: true, note: "" });
+  });
+
   test("is complete only where a working source sees, and a supplementary one does not count", async () => {
     const extent = {
       countries: ["US"],

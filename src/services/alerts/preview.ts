@@ -38,6 +38,7 @@ export async function previewWatchlist(deps: Deps, request: PreviewWatchlistRequ
     period,
     nowMs,
     isFailing: (provider) => sourceReport.hasFailed(provider),
+    isLoading: (provider) => sourceReport.isLoading(provider),
   });
   const warnings = await eventWarnings(deps, watchlist, sites, nowMs);
 

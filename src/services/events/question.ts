@@ -82,6 +82,7 @@ export function coverageFor(
     asOfMs,
     nowMs: asOfMs ?? nowMs,
     isFailing: (provider) => asOfMs === undefined && sourceReport.hasFailed(provider),
+    isLoading: (provider) => asOfMs === undefined && sourceReport.isLoading(provider),
   });
 }
 
