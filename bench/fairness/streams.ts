@@ -5,7 +5,8 @@ import { QUAKE_PAGE } from "../support/queries.js";
 import { repeat, type Scenario, statusOf } from "./scenario.js";
 
 const EVENTS = "text/event-stream";
-const LARGE_REPLY = "/api/economic/v1/list-development-indicators?indicator_code=SP.POP.TOTL";
+/** With every flow, which is about 6,000, it is 1.1 MB. */
+const LARGE_REPLY = "/api/displacement/v1/get-displacement-summary";
 
 export const streamScenarios: readonly Scenario[] = [
   {
@@ -30,7 +31,7 @@ export const streamScenarios: readonly Scenario[] = [
     prepare: (server) => server.warm(LARGE_REPLY),
     run: ({ url, key, signal }) =>
       repeat(signal, { loops: 200, pauseMs: 1000 }, (index) =>
-        statusOf(`${url}${LARGE_REPLY}&page_size=${1000 - (index % 200)}`, {
+        statusOf(`${url}${LARGE_REPLY}?flow_limit=${10_000 - (index % 200)}`, {
           headers: { "x-api-key": key, accept: EVENTS },
           signal,
         }),
