@@ -1,6 +1,7 @@
 // While one caller misbehaves for 10 s: another's p99 for cached reads, its cold reads, and the rise in memory.
 // FAIRNESS_ONLY is a regular expression for the names of the scenarios to run, and BENCH_ROUNDS how often each is run.
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DAY_MS } from "../src/base/time.js";
 import type { RivalOrders } from "./fairness/rival.js";
@@ -45,6 +46,7 @@ async function runRound(scenario: Scenario): Promise<Round> {
   const rival = await startNode(CORE.load, [...process.execArgv, "bench/fairness/rival.ts"]);
   const cwd = scratchDirectory();
   const create = [MAIN, "keys", "create", "rival", "--scopes", "read,write,ai", "--rate-limit", "600"];
+  await scenario.seed?.(join(cwd, ".worldmon"));
   const server = await startServer(gateway, scenario.env?.(gateway.url), cwd, SERVER_CORES);
   const key = execFileSync(process.execPath, create, { cwd, env: {}, stdio: "pipe" }).toString().trim();
   await server.warm(QUAKE_PAGE);

@@ -1,4 +1,5 @@
 import { DAY_MS } from "../../src/base/time.js";
+import { clusteredQuakes, seedHistory } from "../support/clustered-events.js";
 import { API_KEY } from "../support/key.js";
 import { QUAKE_RANGE, QUAKES } from "../support/queries.js";
 import { type Rival, repeat, type Scenario, statusOf } from "./scenario.js";
@@ -45,6 +46,7 @@ function draining({ name, env, loops, callOf, size, served }: Drain): Scenario {
 }
 
 const POSITIVE_EVENTS = "/api/positive_events/v1/list-positive-geo-events";
+const COUNTS = "/api/events/v1/get-event-counts?kinds=earthquake&step=day";
 
 export const budgetScenarios: readonly Scenario[] = [
   draining({
@@ -107,6 +109,16 @@ export const budgetScenarios: readonly Scenario[] = [
           headers: { "x-api-key": key },
           signal,
         }),
+      ),
+  },
+  {
+    name: "counts of 100,000 events",
+    seed: (directory) => seedHistory(directory, clusteredQuakes(100_000, Date.now())),
+    env: () => ({ WORLDMON_HISTORY_DAYS: "0" }),
+    prepare: (server) => server.warm(COUNTS),
+    run: ({ url, key, signal }) =>
+      repeat(signal, { loops: 5, pauseMs: 100 }, (index) =>
+        statusOf(`${url}${COUNTS}&start=now-${365 * 24 - index}h`, { headers: { "x-api-key": key }, signal }),
       ),
   },
   {

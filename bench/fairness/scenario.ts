@@ -18,6 +18,8 @@ export interface Scenario {
   readonly name: string;
   readonly orders?: Orders;
   env?(gatewayUrl: string): object;
+  /** Fills the data directory before the server starts. */
+  seed?(directory: string): Promise<void>;
   /** Runs before anything is measured. */
   prepare?(server: Server): Promise<unknown>;
   /** Says what the rival got, such as a count of statuses. */

@@ -91,7 +91,7 @@ export interface EventHistory {
   commit(batch: EventBatch, lease?: LeaseClaim): Promise<void>;
   /** Without retracted events, newest start first and then by id. Fewer than `limit` means that there are no more. */
   find(query: EventQuery): Promise<StoredEvent[]>;
-  /** What `find` would give, counted in steps that are aligned to the epoch. */
+  /** What `find` would give, counted in steps that are aligned to the epoch. Without `asOfMs`, it is not of one moment. */
   count(query: CountQuery, stepMs: number, byCountry: boolean): Promise<EventCount[]>;
   /** The latest revision for each id that is known, be it an event's own id or one of its `relatedIds`. */
   latest(ids: readonly string[]): Promise<Map<string, StoredEvent>>;

@@ -188,6 +188,20 @@ suite("events", (it) => {
     ]);
   });
 
+  it("more events than one statement counts are each counted once, now and as they were", async ({ store, clock }) => {
+    // One a minute for three days, and 2,100 at one moment, which no shorter span can part.
+    const steady = Array.from({ length: 4320 }, (_, n) => write(`s${n}`, { at: 10 * DAY + n * MINUTE }));
+    const burst = Array.from({ length: 2100 }, (_, n) => write(`b${n}`, { at: 11 * DAY }));
+    await commit(store, write("before", { at: DAY, lastsMs: Infinity }), ...steady, ...burst);
+    const asOfMs = clock.now();
+    clock.advance({ seconds: 1 });
+    await commit(store, write("s0", { at: 12 * DAY, after: 1 }));
+    const period = { startMs: 10 * DAY, endMs: 400 * DAY };
+    const daily = async (query) => (await store.history.events.count(query, DAY, false)).map(({ count }) => count);
+    expect(await daily({ period })).toEqual([1440, 3540, 1441]);
+    expect(await daily({ period, asOfMs })).toEqual([1441, 3540, 1440]);
+  });
+
   it("covered periods are joined, and are given as they were known", async ({ store, other, clock }) => {
     for (const [startMs, endMs] of [
       [10, 20],

@@ -1,8 +1,9 @@
 import { Event_Confidence } from "../../../gen/worldmon/events/v1/event_pb.js";
 import { addTo } from "../../base/maps.js";
 import { floorTo, HOUR_MS } from "../../base/time.js";
-import type { EventHistory, Period, SeriesHistory } from "../../store/history.js";
+import type { History, Period, SeriesHistory } from "../../store/history.js";
 import type { Provider } from "../../upstream/provider.js";
+import { readLatest } from "../events/latest.js";
 import type { CountSeries, RecordedSeries } from "./catalog.js";
 import { fetchedKey, lastPoints, seriesKey } from "./keys.js";
 import { type Step, wholeSteps } from "./steps.js";
@@ -54,10 +55,10 @@ export async function currentPoint(
 
 /** The number of events that began in each step that lies wholly inside one of the `covered` periods. */
 export async function countPoints(
-  history: EventHistory,
+  history: History,
   { kind, country }: CountSeries,
   covered: readonly Period[],
-  { step, limit }: { step: Step; limit: number },
+  { step, limit, nowMs }: { step: Step; limit: number; nowMs: number },
 ): Promise<Point[]> {
   const starts: number[] = [];
   for (const period of covered)
@@ -72,8 +73,10 @@ export async function countPoints(
     ...(country && { countries: [country] }),
   };
   const totals = new Map<number, number>();
-  for (const { atMs, count } of await history.count(query, step.unitMs, false))
-    addTo(totals, step.startOf(atMs), count);
+  const { result } = await readLatest(history, nowMs, (asOfMs) =>
+    history.events.count({ ...query, asOfMs }, step.unitMs, false),
+  );
+  for (const { atMs, count } of result) addTo(totals, step.startOf(atMs), count);
   return starts.map((atMs) => ({ atMs, value: totals.get(atMs) ?? 0 }));
 }
 

@@ -120,13 +120,17 @@ async function follow(deps: Deps, condition: Condition, from: ConditionState, no
 }
 
 /** Oldest first. A count of events is that of a wholly recorded hour, dated at the hour's end. */
-async function valuesIn({ store, ingestion }: Deps, condition: Condition, period: Period): Promise<Point[]> {
+async function valuesIn({ store, ingestion, clock }: Deps, condition: Condition, period: Period): Promise<Point[]> {
   const history = needHistory(store);
   const series = seriesById(condition.series);
   if (!series || period.startMs > period.endMs) return [];
   if ("subject" in series) return recordedPoints(history.series, series, { period, limit: MAX_POINTS });
   const hours = { startMs: period.startMs - HOUR_MS, endMs: period.endMs };
   const { covered } = await coveredPeriods(history.events, ingestion, series, hours);
-  const points = await countPoints(history.events, series, covered, { step: STEPS.HOUR, limit: MAX_POINTS });
+  const points = await countPoints(history, series, covered, {
+    step: STEPS.HOUR,
+    limit: MAX_POINTS,
+    nowMs: clock.now(),
+  });
   return points.map(({ atMs, value }) => ({ atMs: atMs + HOUR_MS, value })).filter(({ atMs }) => atMs <= period.endMs);
 }

@@ -38,11 +38,8 @@ export async function getEventCounts(deps: EventDeps, request: GetEventCountsReq
       unitOf(request.step),
       grouping === Grouping.COUNTRY,
     );
-  // An area is counted in many reads, between which events may be revised.
-  const counts =
-    selection.areas && asOfMs === undefined
-      ? (await readLatest(history, context.nowMs, count)).result
-      : await count(asOfMs);
+  // A count takes many reads, between which events may be revised.
+  const counts = asOfMs === undefined ? (await readLatest(history, context.nowMs, count)).result : await count(asOfMs);
   return { counts: rowsOf(counts, steps, grouping, selection, coverage), coverage: coverage.map(toCoverage) };
 }
 

@@ -98,7 +98,7 @@ async function readCounts(
   const startMs = step.startOf(Math.min(Math.max(period.startMs, 0), nowMs));
   const endMs = Math.min(step.next(step.startOf(Math.min(period.endMs, nowMs))) - 1, nowMs);
   const { covered, note } = await coveredPeriods(history.events, ingestion, series, { startMs, endMs });
-  return { points: await countPoints(history.events, series, covered, { step, limit }), note };
+  return { points: await countPoints(history, series, covered, { step, limit, nowMs }), note };
 }
 
 async function cite(history: History, subject: Subject, period: Period, context: RequestContext): Promise<void> {

@@ -1,19 +1,11 @@
-// Finds and counts the events that pass a filter, now or as of a past time.
+// Finds the events that pass a filter, now or as of a past time.
 
 import { Event_Severity } from "../../../gen/worldmon/events/v1/event_pb.js";
 import { type Box, splitAtAntimeridian } from "../../geo/box.js";
-import type { CountQuery, EventCount, EventQuery, Period, StoredEvent } from "../history.js";
+import type { CountQuery, EventQuery, Period, StoredEvent } from "../history.js";
 import { Parameters, type Sql } from "./database.js";
 import { decodeEvent, EVENT_ROW, type EventRow } from "./event-rows.js";
-import {
-  cellsToSearch,
-  DURATIONS_MS,
-  enclosingRange,
-  gradeKeys,
-  isCellKey,
-  searchRanges,
-  sourceKey,
-} from "./index-keys.js";
+import { cellsToSearch, DURATIONS_MS, enclosingRange, gradeKeys, searchRanges, sourceKey } from "./index-keys.js";
 import { REVISION_KEY, type RevisionCache } from "./revision-cache.js";
 
 /** An area with more cells is searched by time, as it holds a fair share of all events. */
@@ -23,7 +15,10 @@ const MAX_TESTED_BOXES = 8;
 /** When fewer events than this have the kinds and severities asked for, reading them all beats searching a place. */
 const FEW_EVENTS = 1000;
 
-type Search = Omit<EventQuery, "limit"> & Pick<CountQuery, "within">;
+interface Search extends Omit<EventQuery, "limit">, Pick<CountQuery, "within"> {
+  /** Only events that began in this time. */
+  startedIn?: Partial<Period>;
+}
 
 export async function findEvents(sql: Sql, cache: RevisionCache, query: EventQuery): Promise<StoredEvent[]> {
   if (query.boxes?.length === 0) return [];
@@ -58,33 +53,8 @@ export async function eventsOfSource(sql: Sql, source: string, period: Period): 
   return (await sql.query<EventRow>(`${text} ORDER BY sequence`, parameters.values)).map(decodeEvent);
 }
 
-export async function countEvents(sql: Sql, search: Search, stepMs: number, byCountry: boolean): Promise<EventCount[]> {
-  const parameters = new Parameters(sql.dialect);
-  const keys = await keysFor(sql, search);
-  const parts = selects(parameters, search, keys, "sequence, minus_started_at, kind, severity, countries");
-  const mayRepeat = (search.countries?.length ?? 0) > 1 || keys.some(isCellKey);
-  const [start, step] = [parameters.add(search.period.startMs), parameters.add(stepMs)];
-  const began = `CASE WHEN -minus_started_at < ${start} THEN ${start} ELSE -minus_started_at END`;
-  const rows = await sql.query<{ at_ms: number; kind: number; severity: number; countries: string; count: number }>(
-    `SELECT began - (began % ${step} + ${step}) % ${step} AS at_ms, kind, severity, countries, count(*) AS count FROM (
-       SELECT ${began} AS began, kind, severity, ${byCountry ? "countries" : "'' AS countries"}
-       FROM (${parts.join(mayRepeat ? " UNION " : " UNION ALL ")}) parts) found
-     GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4`,
-    parameters.values,
-  );
-  const counts = new Map<string, EventCount>();
-  for (const { at_ms: atMs, kind, severity, countries, count } of rows) {
-    for (const country of countries.split(",")) {
-      const key = `${atMs} ${kind} ${severity} ${country}`;
-      const total = count + (counts.get(key)?.count ?? 0);
-      counts.set(key, { atMs, kind, severity, ...(byCountry && { country }), count: total });
-    }
-  }
-  return [...counts.values()];
-}
-
 /** The keys of the index under which the fewest events have to be passed over. */
-async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
+export async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
   const { within, boxes = within && [within], countries, kinds, minSeverity = 0, period } = search;
   const places = (boxes && cellsToSearch(searchRanges(boxes), MAX_CELLS)) ?? countries;
   if (!places?.length) return gradeKeys(search);
@@ -96,21 +66,25 @@ async function keysFor(sql: Sql, search: Search): Promise<readonly string[]> {
 }
 
 /** Statements that together select what the search finds. Each reads bounded ranges of an index, up to any `first` rows. */
-function selects(
+export function selects(
   parameters: Parameters,
   search: Search,
   keys: readonly string[],
   columns: string,
   first = "",
 ): string[] {
-  const { period, asOfMs } = search;
+  const { period, asOfMs, startedIn } = search;
   const filter = conditions(parameters, search, keys === search.countries).join(" AND ");
   const classes = [...DURATIONS_MS, undefined].entries();
   const list = parameters.list([...new Set(keys)], "text");
   const asOf = asOfMs === undefined ? undefined : parameters.add(asOfMs);
   const wasKnown = asOf ? `AND sequence <= (${lastSequenceAt(asOf)})` : "";
+  const fromMs = startedIn?.startMs ?? -Infinity;
+  const startedFrom = (ms: number): string =>
+    ms > -Infinity ? `AND minus_started_at <= ${parameters.add(0 - ms)}` : "";
   return [...classes].flatMap(([index, longestMs]) => {
-    const notBefore = longestMs ? `AND minus_started_at <= ${parameters.add(longestMs - period.startMs)}` : "";
+    // One bound, as the index would be searched by only one of two.
+    const notBefore = startedFrom(Math.max(longestMs ? period.startMs - longestMs : -Infinity, fromMs));
     const under = (key: string): string => `SELECT ${columns} FROM event_index
       WHERE duration = ${index} AND index_key ${key} ${notBefore} AND ${filter} ${wasKnown}`;
     // SQLite leaves a key once the page is full. PostgreSQL reads all of each key's range, unless each has a limit.
@@ -121,7 +95,7 @@ function selects(
     const notAfter = longestMs ? `AND superseded_at <= ${parameters.add(asOfMs + longestMs)}` : "";
     const inCountries = keys === search.countries ? `AND ${countryCondition(parameters, keys)}` : "";
     const superseded = `SELECT ${columns} FROM event_revisions WHERE lifetime = ${index} AND superseded_at > ${asOf}
-      ${notAfter} AND sequence + 0 <= (${lastSequenceAt(asOf as string)}) AND ${filter} ${inCountries}`;
+      ${notAfter} AND sequence + 0 <= (${lastSequenceAt(asOf as string)}) AND ${filter} ${inCountries} ${startedFrom(fromMs)}`;
     return [latest, superseded];
   });
 }
@@ -131,7 +105,7 @@ export const lastSequenceAt = (parameter: string): string =>
 
 function conditions(parameters: Parameters, search: Search, isByCountry: boolean): string[] {
   const { period, after, kinds, minSeverity = 0, minConfidence, countries, boxes, within, notWithin } = search;
-  const newestMs = Math.min(period.endMs, after?.startedAtMs ?? period.endMs);
+  const newestMs = Math.min(period.endMs, after?.startedAtMs ?? search.startedIn?.endMs ?? period.endMs);
   const all = [
     `minus_started_at >= ${parameters.add(0 - newestMs)}`,
     `(ended_at IS NULL OR ended_at >= ${parameters.add(period.startMs)})`,

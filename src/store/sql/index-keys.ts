@@ -23,8 +23,6 @@ export const sourceKey = (source: string): string => `:${source}`;
 export const gradeKey = (kind: number, severity: number, confidence: number): string =>
   `${kind}/${severity}${confidence}`;
 
-export const isCellKey = (key: string): boolean => key.includes("@");
-
 const numbersOf = (values: object): number[] => Object.values(values).filter((value) => typeof value === "number");
 const [KINDS, SEVERITIES, CONFIDENCES] = [
   numbersOf(Event_Kind),
