@@ -4,6 +4,7 @@ import type { Clock } from "../base/clock.js";
 import { ApiError } from "../base/errors.js";
 import type { Log } from "../base/log.js";
 import type { Settings } from "../base/settings.js";
+import { Throttle } from "../base/throttle.js";
 import type { Timing } from "../base/timing.js";
 import type { Feeds } from "../feeds/feeds.js";
 import type { Streams } from "../feeds/streams.js";
@@ -47,6 +48,9 @@ interface PipelineDeps {
 
 /** What every protocol does between reading a request and writing a reply. */
 export class Pipeline {
+  /** With SQLite, a write holds the event loop until it is on disk. */
+  readonly #writes = new Throttle();
+
   constructor(private readonly deps: PipelineDeps) {}
 
   /** `bind` builds the request. It runs in here, as its errors may belong in the body. The caller is authorized already. */
@@ -65,6 +69,7 @@ export class Pipeline {
     { inputs, isExport }: { inputs: Inputs | undefined; isExport: boolean },
   ): Promise<Answer> {
     const { feeds, streams, store, clock, timing, settings, cursors } = this.deps;
+    if (operation.route.scope !== "read" && operation.route.verb !== "GET") await this.#writes.wait(caller.account);
     try {
       const request = bind();
       const { input } = operation.method;

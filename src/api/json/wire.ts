@@ -14,6 +14,8 @@ interface FieldPlan {
   encode: Encode;
   /** Set for a list of messages. */
   records: DescMessage | undefined;
+  /** Set for one message that has such a list. */
+  holder: DescMessage | undefined;
 }
 
 /** One message as JSON text. It may be partial, as a service returns it. */
@@ -35,12 +37,16 @@ export function joinReply(message: DescMessage, value: Fields): Octets {
   const reply = new Octets();
   let text = "{";
   let separator = "";
-  for (const { localName, key, encode, records } of planOf(message)) {
+  for (const { localName, key, encode, records, holder } of planOf(message)) {
     const list = records && (value[localName] as Fields[] | undefined);
     if (records && list?.[0] && Object.isFrozen(extensionOf(list[0])?.original ?? list[0])) {
       reply.append(Octets.of(`${text}${separator}${key}[`));
       joinRecords(records, list, reply);
       text = "]";
+    } else if (holder && value[localName]) {
+      reply.append(Octets.of(text + separator + key));
+      reply.append(joinReply(holder, value[localName] as Fields));
+      text = "";
     } else {
       const json = encode(value[localName]);
       if (json === undefined) continue;
@@ -95,9 +101,14 @@ const planOf: (message: DescMessage) => FieldPlan[] = perDescriptor((message: De
     localName: field.localName,
     key: `"${field.name}":`,
     encode: fieldEncoder(field),
-    records: field.fieldKind === "list" ? field.message : undefined,
+    records: recordsIn(field),
+    holder: field.fieldKind === "message" && field.message.fields.some(recordsIn) ? field.message : undefined,
   })),
 );
+
+function recordsIn(field: DescField): DescMessage | undefined {
+  return field.fieldKind === "list" ? field.message : undefined;
+}
 
 export function fieldEncoder(field: DescField): Encode {
   const encode = valueEncoder(field);

@@ -4,6 +4,7 @@ import { is_volatile } from "../../../gen/worldmon/core/v1/options_pb.js";
 import { type Fields, perDescriptor } from "../../api/fields.js";
 import { encodeReply } from "../../api/json/wire.js";
 import type { ApiError } from "../../base/errors.js";
+import { endOfTurn } from "../../base/waiting.js";
 
 /** A server-sent event. Its id depends on its content alone, so it means the same after a restart and on any node. */
 export interface ServerEvent {
@@ -14,12 +15,14 @@ export interface ServerEvent {
 export const TICKS_PER_HEARTBEAT = 15;
 export const HEARTBEAT = Buffer.from(": heartbeat\n\n");
 
-export function replyEvent(message: DescMessage, reply: Fields): ServerEvent {
-  return eventOf(
-    "reply",
-    encodeReply(message, reply).toString(),
-    encodeReply(message, withoutVolatile(message, reply)),
-  );
+export async function replyEvent(message: DescMessage, reply: Fields): Promise<ServerEvent> {
+  // For a reply of a megabyte, each step takes milliseconds.
+  await endOfTurn();
+  const content = encodeReply(message, withoutVolatile(message, reply));
+  await endOfTurn();
+  const json = encodeReply(message, reply);
+  await endOfTurn();
+  return eventOf("reply", json, content);
 }
 
 /** Copies only the messages that hold a volatile field, so other records keep their cached JSON. */
@@ -48,11 +51,11 @@ function holdsVolatile(field: DescField, above: DescField[]): boolean {
 }
 
 export function errorEvent({ code, message }: ApiError): ServerEvent {
-  const json = JSON.stringify({ error: code, message });
+  const json = Buffer.from(JSON.stringify({ error: code, message }));
   return eventOf("error", json, json);
 }
 
-function eventOf(type: string, json: string, content: string | Buffer): ServerEvent {
+function eventOf(type: string, json: Buffer, content: Buffer): ServerEvent {
   const id = createHash("sha256").update(content).digest("base64url").slice(0, 16);
-  return { id, bytes: Buffer.from(`id: ${id}\nevent: ${type}\ndata: ${json}\n\n`) };
+  return { id, bytes: Buffer.concat([Buffer.from(`id: ${id}\nevent: ${type}\ndata: `), json, Buffer.from("\n\n")]) };
 }
