@@ -93,6 +93,8 @@ export interface Documents {
   read(keys: readonly DocumentKey[]): Promise<(StoredDocument | undefined)[]>;
   /** One collection, or all of them, as of one moment, ordered by collection and id. */
   list(collection?: string): Promise<StoredDocument[]>;
+  /** The first of a collection that come after an id, in the same order. */
+  listAfter(collection: string, id: string, limit: number): Promise<StoredDocument[]>;
   count(collection: string): Promise<number>;
   /** Applies every change, or none and returns false when a document is no longer at the version that was read. */
   commit(changes: readonly DocumentChange[]): Promise<boolean>;

@@ -169,6 +169,21 @@ describe("baselines", () => {
     expect(await ok(RECORD, batchOf(["theirs"]), other)).toEqual({ updated: 1, error: "" });
   });
 
+  test("a walk gives each baseline once, and a filtered page ends after a thousand", async () => {
+    const { app, ok, greedy } = await withTwoKeys();
+    const old = range(1500).map((n) => `old-${1000 + n}`);
+    await storeUnowned(app, old);
+    await ok(RECORD, batchOf(["p", "q", "r"]), greedy);
+    expect(await ok(LIST, { mine: true }, greedy)).toMatchObject({ baselines: [], pagination: { has_more: true } });
+    async function regions(fields) {
+      const { baselines, pagination } = await ok(LIST, fields, greedy);
+      const rest = pagination.has_more ? await regions({ ...fields, cursor: pagination.cursor }) : [];
+      return [...baselines.map(({ region }) => region), ...rest];
+    }
+    expect(await regions({ mine: true, page_size: 2 })).toEqual(["p", "q", "r"]);
+    expect(await regions({ page_size: 501 })).toEqual([...old, "p", "q", "r"]);
+  });
+
   test("every key lists and adds to all, and deletes only its own", async () => {
     const { app, ok, call, greedy, other } = await withTwoKeys();
     await storeUnowned(app, ["old"]);

@@ -178,6 +178,12 @@ conformance("documents", (it) => {
     await store.documents.commit(places.toReversed().map((place) => ({ ...place, version: 0, value })));
     expect(await store.documents.list()).toEqual(places.map((place) => ({ ...place, version: 1, value })));
     expect([(await store.documents.list("c")).length, await store.documents.count("c")]).toEqual([4, 4]);
+    const idsAfter = async (id) => (await store.documents.listAfter("c", id, 2)).map((found) => found.id);
+    expect([await idsAfter(""), await idsAfter("b"), await idsAfter("\uFF5E")]).toEqual([
+      ["Z", "a b:c"],
+      ["\uFF5E", "😀"],
+      ["😀"],
+    ]);
     expect(await store.documents.read([at("\ud800")])).toEqual([undefined]);
   });
 

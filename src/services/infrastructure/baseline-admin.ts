@@ -4,10 +4,9 @@ import {
   BaselineSummarySchema,
 } from "../../../gen/worldmon/infrastructure/v1/infrastructure_pb.js";
 import { ApiError } from "../../base/errors.js";
-import { type Position, sortedBy } from "../../base/order.js";
 import type { RequestContext } from "../../request/context.js";
 import { LOCAL } from "../../request/identity.js";
-import { type Page, pageSorted } from "../../request/pages.js";
+import { type Page, pageOf } from "../../request/pages.js";
 import type { Documents, StoredDocument } from "../../store/store.js";
 import { parseDocument, transact } from "../../store/transact.js";
 import {
@@ -22,7 +21,9 @@ import {
   setHoldings,
 } from "./baseline-store.js";
 
-const positionOf = ({ id }: StoredDocument): Position => [id, ""];
+/** A filtered page ends after this many baselines, however few of them matched. */
+const MAX_SCANNED = 1000;
+
 const storedIn = (document: StoredDocument): StoredBaseline =>
   baselineOf(parseDocument(document), document) as StoredBaseline;
 
@@ -34,8 +35,13 @@ export async function pageBaselines(
   const isMine = ({ owner }: StoredBaseline): boolean => owner === context.parts.account;
   const keep = (document: StoredDocument): boolean =>
     (!type || nameOf(document).type === type) && (!mine || isMine(storedIn(document)));
-  const all = sortedBy(await documents.list(BASELINES), positionOf);
-  const { items, pagination } = pageSorted(context, all, positionOf, keep);
+  const { size, cursor } = context.paging;
+  const limit = type || mine ? MAX_SCANNED : size;
+  const read = await documents.listAfter(BASELINES, String(cursor?.after[0] ?? ""), limit + 1);
+  const scanned = read.slice(0, limit);
+  const kept = scanned.filter(keep);
+  const last = kept.length > size ? kept[size - 1] : read.length > limit ? scanned.at(-1) : undefined;
+  const { items, pagination } = pageOf(context, kept.slice(0, size), last && { after: [last.id, ""] });
   const summaries = items.map((document) => {
     const stored = storedIn(document);
     const { samples: sampleCount, mean } = stored;

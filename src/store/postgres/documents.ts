@@ -13,22 +13,29 @@ const REPLACE = `ON CONFLICT (collection, id) DO UPDATE
 const nameOf = ({ collection, id }: DocumentKey): string => JSON.stringify([collection, id]);
 
 export function postgresDocuments(database: PostgresDatabase, clock: Clock): Documents {
-  async function select(sql: Sql, condition: string, ...values: SqlParameter[]): Promise<StoredDocument[]> {
-    const text = `SELECT * ${LIVE} ${condition} ORDER BY collection, id`;
-    const rows = await sql.query<Row>(text, [Math.floor(clock.now()), ...values]);
+  async function select(
+    sql: Sql,
+    condition: string,
+    values: SqlParameter[] = [],
+    limit: number | null = null,
+  ): Promise<StoredDocument[]> {
+    const text = `SELECT * ${LIVE} ${condition} ORDER BY collection, id LIMIT $${values.length + 2}`;
+    const rows = await sql.query<Row>(text, [Math.floor(clock.now()), ...values, limit]);
     return rows.map(({ expires_at, ...row }) => (expires_at === null ? row : { ...row, expiresAtMs: expires_at }));
   }
 
   async function read(sql: Sql, keys: readonly DocumentKey[]): Promise<(StoredDocument | undefined)[]> {
     const [collections, ids] = [keys.map(({ collection }) => collection), keys.map(({ id }) => id)];
-    const found = new Map((await select(sql, `AND ${NAMED}`, collections, ids)).map((row) => [nameOf(row), row]));
+    const found = new Map((await select(sql, `AND ${NAMED}`, [collections, ids])).map((row) => [nameOf(row), row]));
     return keys.map((key) => found.get(nameOf(key)));
   }
 
   return {
     read: (keys) => read(database, keys),
 
-    list: (collection) => (collection ? select(database, "AND collection = $2", collection) : select(database, "")),
+    list: (collection) => (collection ? select(database, "AND collection = $2", [collection]) : select(database, "")),
+
+    listAfter: (collection, id, limit) => select(database, "AND collection = $2 AND id > $3", [collection, id], limit),
 
     async count(collection) {
       const text = `SELECT count(*) AS n ${LIVE} AND collection = $2`;

@@ -1,4 +1,5 @@
 import type { Clock } from "../../base/clock.js";
+import { firstIndex } from "../../base/order.js";
 import { damagedDocument } from "../error.js";
 import type { Purge } from "../expiry.js";
 import type { DocumentKey, Documents, StoredDocument } from "../store.js";
@@ -85,22 +86,31 @@ export function redisDocuments(link: RedisLink, bulk: RedisLink, clock: Clock): 
     return expiry ? { ...document, expiresAtMs: Number(expiry) } : document;
   }
 
+  async function list(only?: string): Promise<StoredDocument[]> {
+    const found = await (only ? link : bulk).run<[string, string[]][]>(LIST, only ? [only] : []);
+    const documents = found.flatMap(([collection, pairs]) =>
+      pairs.flatMap((id, at) => (at % 2 === 0 && parse({ collection, id }, pairs[at + 1])) || []),
+    );
+    // By UTF-8 bytes, as SQLite orders them.
+    return documents
+      .map((document) => ({ document, order: Buffer.from(`${document.collection}\0${document.id}`) }))
+      .sort((a, b) => Buffer.compare(a.order, b.order))
+      .map(({ document }) => document);
+  }
+
   return {
     async read(keys) {
       const found = await link.run<(string | null)[]>(READ, [JSON.stringify(keys.map(wellFormed))]);
       return keys.map((key, index) => parse(key, found[index]));
     },
 
-    async list(only) {
-      const found = await (only ? link : bulk).run<[string, string[]][]>(LIST, only ? [only] : []);
-      const documents = found.flatMap(([collection, pairs]) =>
-        pairs.flatMap((id, at) => (at % 2 === 0 && parse({ collection, id }, pairs[at + 1])) || []),
-      );
-      // By UTF-8 bytes, as SQLite orders them.
-      return documents
-        .map((document) => ({ document, order: Buffer.from(`${document.collection}\0${document.id}`) }))
-        .sort((a, b) => Buffer.compare(a.order, b.order))
-        .map(({ document }) => document);
+    list,
+
+    // A hash has no order, so all of it is read.
+    async listAfter(collection, id, limit) {
+      const [all, after] = [await list(collection), Buffer.from(id)];
+      const from = firstIndex(all.length, (index) => after.compare(Buffer.from(all[index]?.id ?? "")) < 0);
+      return all.slice(from, from + limit);
     },
 
     count: (collection) => link.run<number>(COUNT, [collection, clock.now()]),

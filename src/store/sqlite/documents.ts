@@ -20,18 +20,21 @@ const LIVE = "FROM documents WHERE (expires_at IS NULL OR expires_at > ?)";
 const UPSERT = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)";
 
 export function sqliteDocuments(database: SqliteFile, clock: Clock): Documents {
-  const select = (query: Query, condition: string, ...values: unknown[]): StoredDocument[] =>
-    query<Row>(`SELECT * ${LIVE} ${condition} ORDER BY collection, id`, clock.now(), ...values).map(
+  const select = (query: Query, condition: string, values: unknown[] = [], limit = -1): StoredDocument[] =>
+    query<Row>(`SELECT * ${LIVE} ${condition} ORDER BY collection, id LIMIT ?`, clock.now(), ...values, limit).map(
       ({ expires_at, ...row }) => (expires_at === null ? row : { ...row, expiresAtMs: expires_at }),
     );
   const read = (query: Query, key: DocumentKey): StoredDocument | undefined =>
-    select(query, "AND collection = ? AND id = ?", key.collection, key.id)[0];
+    select(query, "AND collection = ? AND id = ?", [key.collection, key.id])[0];
 
   return {
     read: (keys) => database.read((query) => keys.map((key) => read(query, key))),
 
     list: (collection) =>
-      database.read((query) => (collection ? select(query, "AND collection = ?", collection) : select(query, ""))),
+      database.read((query) => (collection ? select(query, "AND collection = ?", [collection]) : select(query, ""))),
+
+    listAfter: (collection, id, limit) =>
+      database.read((query) => select(query, "AND collection = ? AND id > ?", [collection, id], limit)),
 
     count(collection) {
       const sql = `SELECT count(*) AS n ${LIVE} AND collection = ?`;
