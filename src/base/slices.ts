@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers";
 
-const MIN_SLICE_MS = 0.2;
+const MIN_SLICE_MS = 0.1;
 const MAX_SLICE_MS = 10;
 
 /** All bulk work shares one queue, so that ten loads at once delay a request no more than one does. */
@@ -8,8 +8,8 @@ const queue: ((sliceMs: number) => void)[] = [];
 let pausedAt = 0;
 
 function resumeFirst(): void {
-  // A slice is half as long as the pause before it, so bulk work gets a fixed share of a busy server's time.
-  queue.shift()?.(Math.min(Math.max((performance.now() - pausedAt) / 2, MIN_SLICE_MS), MAX_SLICE_MS));
+  // A slice is a quarter as long as the pause before it, so bulk work gets a fixed share of a busy server's time.
+  queue.shift()?.(Math.min(Math.max((performance.now() - pausedAt) / 4, MIN_SLICE_MS), MAX_SLICE_MS));
   if (queue.length > 0) setImmediate(resumeFirst);
 }
 

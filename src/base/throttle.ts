@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers";
 import { RoundRobin } from "./round-robin.js";
 
 /** On a busy server, the jobs get this much time for each millisecond that all else takes. */
-const SHARE = 0.2;
+const SHARE = 0.1;
 /** A shorter turn of the event loop served no request. */
 const IDLE_TURN_MS = 0.05;
 

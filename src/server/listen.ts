@@ -3,6 +3,7 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import { createServer as createHttp2Server, type ServerHttp2Session } from "node:http2";
 import type { AddressInfo, Socket } from "node:net";
 import { messageOf, UsageError } from "../base/errors.js";
+import { Throttle } from "../base/throttle.js";
 import { MINUTE_MS, SECOND_MS } from "../base/time.js";
 import { waitAtMost } from "../base/waiting.js";
 import { Slots } from "./access/slots.js";
@@ -16,6 +17,8 @@ export interface Listening {
 
 const HTTP2_PREFACE = Buffer.from("PRI ");
 const MAX_PIPELINED = 2000;
+/** A connection that opens with more than headers can hold waits its turn, as hundreds may open at once. */
+const UPLOAD_FROM_BYTES = 2 ** 14;
 const DRAIN_MS = 3 * SECOND_MS;
 
 /** HTTP/1.1 and cleartext HTTP/2, which gRPC needs, on one port. */
@@ -102,6 +105,7 @@ function oneAtATime(handle: RequestListener): RequestListener {
 function sniffProtocol(server: Server, withinMs: number, serveHttp2: (socket: Socket) => void): void {
   const [serveHttp1] = server.listeners("connection") as [(socket: Socket) => void];
   server.removeListener("connection", serveHttp1);
+  const uploads = new Throttle();
   server.on("connection", (socket) => {
     const timer = setTimeout(() => socket.destroy(), withinMs);
     socket.on("error", () => socket.destroy()).once("close", () => clearTimeout(timer));
@@ -111,8 +115,13 @@ function sniffProtocol(server: Server, withinMs: number, serveHttp2: (socket: So
       if (first.length < HTTP2_PREFACE.length) return void socket.destroy();
       clearTimeout(timer);
       socket.removeListener("readable", sniff).unshift(first);
-      if (first.equals(HTTP2_PREFACE)) serveHttp2(socket);
-      else serveHttp1.call(server, socket);
+      const serve = (): void => {
+        if (socket.destroyed) return;
+        if (first.equals(HTTP2_PREFACE)) serveHttp2(socket);
+        else serveHttp1.call(server, socket);
+      };
+      if (socket.readableLength > UPLOAD_FROM_BYTES) void uploads.wait(socket.remoteAddress).then(serve);
+      else serve();
     });
   });
 }

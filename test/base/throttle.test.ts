@@ -26,14 +26,14 @@ test("an idle server runs a job in every turn", async () => {
   expect(await turnsFor({ jobs: 10, jobMs: 3, otherMs: 0 })).toBe(10);
 });
 
-test("on a busy one, jobs get a fifth of the time that the rest takes", async () => {
+test("on a busy one, jobs get a tenth of the time that the rest takes", async () => {
   // A turn earns 0.25 ms. The first job runs at once, and the other nine wait until 9 × 2 ms are earned.
-  expect(await turnsFor({ jobs: 10, jobMs: 2, otherMs: 1.25 })).toBe(72);
+  expect(await turnsFor({ jobs: 10, jobMs: 2, otherMs: 2.5 })).toBe(72);
 });
 
 test("a long turn lets several jobs run", async () => {
-  // 50 ms earn 10, which is one job and ten more.
-  expect(await turnsFor({ jobs: 22, jobMs: 0, otherMs: 50 })).toBe(2);
+  // 100 ms earn 10, which is one job and ten more.
+  expect(await turnsFor({ jobs: 22, jobMs: 0, otherMs: 100 })).toBe(2);
 });
 
 test("an owner's job does not wait for all of another's", async () => {

@@ -141,3 +141,18 @@ test.each([HTTP, RPC])(
     expect(String(await once(socket, "data"))).toMatch(/^HTTP\/1.1 401/);
   },
 );
+
+test("an address has 115 refused bodies read at once, and further ones close their connection", async () => {
+  const { url } = await startApi({ env: { WORLDMON_API_KEYS: "an-invented-key" }, timing: { slowClientMs: 600_000 } });
+  const unfinished = [];
+  async function connectionHeader() {
+    unfinished.push(announce(url + HTTP, { "content-type": JSON_TYPE }));
+    const [{ statusCode, headers }] = await once(unfinished.at(-1), "response");
+    return `${statusCode} ${headers.connection}`;
+  }
+  // Nine tenths of 128, rounded down.
+  for (let count = 0; count < 115; count++) expect(await connectionHeader()).toBe("401 keep-alive");
+  expect(await connectionHeader()).toBe("401 close");
+  unfinished[0].destroy();
+  await expect.poll(connectionHeader).toBe("401 keep-alive");
+});

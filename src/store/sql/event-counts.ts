@@ -7,7 +7,7 @@ import { Parameters, type Sql } from "./database.js";
 import { keysFor, selects } from "./event-search.js";
 
 /** A span that reaches this many rows of the index is counted again as shorter ones, down to an hour. */
-const ROWS_PER_SPAN = 2000;
+const ROWS_PER_SPAN = 500;
 
 interface CountRow {
   at_ms: number;
@@ -26,6 +26,8 @@ export async function countEvents(
   byCountry: boolean,
 ): Promise<EventCount[]> {
   const keys = await keysFor(sql, query);
+  // Each span searches under every key, so with many keys short spans would cost more than they save.
+  const mostRows = ROWS_PER_SPAN + 2 * keys.length;
 
   function countSpan(startedIn: Partial<Period>, limit: number): Promise<CountRow[]> {
     const parameters = new Parameters(sql.dialect);
@@ -44,7 +46,7 @@ export async function countEvents(
   }
 
   const counts = new Map<string, EventCount>();
-  for await (const rows of inSpans(query.period, countSpan)) {
+  for await (const rows of inSpans(query.period, mostRows, countSpan)) {
     for (const { at_ms: atMs, kind, severity, countries, events } of rows) {
       for (const country of countries.split(",")) {
         const key = `${atMs} ${kind} ${severity} ${country}`;
@@ -59,6 +61,7 @@ export async function countEvents(
 /** Newest first. The last span has no start, as events that began before the period may last into it. */
 async function* inSpans(
   period: Period,
+  mostRows: number,
   countSpan: (startedIn: Partial<Period>, limit: number) => Promise<CountRow[]>,
 ): AsyncGenerator<CountRow[]> {
   const slice = new Slice();
@@ -66,7 +69,7 @@ async function* inSpans(
   let spanMs = endMs - period.startMs + 1;
   for (;;) {
     const startMs = endMs - spanMs < period.startMs ? undefined : endMs - spanMs + 1;
-    const limit = spanMs > HOUR_MS ? ROWS_PER_SPAN : Number.MAX_SAFE_INTEGER;
+    const limit = spanMs > HOUR_MS ? mostRows : Number.MAX_SAFE_INTEGER;
     const rows = await countSpan({ startMs, endMs }, limit);
     const read = rows.reduce((total, row) => total + row.index_rows, 0);
     if (read === limit) spanMs = Math.ceil(spanMs / 4);
@@ -74,7 +77,7 @@ async function* inSpans(
       yield rows;
       if (startMs === undefined) return;
       endMs = startMs - 1;
-      if (read < ROWS_PER_SPAN / 3) spanMs *= 2;
+      if (read < mostRows / 3) spanMs *= 2;
     }
     if (slice.spent()) await slice.next();
   }
