@@ -30,11 +30,11 @@ interface Round {
 }
 
 /** Each asks for a day that nobody has asked for. Gives how many failed. */
-async function readCold(server: Server): Promise<number> {
+async function readCold(server: Server, firstDaysAgo: number): Promise<number> {
   let failed = 0;
   for (let read = 0; read < COLD_READS; read++) {
     await sleep((SECONDS * 1000) / (COLD_READS + 1));
-    const atMs = QUAKE_RANGE.start - (40 + read) * DAY_MS;
+    const atMs = QUAKE_RANGE.start - (firstDaysAgo + read) * DAY_MS;
     const body = await server.get(`${QUAKES}?start=${atMs}&end=${atMs}`).catch(() => "{}");
     if (statesIn(body) !== "FRESH") failed++;
   }
@@ -53,7 +53,8 @@ async function runRound(scenario: Scenario): Promise<Round> {
   await scenario.prepare?.(server);
   for (const neighbour of [gateway, rival]) neighbour.giveWay();
   await wrk(server, { ...READS, lasts: 2 });
-  const quiet = await wrk(server, { ...READS, lasts: SECONDS / 2 });
+  // The other caller does the same in both periods, so that they differ by the rival alone.
+  const [quiet] = await Promise.all([wrk(server, { ...READS, lasts: SECONDS }), readCold(server, 40)]);
 
   const beforeMib = server.memoryMib().now;
   let mostMib = beforeMib;
@@ -64,7 +65,7 @@ async function runRound(scenario: Scenario): Promise<Round> {
   const [outcome, busy, failedReads] = await Promise.all([
     rival.tell<string>(orders),
     wrk(server, { ...READS, lasts: SECONDS }),
-    readCold(server),
+    readCold(server, 50),
   ]);
   clearInterval(sampling);
   await Promise.all([server.stop(), gateway.stop(), rival.stop()]);
