@@ -12,8 +12,8 @@ import { startGateway, startServer } from "./support/server.js";
 import { each, wrk } from "./support/wrk.js";
 
 // Many short rounds, because a shared host changes speed from one second to the next.
-const ROUNDS = 15;
-const lasts = 0.5;
+const ROUNDS = 31;
+const lasts = 0.3;
 
 const gateway = await startGateway();
 const server = await startServer(gateway, { WORLDMON_INGEST: "all" });

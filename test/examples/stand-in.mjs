@@ -36,7 +36,8 @@ async function npm(args) {
     ? [args.slice(0, args.indexOf("--")), args.slice(args.indexOf("--") + 1)]
     : [args];
   const script = scripts[own[0] === "run" ? own[1] : own[0]];
-  if (script?.startsWith("node dist/main.js ")) return worldmon([...script.split(" ").slice(2), ...passed]);
+  const [, started] = /^node (?:--\S+ )*dist\/main\.js (.*)/.exec(script ?? "") ?? [];
+  if (started) return worldmon([...started.split(" "), ...passed]);
   const command = `npm ${own.join(" ")}`;
   const steps = readFileSync(inCheckout(".ci/run"), "utf8").split("\n");
   if (!steps.some((step) => `${step.trim()} `.startsWith(`${command} `)))
