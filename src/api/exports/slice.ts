@@ -12,13 +12,13 @@ export class ExportSlice extends Slice {
   }
 }
 
-const REST_PER_PAGE_MS = 4;
+const REST_PER_BUSY_MS = 4;
 const LONGEST_REST_MS = 2 * SECOND_MS;
 const CHECK_EVERY_MS = 20;
 
 /** Rests after a page that took `pageMs`, for as long as others keep the server busy. On an idle one it ends at once. */
-export async function giveWay(pageMs: number): Promise<void> {
-  const endsAt = performance.now() + Math.min(pageMs * REST_PER_PAGE_MS, LONGEST_REST_MS);
+export async function restWhileBusy(pageMs: number): Promise<void> {
+  const endsAt = performance.now() + Math.min(pageMs * REST_PER_BUSY_MS, LONGEST_REST_MS);
   for (let ms = 1; performance.now() < endsAt; ms = CHECK_EVERY_MS) {
     const before = performance.eventLoopUtilization();
     await sleep(ms);

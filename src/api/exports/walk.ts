@@ -7,7 +7,7 @@ import type { Answer } from "../pipeline.js";
 import type { ExportPage } from "./formats.js";
 import { type RecordList, type Row, rowsOf } from "./lists.js";
 import { mergeSources } from "./provenance.js";
-import { ExportSlice, giveWay } from "./slice.js";
+import { ExportSlice, restWhileBusy } from "./slice.js";
 
 const MAX_EXPORT_RECORDS = 2_000_000;
 const MAX_WAITS_FOR_A_PAGE = 5;
@@ -51,7 +51,7 @@ export async function* walkPages({
     held = cursor ? ready.splice(-1) : [];
     yield { rows: ready, reply, sources, isLast: !cursor };
     if (!cursor) return;
-    await giveWay(performance.now() - askedAt);
+    await restWhileBusy(performance.now() - askedAt);
     await slice.next();
     signal.throwIfAborted();
     askedAt = performance.now();
