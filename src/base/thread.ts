@@ -40,7 +40,8 @@ const START = `
 
 const FIRST_RESTART_MS = SECOND_MS;
 const LONGEST_RESTART_MS = MINUTE_MS;
-const STOP_WAIT_MS = 2 * SECOND_MS;
+/** A thread of low priority is slow to end on a busy machine, and it is safer for it to close its own database. */
+const STOP_WAIT_MS = 6 * SECOND_MS;
 
 /** A worker thread that is started again whenever it dies. */
 export class RestartingThread<Message> {

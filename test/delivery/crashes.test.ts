@@ -93,7 +93,8 @@ test("through kill -9 and a failing receiver, no alert is lost or sent under two
     new Set(alerts.flatMap(({ event, deliveries }) => deliveries.map(({ id, state }) => `${event.id} ${id} ${state}`))),
   );
   expect(new Set(sent.map(({ headers }) => headers["webhook-id"])).size).toBe(EVENTS);
-  expect(await server.stop("SIGTERM")).toBe(0);
+  const code = await server.stop("SIGTERM");
+  expect(code, `${server.child.signalCode} ${server.output.stderr.slice(-2000)}`).toBe(0);
 });
 
 test("with ingestion off, a thread delivers, and the server counts it", { timeout: 60_000 }, async () => {
